@@ -1,0 +1,1 @@
+"""How far can this bound be believed? Proofs that replay, exact counterexamples and honest tests."""

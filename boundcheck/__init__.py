@@ -1,1 +1,66 @@
-"""How far can this bound be believed? Proofs that replay, exact counterexamples and honest tests."""
+"""How far can this bound be believed? Proofs that replay, exact counterexamples and honest tests.
+
+>>> import boundcheck as bc
+>>> bc.check("log(1+x) >= x - x^2/2", "x > -1").status
+'refuted'
+
+Each name is loaded on first use, so importing the package costs next to nothing.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # typing itself takes longer to import than this whole package
+if TYPE_CHECKING:
+    from . import geometry, papers, schatten, strategies
+    from .checking.blackbox import test
+    from .checking.chain import chain
+    from .checking.check import check
+    from .checking.replay import replay
+    from .entries.bound import Bound
+    from .entries.lemma import Lemma
+    from .papers import bound
+    from .reading import read
+    from .results import Measurement, Verdict
+    from .solve import best, compare, holds_on, smallest
+    from .terms import CertificateError, InputError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Bound", "CertificateError", "InputError", "Lemma", "Measurement", "Verdict", "best", "bound", "chain", "check", "compare",
+    "geometry", "holds_on", "papers", "read", "replay", "schatten", "smallest", "strategies", "test",
+]  # fmt: skip
+
+_SUBPACKAGES = ("geometry", "papers", "schatten", "strategies")
+_HOMES = {
+    "Bound": "entries.bound",
+    "CertificateError": "terms",
+    "InputError": "terms",
+    "Lemma": "entries.lemma",
+    "Measurement": "results",
+    "Verdict": "results",
+    "best": "solve",
+    "bound": "papers",
+    "chain": "checking.chain",
+    "check": "checking.check",
+    "compare": "solve",
+    "holds_on": "solve",
+    "read": "reading",
+    "replay": "checking.replay",
+    "smallest": "solve",
+    "test": "checking.blackbox",
+}
+
+if not TYPE_CHECKING:  # hidden from type checkers, which then flag a misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBPACKAGES:
+            return import_module(f".{name}", __name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module 'boundcheck' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -255,6 +255,11 @@ class Relation:
         small, large = (self.left, self.right) if self.op in ("<", "<=") else (self.right, self.left)
         return large if small is ZERO else large - small
 
+    @property
+    def rate_pairs(self) -> list[tuple[Term, Term]]:
+        """Each (f, g) for which the relation says f <~ g."""
+        return [self.sides] * (self.op in ("<~", "~~")) + [(self.right, self.left)] * (self.op in (">~", "~~"))
+
     def mirrored(self) -> Relation:
         return Relation(self.right, _MIRRORED.get(self.op, self.op), self.left)
 

@@ -1,0 +1,84 @@
+"""The range of a term on a box, where the term is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from flint import arb
+
+from ..terms import BINDERS, OO, PI, Term, var
+from .atoms import ATOMS
+from .interval import HALF_LINE, INFINITY, NIL, UNIT, WHOLE, Interval
+from .signs import ALLOWED, within
+
+#: A longer sum is enclosed in about this many blocks.
+MOST_TERMS = 20_000
+
+
+class Enclosure:
+    """Call it on terms. `box` bounds variables; `sharpen` may add what else is known of a subterm."""
+
+    def __init__(self, box: Mapping[str, Interval], sharpen: Callable[[Term, Interval], Interval] | None = None) -> None:
+        self.box, self.sharpen = box, sharpen
+        self.most_terms = MOST_TERMS
+        self.ranges: dict[Term, Interval] = {}
+        self.checked: set[Term] = set()
+
+    def __call__(self, term: Term) -> Interval:
+        found = self.ranges.get(term)
+        if found is None:
+            op = term.op
+            if op == "var":
+                found = self.box.get(term.name, WHOLE)
+            elif op == "num":
+                found = Interval.of(term.value)
+            elif op == "const":
+                found = WHOLE if term is OO else Interval.of(arb.pi() if term is PI else arb.const_e())
+            elif op in BINDERS:
+                found = self._fold(term)
+            else:
+                found = ATOMS[op].enclose(*map(self, term.args))
+            self.ranges[term] = found = self.sharpen(term, found) if self.sharpen else found
+        return found
+
+    def is_total(self, term: Term) -> bool:
+        """Whether the term certainly has a value at every point of the box."""
+        if term in self.checked or not term.args:
+            return True
+        if term.op in BINDERS or not all(map(self.is_total, term.args)):
+            return False
+        domain = ATOMS[term.op].domain
+        if domain and not any(all(within(self(c.gap).signs, ALLOWED[c.op]) for c in case) for case in domain(*term.args)):
+            return False
+        self.checked.add(term)
+        return True
+
+    def _fold(self, term: Term) -> Interval:
+        body, index, first, last = term.args
+        start, stop = self(first), self(last)
+        outer = {name: self(var(name)) for name in term.variables}
+        nested = any(part.op in BINDERS for part in body.subterms())
+        most = max(4, round(self.most_terms**0.5) if nested else self.most_terms)
+
+        def block(lo: arb, hi: arb, count: Interval) -> Interval:
+            inner = Enclosure({**outer, index.name: Interval(lo, hi)})
+            inner.most_terms = most
+            return count * inner(body) if term.op == "sum" else inner(body) ** count
+
+        neutral = Interval.of(int(term.op == "prod"))
+        if stop.hi < start.lo:
+            return neutral
+        if last is OO:
+            return block(start.lo, INFINITY, HALF_LINE) if term.op == "sum" else WHOLE
+        if not (start.is_point and stop.is_point and start.lo.is_integer() and stop.lo.is_integer() and max(abs(start.lo), abs(stop.lo)) < 2**4000):
+            count = stop - start + Interval(UNIT, UNIT)
+            return block(start.lo, stop.hi, Interval(max(count.lo, NIL), count.hi))
+        begin, end = int(start.lo.unique_fmpz()), int(stop.lo.unique_fmpz())
+        # Blocks grow with the distance from the start, where slowly falling terms change least.
+        growth = 0 if end - begin < most else max(1, most // (end - begin).bit_length())
+        total, at = neutral, begin
+        while at <= end:
+            to = min(end, at + ((at - begin) // growth if growth else 0))
+            part = block(arb(at), arb(to), Interval.of(to - at + 1))
+            total, at = total + part if term.op == "sum" else total * part, to + 1
+        return total

@@ -1,0 +1,80 @@
+"""Infinite sums without parameters, by the ratio test and by comparison with a power of the index.
+
+With the index written 1/h, the whole tail from N on is the bounded range 0 < h <= 1/N.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from flint import arb
+
+from ..terms import Term, apply, num, var
+from .atoms import log
+from .enclosure import Enclosure
+from .interval import NIL, UNIT, Interval, precision
+
+if TYPE_CHECKING:
+    from .context import Context
+
+_H = var("h")
+_HEADS = (64, 2048)
+
+
+def _tail_range(context: Context, term: Term, index: Term, start: int) -> Interval | None:
+    """The range of a term at all real indices from `start` on, if it is defined there."""
+    tail = type(context)((_H > 0, _H <= Fraction(1, start)), frozenset())
+    rewritten = term.subs({index.name: 1 / _H})
+    return None if tail.obstacle(rewritten) else tail.enclose(rewritten).meet(tail.enclose(tail.form(rewritten).term))
+
+
+def _starts(context: Context, term: Term) -> list[int]:
+    first = context.form(term.args[2])
+    return [] if first.powers else [max(int(first.coefficient), 1) + head for head in _HEADS]
+
+
+def _decay(body: Term, index: Term) -> Fraction:
+    """A guess at s, where the terms fall like index^-s. Any guess is sound."""
+    near, far = (abs(Enclosure({index.name: Interval.of(2**bits)})(body)).log() for bits in (60, 61))
+    slope = (near - far) / Interval.of(2).log()
+    return Fraction(float(slope.lo)).limit_denominator(100_000) if slope.is_finite and 1 < slope.lo < 50 else Fraction(2)
+
+
+@lru_cache(maxsize=256)
+def enclose_series(context: Context, term: Term) -> Interval | None:
+    """The value of a sum whose terms are defined, or None unless it is shown to converge."""
+    body, index, first, _ = term.args
+    found = None
+    with precision():
+        for start in _starts(context, term):
+            tail = None
+            ratio = _tail_range(context, body.subs({index.name: index + 1}) / body, index, start)
+            if ratio and abs(ratio).hi < UNIT:
+                # Each term is the one before times a number in `ratio`, so the tail is the first times 1/(1 - r).
+                spread = ratio if ratio.lo >= NIL else abs(ratio).hull(-abs(ratio))
+                one, size = Interval.of(1), Interval(abs(ratio).hi, abs(ratio).hi)
+                tail = Enclosure({index.name: Interval.of(start)})(body) * (one / (one - spread) if ratio.lo >= NIL else one + spread / (one - size))
+            elif (s := _decay(body, index)) > 1 and (weight := _tail_range(context, body * index**s, index, start)):
+                tail = weight * Interval.of(Interval.of(s).ball.zeta(arb(start)))
+            if tail and tail.is_finite:
+                found = Enclosure({})(apply("sum", body, index, context.form(first).term, start - 1)) + tail
+                if found.hi - found.lo < abs(found).lo * 1e-30:
+                    break
+    return found
+
+
+def diverges(context: Context, term: Term) -> bool:
+    """Whether the terms stay away from 0, or keep one sign and are no smaller than a multiple of 1/i or 1/(i*log(i))."""
+    body, index = term.args[:2]
+    for start in _starts(context, term):
+        for weight in (num(1), index, index * log(index)):
+            span = _tail_range(context, body * weight, index, start)
+            if span and abs(span).lo > NIL:
+                return True
+        tail = context.over("i_", num(start), term.args[3])
+        here, following = (body.subs({index.name: var("i_") + step}) for step in (0, 1))
+        if tail.obstacle(following / here) is None and abs(tail.enclose(tail.form(following / here).term)).lo >= UNIT:
+            return True
+    return False

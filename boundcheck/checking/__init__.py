@@ -1,0 +1,1 @@
+"""`check`, `chain` and `test`: budgets and the order of attempts."""

@@ -1,0 +1,76 @@
+"""`check`: a verdict on one claim, within a budget."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from ..results import Evidence, Status, Verdict
+from ..terms import Claim, InputError
+from .worker import Stopped, call, checked_budget, warm_up
+
+
+def check(
+    claim: Any,
+    where: Any = "",
+    *,
+    budget: float = 10,
+    seed: int = 0,
+    constant_depends_on: Iterable[str] | str = (),
+    ignore_logs: bool = False,
+) -> Verdict:
+    """Prove the claim on the whole domain `where`, or find an exact point at which it fails, or say how far it was tested.
+
+    The claim is text, LaTeX or a SymPy relation; `where` is text, or a list of texts and relations. One `seed` gives one
+    verdict on every machine, unless `budget` seconds run out first, which the verdict says. For a rate `f <~ g`,
+    `constant_depends_on` names the variables that the constant may depend on, and `ignore_logs` allows logarithmic factors.
+
+    >>> check("log(1+x) >= x - x^2/2", "x > -1")
+    refuted (rigorous)   log(1 + x) >= x - x^2/2   where x > -1
+      At x = -1/2 the left is log(1/2) = -0.693147... and the right is -5/8 = -0.625.
+    >>> check("2^n >= n^2", "n integer, n >= 0").witness
+    {'n': 3}
+    """
+    budget, seed = checked_budget(budget), checked_seed(seed)
+    warm_up()
+    stated = as_claim(claim, where)
+    names = _constant_names(stated, constant_depends_on, ignore_logs)
+    try:
+        return call("boundcheck.checking.attempts:decide", stated, budget, seed, names, bool(ignore_logs), budget=budget)
+    except Stopped as stop:
+        verdict = stop.progress
+        if verdict is None:
+            verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, stated, reason="Nothing could be evaluated.", seed=seed)
+        if verdict.status == Status.REFUTED:
+            return verdict
+        return replace(verdict, out_of_time=True) if stop.out_of_time else replace(verdict, notes=(str(stop),))
+
+
+def as_claim(claim: Any, where: Any = "") -> Claim:
+    if isinstance(claim, Claim) and isinstance(where, str) and not where:
+        return claim
+    from ..reading import read
+
+    return read(claim, where)
+
+
+def checked_seed(seed: Any) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral):
+        raise InputError(f"seed={seed!r} is not an integer. Write seed=0, or leave it out.")
+    return int(seed)
+
+
+def _constant_names(claim: Claim, given: Any, ignore_logs: bool) -> tuple[str, ...]:
+    listed = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+    names = tuple(name for item in listed if (name := str(item).strip()))
+    if (names or ignore_logs) and not claim.is_rate:
+        option = "constant_depends_on" if names else "ignore_logs"
+        raise InputError(f"{option} is for claims up to a constant. Write the claim with <~, or leave the option out.")
+    if strangers := [name for name in names if name not in claim.variables]:
+        known = ", ".join(sorted(claim.variables)) or "none"
+        raise InputError(
+            f"constant_depends_on names {strangers[0]!r}, which is not a variable of the claim. Its variables: {known}."
+        )
+    return names

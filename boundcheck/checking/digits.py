@@ -1,0 +1,101 @@
+"""The values of closed terms, for people to read. Every digit that is printed is right: they are cut off, not rounded."""
+
+from __future__ import annotations
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+from flint import arb, ctx
+
+from ..kernel.values import enclose_value, simplify
+from ..search.refuting.balls import MAX_BITS, fraction, magnitude
+from ..search.refuting.exact import decimal_exponent, tidy
+from ..terms import Term
+
+LONGEST_EXACT = 48
+_MOST_DIGITS = 80
+
+
+def sides_text(left: Term, right: Term) -> tuple[str, str]:
+    """Each as `exact = decimal`, with enough digits to tell them apart.
+
+    >>> from boundcheck.terms import read_term
+    >>> sides_text(read_term("log(1 - 1/2)"), read_term("-1/2 - (1/2)^2/2"))
+    ('log(1/2) = -0.693147...', '-5/8 = -0.625')
+    """
+    digits, excess = 6, ""
+    decimals = decimal_text(left), decimal_text(right)
+    if decimals[0] == decimals[1] or any(
+        text.endswith("...") and decimals[1 - i].startswith(text[:-3]) for i, text in enumerate(decimals)
+    ):
+        gap, size = enclose_value(left - right, 24), enclose_value(left, 24)
+        if gap.is_finite and size.is_finite and (gap.lo > 0 or gap.hi < 0):
+            needed = math.ceil(min(magnitude(size.lo) - magnitude(gap.lo), 10**6) * math.log10(2)) + 3
+            digits = max(digits, needed) if needed < 24 else digits
+            excess = (
+                ""
+                if needed < 24
+                else f", which is {'less' if gap.lo > 0 else 'more'} by {decimal_text(left - right, 3).lstrip('-')}"
+            )
+            decimals = decimal_text(left, digits), decimal_text(right, digits)
+    return _with_exact(left, decimals[0]), _with_exact(right, decimals[1]) + excess
+
+
+def _with_exact(term: Term, decimal: str) -> str:
+    exact = str(tidy(term))
+    if len(exact) > 12 and not any(part.op in ("sum", "prod") for part in term.subterms()):
+        exact = min(exact, str(tidy(simplify(term))), key=len)
+    if not decimal:
+        return exact
+    return decimal if exact == decimal or len(exact) > LONGEST_EXACT else f"{exact} = {decimal}"
+
+
+def decimal_text(term: Term, digits: int = 6) -> str:
+    """The leading digits of a closed, defined term, with dots if more follow; "" if not even one is known.
+
+    >>> from boundcheck.terms import read_term
+    >>> [decimal_text(read_term(text)) for text in ("pi", "1/8", "exp(-1000)", "2^(10^9)")]
+    ['3.14159...', '0.125', '5.07595...e-435', '4.61297...e301029995']
+    """
+    exact = tidy(term)
+    if exact.op == "num":
+        return _cut(exact.value, exact.value, digits, 0)
+    bits = 4 * digits + 40
+    span = enclose_value(term, bits)
+    if span.is_point and span.lo.is_zero():
+        return "0"
+    if not span.is_finite or not (span.lo > 0 or span.hi < 0):
+        return ""
+    size = magnitude(span.lo)
+    if size.bit_length() > 100 or abs(size - magnitude(span.hi)) > 10:
+        return ""
+    with ctx.workprec(bits + 200):
+        shift = int(fraction(size * arb(2).log() / arb(10).log())) if abs(size) > MAX_BITS // 10 else 0
+        low, high = (span.lo / arb(10) ** shift).lower(), (span.hi / arb(10) ** shift).upper()
+        text = _cut(fraction(low), fraction(high), digits, shift)
+    if not text and (exact := simplify(term)).op == "num":
+        return _cut(exact.value, exact.value, digits, 0)
+    return text or f"about {span.lo.str(digits, radius=False)}"
+
+
+def _cut(low: Fraction, high: Fraction, digits: int, shift: int) -> str:
+    """The digits that all of [low, high] shares, at most so many, times 10^shift."""
+    if low == high == 0:
+        return "0"
+    if high < 0:
+        return (text := _cut(-high, -low, digits, shift)) and f"-{text}"
+    exponent = decimal_exponent(low)
+    if 0 <= exponent + shift < 12:
+        digits = max(digits, exponent + shift + 2)
+    for count in range(min(digits, _MOST_DIGITS), 2, -1):
+        unit = Fraction(10) ** (exponent + 1 - count)
+        if low // unit != high // unit:
+            continue
+        dots = "" if low == high and low % unit == 0 else "..."
+        shown = str(low // unit) if dots else str(low // unit).rstrip("0")
+        power = exponent + shift
+        if -5 < power < (count - 1 if dots else 12):
+            return format(Decimal(f"{shown}e{power + 1 - len(shown)}"), "f") + dots
+        return f"{shown[0]}.{shown[1:]}".rstrip(".") + f"{dots}e{power}"
+    return ""

@@ -1,0 +1,1 @@
+"""Untrusted search: counterexamples, proof tactics and rates. It proposes; the kernel decides."""

@@ -1,0 +1,5 @@
+"""The search for a point at which a claim fails. It proposes points; `kernel.witness.examine` decides."""
+
+from .rounds import ROUNDS, RefuteSearch
+
+__all__ = ["ROUNDS", "RefuteSearch"]

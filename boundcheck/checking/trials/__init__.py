@@ -1,0 +1,1 @@
+"""The engine behind `test` and the properties of a bound: draw instances, climb toward the tightest, shrink a failure."""

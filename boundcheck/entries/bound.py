@@ -1,0 +1,310 @@
+"""A bound: a formula as printed, its domain, and the properties that test it."""
+
+from __future__ import annotations
+
+import html
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..terms import InputError, Term
+from .evaluation import Evaluation, evaluate
+from .formulas import read_conditions, read_exact, read_formula
+from .properties import InstanceProperty, Property, ScalarProperty, Untested
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from ..results import Verdict
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+SIDES = ("upper", "lower")
+STANDINGS = ("holds", "false", "unproved")
+
+
+class Bound:
+    """A formula that is said to bound a quantity from one `side`, at every point of `where`.
+
+    `trivial` is what is known for free; an instance tests the bound only where the bound is better. `standing` says
+    how the statement fares in its `source`. `false_where` lists conditions under which the printed value is known to be
+    wrong. `limit_at` names points of the domain at which the formula has only a limit. `from_data(array, given)`
+    measures parameters on a data set.
+
+    >>> hoeffding = Bound("hoeffding", "2*exp(-2*n*t^2)", where="n integer, n >= 1, t > 0", trivial=1)
+    >>> hoeffding.at(n=100, t=0.1)
+    2*exp(-2)
+
+    A property measures the quantity on an instance, without the formula, and says which parameters that instance has:
+
+    >>> from fractions import Fraction
+    >>> from hypothesis import strategies as st
+    >>> @hoeffding.test(n=st.integers(1, 50))
+    ... def all_alike(n):
+    ...     return Fraction(2, 2**n), {"n": n, "t": Fraction(1, 2)}
+    >>> hoeffding.verify()["hoeffding/all_alike"].status
+    'tested'
+    """
+
+    def __init__(
+        self,
+        name: str,
+        expr: Any,
+        where: Any = "",
+        *,
+        side: str = "upper",
+        quantity: str = "",
+        source: str = "",
+        standing: str = "holds",
+        trivial: Any = None,
+        strict: bool = False,
+        note: str = "",
+        false_where: str | Sequence[str] = (),
+        limit_at: Mapping[str, Any] | None = None,
+        from_data: Callable[[Any, dict[str, Term]], Mapping[str, Any]] | None = None,
+    ) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f'a bound needs a name first, as in Bound("hoeffding", "2*exp(-2*n*t^2)"), not {name!r:.60}.')
+        _check_choice(name, "side", side, SIDES)
+        _check_choice(name, "standing", standing, STANDINGS)
+        self.name, self.side, self.standing, self.strict = name, side, standing, strict
+        self.quantity, self.source, self.note, self.from_data = quantity, source, note, from_data
+        self.term, self.domain = read_formula(expr, where)
+        self.trivial_term = None if trivial is None else read_formula(trivial, where)[0]
+        self.parameters = tuple(sorted(self.term.variables | self.domain.variables, key=lambda name: (name.lower(), name)))
+        self.false_where = tuple(map(read_conditions, [false_where] if isinstance(false_where, str) else false_where))
+        self.limit_at = {key: read_exact(key, value) for key, value in (limit_at or {}).items()}
+        named = set(self.limit_at).union(*(part.variables for part in (*self.false_where, self.trivial_term) if part is not None))
+        if stray := named - set(self.parameters):
+            raise InputError(f"{name}: {min(stray)} is not a parameter of the bound. Give it a condition in `where`.")
+        self.repaired: Bound | None = None
+        self.explicit: Bound | None = None
+        #: The bound that this one repairs, or makes explicit.
+        self.parent: Bound | None = None
+        self._inherits = False
+        self._properties: dict[str, Property] = {}
+        self._instances: dict[int, list[dict[str, Any]]] = {}
+
+    @property
+    def formula(self) -> str:
+        """The bound in the plain language."""
+        return str(self.term)
+
+    @property
+    def where(self) -> str:
+        """The domain in the plain language."""
+        return str(self.domain)
+
+    @cached_property
+    def symbols(self) -> dict[str, Any]:
+        """The SymPy symbol of each parameter."""
+        from sympy import Symbol
+
+        return {name: Symbol(name) for name in self.parameters}
+
+    @cached_property
+    def expr(self) -> Any:
+        """The formula in SymPy. For values use `at`: SymPy's own floors and maxima can be wrong."""
+        return self.as_sympy(self.term)
+
+    @cached_property
+    def trivial(self) -> Any:
+        """The trivial bound in SymPy, or None."""
+        return None if self.trivial_term is None else self.as_sympy(self.trivial_term)
+
+    def as_sympy(self, term: Term) -> Any:
+        from ..symbolic import to_sympy
+
+        return to_sympy(term, self.symbols)
+
+    def at(self, values: Mapping[str, Any] | None = None, /, **more: Any) -> Any:
+        """The exact value, in SymPy: an expression if parameters are left out, and the limit at `oo`.
+
+        A float means its shortest decimal, so no floor is off by one:
+
+        >>> Bound("vc", "floor(R^2/Delta^2) + 1", where="R > 0, Delta > 0").at(R=0.3, Delta=0.1)
+        10
+        """
+        if not isinstance(values, Mapping | None):
+            raise InputError(f"{self.name}: give the parameters by name ({', '.join(self.parameters)}), not as {values!r:.40}.")
+        return self.evaluate({**(values or {}), **more}).value
+
+    def evaluate(self, values: Mapping[str, Any], data: Any = None) -> Evaluation:
+        """The value with what should be said about it. `data` supplies the parameters that can be measured on it."""
+        return evaluate(self, values, data)
+
+    def test(
+        self,
+        given: Mapping[str, Any] | None = None,
+        *,
+        extremal: Iterable[Mapping[str, Any]] | Callable[[], Iterable[Mapping[str, Any]]] = (),
+        cases: int = 100,
+        climb: int = 100,
+        expect: str | None = None,
+        side: str | None = None,
+        **strategies: Any,
+    ) -> Callable[[Function], Function]:
+        """Add a property: a function from an instance to (the quantity, the bound's parameters), or to None to skip it.
+
+        The `extremal` instances are tried first, then `cases` from the Hypothesis strategies, then `climb` steps of
+        local search toward the tightest. `expect="refuted"` declares an erratum; it is the default for a false bound.
+        A formula that is claimed to be exact is tested from its other side too, by a property with that `side`.
+        """
+        if callable(given):
+            raise InputError(f"{self.name}: write @bound.test(n=st.integers(1, 10), ...), with a strategy for each argument.")
+        expect = expect or ("refuted" if self.standing == "false" else "tested")
+        _check_choice(self.name, "expect", expect, ("tested", "refuted"))
+        side = side or self.side
+        _check_choice(self.name, "side", side, SIDES)
+        examples = extremal if callable(extremal) else tuple(extremal)
+
+        def register(function: Function) -> Function:
+            label = getattr(function, "__name__", "property").strip("<>")
+            description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+            arguments = {**(given or {}), **strategies}
+            self._add(
+                InstanceProperty(self, label, expect, description, function, arguments, examples, cases, climb, side).checked()
+            )
+            return function
+
+        return register
+
+    def lemma(
+        self,
+        name: str,
+        claim: Any,
+        where: Any = "",
+        *,
+        expect: str | None = None,
+        assumed: str | Sequence[str] = (),
+        refutes: bool = False,
+        budget: float = 10,
+        description: str = "",
+    ) -> None:
+        """Add a scalar claim to the bound's results. With `refutes`, a proof of it refutes the bound, given `assumed`."""
+        expect = "refuted" if refutes else expect or "proved"
+        _check_choice(self.name, "expect", expect, ("proved", "tested", "refuted"))
+        steps = (assumed,) if isinstance(assumed, str) else tuple(assumed)
+        self._add(ScalarProperty(self, name, expect, description, claim, where, steps, refutes, budget))
+
+    def _add(self, new: Property) -> None:
+        old = self._properties.get(new.label)
+        # Running a notebook's cell again replaces its property; two different ones must not hide each other.
+        if old is not None and not new.replaces(old):
+            raise InputError(f"{self.name} already has a property named {new.label}. Give each a name of its own.")
+        self._properties[new.label] = new
+        self._instances.clear()
+
+    def repair(self, expr: Any, where: Any = None, *, inherit: bool = True, **changes: Any) -> Bound:
+        """Set and return `repaired`: the corrected bound. With `inherit`, it must pass this bound's instance properties."""
+        self.repaired = self._variant("repaired", expr, where, changes)
+        self.repaired._inherits = inherit
+        return self.repaired
+
+    def explicit_form(self, expr: Any, where: Any = None, **changes: Any) -> Bound:
+        """Set and return `explicit`: a form with no free factor, which instances can test in this bound's stead."""
+        self.explicit = self._variant("explicit", expr, where, changes)
+        return self.explicit
+
+    def _variant(self, suffix: str, expr: Any, where: Any, changes: Mapping[str, Any]) -> Bound:
+        where = self.domain if where is None else where
+        kept = {"side": self.side, "quantity": self.quantity, "source": self.source, "strict": self.strict}
+        kept |= {"trivial": self.trivial_term, "from_data": self.from_data}
+        options: dict[str, Any] = kept | {key: value for key, value in changes.items() if value is not None}
+        variant = Bound(f"{self.name}/{suffix}", expr, where, **options)
+        variant.parent = self
+        return variant
+
+    def own_properties(self) -> list[Property]:
+        """Those that test this very formula."""
+        inherited = self.parent.own_properties() if self.parent and self._inherits else []
+        retargeted = {old.label: old.aimed_at(self) for old in inherited if isinstance(old, InstanceProperty)}
+        return list({**retargeted, **self._properties}.values())
+
+    def properties(self) -> dict[str, Property]:
+        """Every result by name, with those of the explicit form and of the repair. Each can be run alone, anywhere."""
+        found = {each.name: each for each in self.own_properties()}
+        for variant in (self.explicit, self.repaired):
+            if variant is not None and (variant.own_properties() or variant.explicit):
+                found |= variant.properties()
+        return found or {self.name: Untested(self, "", "tested", "")}
+
+    def verify(self, seed: int = 0, executor: Executor | None = None) -> dict[str, Verdict]:
+        """Run every property, here or on any `concurrent.futures` executor. The results are the same."""
+        if executor is not None:
+            from .planning import plan_bound
+            from .portable import Portable
+
+            return plan_bound(Portable(self)).verdicts(seed, executor)
+        return {name: each.run(seed) for name, each in self.properties().items()}
+
+    def instances(self, seed: int = 0) -> list[dict[str, Any]]:
+        """What the properties measured: for each instance its "property", "parameters", "quantity" and "bound", as floats."""
+        if seed not in self._instances:
+            measuring = [each for each in self.own_properties() if isinstance(each, InstanceProperty)]
+            self._instances[seed] = [instance for each in measuring for instance in each.instances(seed)]
+        return self._instances[seed]
+
+    def plot(self, out: Any = None, /, **parameters: Any) -> Any:
+        """The bound against one parameter, given as a range: `plot(c=1, p=3, T=(1, 1000))`. Needs the `plot` extra."""
+        from ..report.plots import plot_bounds
+
+        return plot_bounds([self], parameters.pop("out", out), **parameters)
+
+    @property
+    def relation(self) -> str:
+        """How the quantity stands to the formula."""
+        return ("<" if self.side == "upper" else ">") + ("" if self.strict else "=")
+
+    def to_dict(self) -> dict[str, Any]:
+        words = {
+            key: getattr(self, key) for key in ("name", "source", "quantity", "side", "standing", "formula", "where", "note")
+        }
+        return words | {
+            "parameters": list(self.parameters),
+            "trivial": None if self.trivial_term is None else str(self.trivial_term),
+            "repaired": self.repaired and self.repaired.to_dict(),
+            "explicit": self.explicit and self.explicit.to_dict(),
+        }
+
+    def _title(self) -> str:
+        standing = {"holds": "", "false": "false as printed", "unproved": "unproved in its source"}[self.standing]
+        remarks = "; ".join(filter(None, (self.source, standing)))
+        return f"{self.name}   ({remarks})" if remarks else self.name
+
+    def _remarks(self) -> list[str]:
+        lines = [] if self.trivial_term is None else [f"trivial: {self.trivial_term}"]
+        for label, variant in (("explicit form", self.explicit), ("repaired", self.repaired)):
+            if variant is not None:
+                lines.append(f"{label}: {variant.formula}" + (f"   for {variant.quantity}" * (variant.quantity != self.quantity)))
+        return lines + [self.note] * bool(self.note)
+
+    def __repr__(self) -> str:
+        statement = [
+            f"{self.quantity or 'the quantity'} {self.relation} {self.formula}",
+            *[f"where {self.where}"] * bool(self.where),
+        ]
+        lines = [self._title(), *(f"  {line}" for line in statement + self._remarks())]
+        return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+
+    def _mathematics(self) -> str:
+        from ..symbolic import latex
+
+        relation = {"<=": r"\le", ">=": r"\ge"}.get(self.relation, self.relation)
+        return f"{relation} {latex(self.term)}" + (rf" \qquad \text{{where }} {latex(self.domain)}" if self.where else "")
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle \text{{quantity}} {self._mathematics()}$"
+
+    def _repr_html_(self) -> str:
+        def words(text: str, tag: str = "div") -> str:
+            return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</{tag}>'
+
+        statement = rf"{words(self.quantity or 'the quantity', 'span')} \(\displaystyle {html.escape(self._mathematics())}\)"
+        body = "".join([f"<div>{statement}</div>", *map(words, self._remarks())])
+        return f'<div>{words(self._title(), "b")}<div style="margin-left:1.5em">{body}</div></div>'
+
+
+def _check_choice(name: str, option: str, value: object, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(f"{name}: {option} must be {' or '.join(map(repr, allowed))}, not {value!r:.40}.")

@@ -1,0 +1,135 @@
+"""Put exact values into a bound. The kernel decides the domain, floors, maxima and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..kernel.values import limit, sign_of, simplify, undefined_part
+from ..terms import OO, Domain, InputError, Relation, Term, apply, num
+from .formulas import nearest, read_exact
+
+if TYPE_CHECKING:
+    from .bound import Bound
+
+INFINITIES = (OO, -OO)
+_SIGNS = {"<": (1,), ">": (1,), "<=": (0, 1), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
+
+
+class OutsideDomain(InputError):
+    """Values at which the bound says nothing."""
+
+
+def read_parameters(bound: Bound, values: Mapping[Any, Any]) -> dict[str, Term]:
+    """Exact values by name. A SymPy symbol serves as a name."""
+    point = {}
+    for key, value in values.items():
+        name = str(getattr(key, "name", key))
+        if name not in bound.parameters:
+            guess = nearest(name, bound.parameters)
+            listed = f"Its parameters are {', '.join(bound.parameters)}." if bound.parameters else "It has none."
+            raise InputError(f"{bound.name} has no parameter {name!r:.40}. {f'Did you mean {guess}? ' if guess else ''}{listed}")
+        point[name] = read_exact(name, value)
+        if point[name].op != "num" and point[name] not in INFINITIES and (part := undefined_part(point[name])) is not None:
+            raise InputError(f"the value of {name} is not a real number: {part} has no value.")
+    return point
+
+
+def describe(point: Mapping[str, Term], names: Any = None) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items() if names is None or name in names)
+
+
+def check_domain(bound: Bound, point: Mapping[str, Term]) -> None:
+    """Refuse values that break a condition, or that the kernel cannot place."""
+    for condition, names, truth in _conditions(bound.domain, point):
+        if truth is False:
+            raise OutsideDomain(f"{describe(point, names)} is outside the domain of {bound.name}, which needs {condition}.")
+        if truth is None and names <= point.keys():
+            raise OutsideDomain(f"it could not be decided whether {describe(point, names)} meets the condition {condition}.")
+
+
+def lies_in(domain: Domain, point: Mapping[str, Term]) -> bool:
+    """Whether every condition is certainly met."""
+    return all(truth for _, _, truth in _conditions(domain, point))
+
+
+def _conditions(domain: Domain, point: Mapping[str, Term]) -> list[tuple[object, frozenset[str], bool | None]]:
+    found: list[tuple[object, frozenset[str], bool | None]] = []
+    for name in sorted(domain.integers):
+        found.append((f"{name} integer", frozenset([name]), _is_integer(point[name]) if name in point else None))
+    found += [(condition, condition.variables, _holds(condition, point, domain)) for condition in domain.conditions]
+    return found
+
+
+def _is_integer(value: Term) -> bool | None:
+    if value.op == "num" or value in INFINITIES:
+        return value.value.denominator == 1
+    sign = sign_of(value - apply("floor", value))
+    return None if sign is None else sign == 0
+
+
+def _holds(condition: Relation, point: Mapping[str, Term], domain: Domain) -> bool | None:
+    """At an infinite value, whether the condition holds from some point on."""
+    if not condition.variables <= point.keys():
+        return None
+    infinite = {name: value for name, value in point.items() if value in INFINITIES and name in condition.variables}
+    closed = condition.subs({name: value for name, value in point.items() if name not in infinite})
+    if closed.left.op == closed.right.op == "num":
+        difference = closed.left.value - closed.right.value
+        return ((difference > 0) - (difference < 0)) * (-1 if condition.op in ("<", "<=") else 1) in _SIGNS[condition.op]
+    gap: Term | None = closed.gap
+    for name, end in infinite.items():
+        if gap is not None and gap not in INFINITIES:
+            gap = limit(gap, name, end, 1 if end is not OO else -1)
+    if gap is None:
+        return None
+    if gap in INFINITIES:
+        return (1 if gap is OO else -1) in _SIGNS[condition.op]
+    sign = sign_of(gap)
+    if sign is None:
+        return False if undefined_part(gap) is not None else None
+    return None if infinite and sign == 0 else sign in _SIGNS[condition.op]
+
+
+def limits_taken(bound: Bound, point: Mapping[str, Term]) -> dict[str, Term]:
+    """The values that are approached rather than put in."""
+    return {
+        name: value
+        for name, value in point.items()
+        if value in INFINITIES or (name in bound.limit_at and sign_of(value - bound.limit_at[name]) == 0)
+    }
+
+
+def substitute(bound: Bound, term: Term, point: Mapping[str, Term], *, simplified: bool = True) -> Term:
+    """`term` at `point`, which lies in the domain. Limits are taken last, in the order of `bound.parameters`."""
+    limits = limits_taken(bound, point)
+    plain = {name: value for name, value in point.items() if name not in limits}
+    result = term.subs(plain)
+    if not simplified and not limits:
+        return result
+    domain = _remaining(bound.domain.subs(plain))
+    for name in (name for name in bound.parameters if name in limits):
+        if name in result.variables:
+            found = limit(result, name, limits[name], _approach(bound.domain, name, limits[name]), domain)
+            if found is None:
+                remedy = " Give the other parameters too." if result.variables - limits.keys() else ""
+                raise InputError(f"the limit of {bound.name} as {name} tends to {limits[name]} could not be found.{remedy}")
+            result = found
+    if result in INFINITIES:
+        return result
+    for part in result.subterms():
+        if not part.variables and part.args and (missing := undefined_part(part)) is not None:
+            raise InputError(f"{bound.name} is undefined at {describe(point)}: {missing} has no value.")
+    return simplify(result, domain)
+
+
+def _remaining(domain: Domain) -> Domain:
+    return Domain(tuple(condition for condition in domain.conditions if condition.variables), domain.integers)
+
+
+def _approach(domain: Domain, name: str, end: Term) -> int:
+    """1 from above, or -1 from below if the domain does not go on above `end`."""
+    if end in INFINITIES:
+        return -1 if end is OO else 1
+    above = {name: end + num(1) / 10**30}
+    return -1 if any(_holds(condition, above, domain) is False for condition in domain.conditions) else 1

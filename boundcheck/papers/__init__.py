@@ -1,0 +1,55 @@
+"""The catalogue: the bounds of each paper, as printed, by name. A paper is loaded on first use."""
+
+from __future__ import annotations
+
+import importlib
+from types import ModuleType
+
+from ..entries.bound import Bound
+from ..entries.formulas import nearest
+from ..terms import InputError
+
+__all__ = ["PAPERS", "bound", "catalogue"]
+
+PAPERS = ("operators", "margins")
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in PAPERS:
+        raise AttributeError(f"there is no paper {name!r}; the papers are {', '.join(PAPERS)}")
+    return importlib.import_module(f"{__name__}.{name}")
+
+
+def catalogue() -> dict[str, Bound]:
+    """Every bound of every paper, by its full name."""
+    return {entry.name: entry for paper in PAPERS for entry in __getattr__(paper).BOUNDS}
+
+
+def bound(name: str) -> Bound:
+    """The bound of that name. The paper may be left out, and "/repaired" or "/explicit" added.
+
+    >>> bound("operators.regret_upper").at(c=1, T=1000, p=3)
+    600
+    """
+    if not isinstance(name, str):
+        raise InputError(f'a bound is looked up by its name, such as "operators.regret_upper", not by {name!r:.60}.')
+    paper = name.partition(".")[0]
+    if paper in PAPERS and (found := _with_variants(__getattr__(paper).BOUNDS).get(name)):
+        return found
+    known = _with_variants(tuple(catalogue().values()))
+    short = {full: full.partition(".")[2] for full in known}
+    matches = [full for full in known if short[full] == name]
+    if len(matches) == 1:
+        return known[matches[0]]
+    close = nearest(name.partition(".")[2] or name, short.values())
+    guesses = matches or [full for full in known if short[full] == close] or list(filter(None, [nearest(name, known)]))
+    hint = f"Did you mean {' or '.join(guesses)}? " if guesses else ""
+    raise InputError(f"there is no bound named {name!r:.80}. {hint}`boundcheck list` shows them all.")
+
+
+def _with_variants(bounds: tuple[Bound, ...]) -> dict[str, Bound]:
+    found = {}
+    for entry in bounds:
+        found[entry.name] = entry
+        found |= _with_variants(tuple(variant for variant in (entry.explicit, entry.repaired) if variant is not None))
+    return found

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .entries.lemma import Lemma
     from .papers import bound
     from .reading import read
+    from .report.sweeps import sweep
+    from .report.verifying import verify
     from .results import Measurement, Verdict
     from .solve import best, compare, holds_on, smallest
     from .terms import CertificateError, InputError
@@ -28,7 +30,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Bound", "CertificateError", "InputError", "Lemma", "Measurement", "Verdict", "best", "bound", "chain", "check", "compare",
-    "geometry", "holds_on", "papers", "read", "replay", "schatten", "smallest", "strategies", "test",
+    "geometry", "holds_on", "papers", "read", "replay", "schatten", "smallest", "strategies", "sweep", "test", "verify",
 ]  # fmt: skip
 
 _SUBPACKAGES = ("geometry", "papers", "schatten", "strategies")
@@ -48,7 +50,9 @@ _HOMES = {
     "read": "reading",
     "replay": "checking.replay",
     "smallest": "solve",
+    "sweep": "report.sweeps",
     "test": "checking.blackbox",
+    "verify": "report.verifying",
 }
 
 if not TYPE_CHECKING:  # hidden from type checkers, which then flag a misspelt name

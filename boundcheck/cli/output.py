@@ -1,0 +1,93 @@
+"""Writing to a terminal, a file or a pipe that may close at any time."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, TextIO
+
+import click
+
+from ..report.text import STATUS_COLOURS, printable
+
+
+def say(text: object = "") -> None:
+    """Print text, which may hold a user's own, to stdout."""
+    _write(printable(str(text)), sys.stdout)
+
+
+def complain(text: str) -> None:
+    _write(printable(text), sys.stderr)
+
+
+def say_json(document: Mapping[str, Any]) -> None:
+    from ..report.data import as_json
+
+    _write(as_json(document), sys.stdout)
+
+
+def say_verdict(text: object) -> None:
+    """Print an answer, with the status that starts it in colour."""
+    status, space, rest = printable(str(text)).partition(" ")
+    if status in STATUS_COLOURS and wants_colour(sys.stdout):
+        status = click.style(status, fg=STATUS_COLOURS[status], bold=True)
+    _write(status + space + rest, sys.stdout)
+
+
+def say_laid_out(lay_out: Callable[[int, bool], str]) -> None:
+    """Print what `lay_out(width, colour)` makes for this terminal."""
+    import shutil
+
+    _write(lay_out(shutil.get_terminal_size((120, 24)).columns, wants_colour(sys.stdout)), sys.stdout)
+
+
+def wants_colour(stream: TextIO | None) -> bool:
+    return _is_terminal(stream) and not os.environ.get("NO_COLOR")
+
+
+def users_code() -> redirect_stdout[TextIO]:
+    """While users' files run, what they print goes to stderr, so that stdout stays one document."""
+    return redirect_stdout(sys.stderr)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[int, int, str], None]]:
+    """A function of (done, total, the latest name) that keeps one line of a terminal up to date, and writes nothing elsewhere."""
+    import shutil
+
+    shown = _is_terminal(sys.stderr)
+    width = shutil.get_terminal_size().columns - 1
+
+    def update(done: int, total: int, name: str) -> None:
+        if shown:
+            filled = 20 * done // max(total, 1)
+            line = f"[{'#' * filled:.<20}] {done}/{total} {' '.join(printable(name).split())}"
+            _write(f"\r{line[:width]:<{width}}\r", sys.stderr, end="")
+
+    try:
+        yield update
+    finally:
+        if shown:
+            _write(f"\r{'':<{width}}\r", sys.stderr, end="")
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _write(text: str, stream: TextIO | None, end: str = "\n") -> None:
+    if stream is None:
+        return
+    try:
+        stream.write(text + end)
+        stream.flush()
+    except OSError as error:
+        # The interpreter flushes again on its way out, and would change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # A reader that has gone, as `head` does, changes no verdict. A full disk loses the answer.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            from ..terms import InputError
+
+            raise InputError(f"cannot write the output: {error.strerror}") from None

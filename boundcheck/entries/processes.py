@@ -1,0 +1,97 @@
+"""Worker processes that each hold one item at a time.
+
+When a worker of ProcessPoolExecutor dies the whole pool breaks, and Ctrl-C waits for running work. Here a death has one
+known cause and costs nothing else, and leaving stops every worker.
+"""
+
+from __future__ import annotations
+
+import pickle
+import signal
+import sys
+import traceback
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+#: The outcome of an item whose worker died on every attempt.
+DIED: Any = object()
+SECONDS_TO_STOP = 1
+
+
+def in_processes(
+    function: Callable[[Any], Any], work: dict[int, Any], jobs: int, context: Any, attempts: int
+) -> Iterator[tuple[int, Any]]:
+    """Each key of `work` with `function` of its item, or with DIED, as they finish. The function's errors are raised here."""
+    waiting, deaths = deque(work), Counter[int]()
+    idle: list[_Worker] = []
+    busy: dict[Any, tuple[_Worker, int]] = {}
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                worker, index = idle.pop() if idle else _Worker(context), waiting.popleft()
+                busy[worker.pipe] = worker, index
+                with suppress(OSError):  # a dead worker shows when its answer is read
+                    worker.pipe.send((function, work[index]))
+            for pipe in wait(list(busy)):
+                worker, index = busy[pipe]
+                try:
+                    result, error = worker.pipe.recv()
+                except (EOFError, OSError):
+                    busy.pop(pipe)[0].stop()
+                    deaths[index] += 1
+                    if deaths[index] < attempts:
+                        waiting.appendleft(index)
+                    else:
+                        yield index, DIED
+                    continue
+                idle.append(busy.pop(pipe)[0])
+                if error is not None:
+                    raise error
+                yield index, result
+    finally:
+        workers = idle + [worker for worker, _ in busy.values()]
+        for worker in workers:
+            worker.process.terminate()
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker:
+    def __init__(self, context: Any) -> None:
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(far_end,))
+        self.process.start()
+        far_end.close()
+
+    def stop(self) -> None:
+        self.pipe.close()
+        self.process.join(SECONDS_TO_STOP)
+        self.process.kill()
+        self.process.join()
+
+
+def _serve(pipe: Connection) -> None:
+    # Ctrl-C is the parent's to handle. Being terminated unwinds the stack, so that this worker's own children are stopped too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _leave)
+    sys.stdout = sys.stderr  # what users' code prints must not land in the parent's JSON
+    with suppress(EOFError, OSError, KeyboardInterrupt):
+        while True:
+            pipe.send_bytes(_answer(pipe.recv_bytes()))
+
+
+def _answer(request: bytes) -> bytes:
+    try:
+        function, item = pickle.loads(request)
+        return pickle.dumps((function(item), None))
+    except Exception as error:
+        error.add_note("".join(["In a worker process:\n", *traceback.format_tb(error.__traceback__)]))
+        return pickle.dumps((None, error))
+
+
+def _leave(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt

@@ -1,0 +1,1 @@
+"""Many results as tables, JSON, CSV, a page and plots."""

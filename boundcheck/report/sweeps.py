@@ -1,0 +1,94 @@
+"""A bound over a grid of parameters."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, product
+from typing import Any
+
+from ..entries.bound import Bound
+from ..entries.portable import Portable
+from ..entries.running import run_all
+from ..results.text import FORMAT
+from ..terms import InputError
+from .data import as_csv
+from .targets import find_bound
+
+MAX_ROWS = 100_000
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep:
+    """One row for each combination of the values, the last parameter changing fastest.
+
+    A row is a dict with "parameters", "value" (a decimal string, or None if a parameter is left free), "exact" and "notes".
+    """
+
+    name: str
+    #: The parameters, in the order given, and each row's values for them as they were given.
+    columns: tuple[str, ...]
+    labels: tuple[tuple[str, ...], ...]
+    rows: tuple[dict[str, Any], ...]
+
+    def cells(self) -> list[list[str]]:
+        """The heading and the rows, as text. What was measured on data has its columns too."""
+        measured = list(self.rows[0]["measured"])
+        body = [
+            [*labels, *(row["measured"].get(name, "") for name in measured), row["value"] or row["exact"]]
+            for labels, row in zip(self.labels, self.rows, strict=True)
+        ]
+        return [[*self.columns, *measured, "value"], *body]
+
+    def to_csv(self) -> str:
+        return as_csv(self.cells())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `eval --json` prints. A single row's fields stand at the top level as well."""
+        return {"format": FORMAT, "name": self.name, **(self.rows[0] if len(self.rows) == 1 else {}), "rows": list(self.rows)}
+
+    def __repr__(self) -> str:
+        from .listings import sweep_text
+
+        return sweep_text(self, width=120, colour=False)
+
+
+def sweep(
+    bound: Bound | str, grid: Mapping[str, Any], *, digits: int = 15, data: Any = None, executor: Executor | None = None
+) -> Sweep:
+    """The bound at every combination of the values in `grid`, each a number or a list of numbers.
+
+    The values are correctly rounded to `digits`, on any `concurrent.futures` executor. `data` supplies the parameters
+    that can be measured on it.
+
+    >>> print(sweep("operators.regret_upper", {"c": 1, "T": [100, 1000], "p": 3}, digits=6).to_csv())
+    c,T,p,value
+    1,100,3,129.266
+    1,1000,3,600
+    """
+    return run_sweep(find_bound(bound), grid, digits, data, executor=executor)
+
+
+def run_sweep(portable: Portable, grid: Mapping[str, Any], digits: int, data: Any, **running: Any) -> Sweep:
+    if not isinstance(grid, Mapping):
+        raise InputError(f'the grid maps each parameter to its values, as in {{"T": [10, 100]}}, and is not {grid!r:.60}.')
+    axes = {name: _values(name, values) for name, values in grid.items()}
+    if (count := math.prod(map(len, axes.values()))) > MAX_ROWS:
+        raise InputError(f"this table would have {count} rows, and the limit is {MAX_ROWS}. Give fewer values.")
+    points = list(product(*axes.values()))
+    rows = run_all(partial(_row, portable, digits, data), [dict(zip(axes, point, strict=True)) for point in points], **running)
+    return Sweep(portable.bound.name, tuple(map(str, axes)), tuple(tuple(map(str, point)) for point in points), tuple(rows))
+
+
+def _values(name: str, values: Any) -> list[Any]:
+    found = list(islice(values, MAX_ROWS + 1)) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not found:
+        raise InputError(f"{name} has no values. Give it at least one.")
+    return found
+
+
+def _row(portable: Portable, digits: int, data: Any, point: dict[str, Any]) -> dict[str, Any]:
+    return portable.bound.evaluate(point, data).to_dict(digits)

@@ -1,0 +1,85 @@
+"""What the terminal and the page both say about results."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..entries.outcome import FAILURES, Outcome, Result
+from ..results import Evidence, Status, Verdict, weakest
+from ..results.text import point_text
+
+_GRAVEST_FIRST = (*FAILURES, Status.UNKNOWN, Status.TESTED, Status.PROVED)
+TIGHTNESS = "Tightness is the measured quantity over the bound, at the instance that comes closest: 1 is tight."
+INFORMATIVE = "An instance is informative if the bound beats the trivial one there."
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Several results in one row: the gravest status, the weakest evidence for it, and the closest approach."""
+
+    status: Status
+    evidence: Evidence
+    tightness: float | None
+    informative: int | None
+    cases: int | None
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> Digest:
+        verdicts = [result.verdict for result in results]
+        status = min((verdict.status for verdict in verdicts), key=_GRAVEST_FIRST.index)
+        ratios = [verdict.tightness for verdict in verdicts if verdict.tightness is not None and verdict.status == Status.TESTED]
+        counted = [verdict for verdict in verdicts if verdict.informative is not None and verdict.status not in FAILURES]
+        return cls(
+            status,
+            weakest(*(verdict.evidence for verdict in verdicts if verdict.status == status)),
+            min(ratios, key=lambda ratio: abs(math.log(ratio)) if ratio > 0 else math.inf, default=None),
+            sum(verdict.informative or 0 for verdict in counted) if counted else None,
+            sum(verdict.cases or 0 for verdict in counted) if counted else None,
+        )
+
+    @property
+    def verdict_text(self) -> str:
+        return f"{self.status} ({self.evidence})"
+
+    @property
+    def tightness_text(self) -> str:
+        return "" if self.tightness is None else ratio_text(self.tightness)
+
+    @property
+    def informative_text(self) -> str:
+        return "" if self.cases is None else f"{self.informative}/{self.cases}"
+
+
+def ratio_text(ratio: float) -> str:
+    return format(ratio, ".3f" if 0.01 <= abs(ratio) < 1000 or ratio == 0 else ".1e")
+
+
+def by_entry(results: Sequence[Result]) -> dict[str, list[Result]]:
+    entries: dict[str, list[Result]] = {}
+    for result in results:
+        entries.setdefault(result.declared.entry, []).append(result)
+    return entries
+
+
+def all_passed(results: Sequence[Result]) -> bool:
+    """Whether one row can stand for a bound's results. A proved side lemma alone must not pass for a proof of the bound."""
+    survived = all(result.outcome == Outcome.MET and result.verdict.survived for result in results)
+    return survived and any(result.verdict.status == Status.TESTED for result in results)
+
+
+def findings(verdict: Verdict) -> list[str]:
+    """What a verdict prints under its headline."""
+    return [line.removeprefix("  ") for line in str(verdict).split("\n")[1:]]
+
+
+def witness_lines(result: Result) -> list[str]:
+    """Where a result fails. For a bound that is said in its own parameters, and then the instance is named."""
+    verdict, parameters = result.verdict, result.verdict.details.get("parameters")
+    if result.declared.bound is None or parameters is None or verdict.values is None:
+        return findings(verdict)
+    place = f"At {point_text(parameters)} the" if parameters else "The"
+    instance = result.name.rpartition("/")[2] + (f", {point_text(verdict.point)}" if verdict.point else "")
+    risk = [f"Wrong with probability at most {verdict.error_probability:g}."] if verdict.error_probability else []
+    return [f"{place} quantity is {verdict.values[0]}, but the bound is {verdict.values[1]}.", f"Instance: {instance}.", *risk]

@@ -102,7 +102,10 @@ def _zeta_value(s: Fraction) -> Term | None:
 
 
 def _binomial_domain(n: Term, k: Term) -> Sequence[Conditions]:
-    return [[is_integer(n), is_integer(k), n >= 0], *([*a, *b, *c] for a in _no_pole(n + 1) for b in _no_pole(k + 1) for c in _no_pole(n - k + 1))]
+    return [
+        [is_integer(n), is_integer(k), n >= 0],
+        *([*a, *b, *c] for a in _no_pole(n + 1) for b in _no_pole(k + 1) for c in _no_pole(n - k + 1)),
+    ]
 
 
 def _binomial_laws(n: Term, k: Term) -> Sequence[tuple[Conditions, Term]]:

@@ -51,12 +51,19 @@ def enclose(goal: Goal, lower: dict[str, Term], upper: dict[str, Term], moves: s
 
 def first_box(names: list[str], lower: dict[str, Term], upper: dict[str, Term]) -> Box:
     at = Enclosure({})
-    return {n: Interval(at(lower[n]).lo if n in lower else MINUS_INFINITY, at(upper[n]).hi if n in upper else INFINITY) for n in names}
+    return {
+        n: Interval(at(lower[n]).lo if n in lower else MINUS_INFINITY, at(upper[n]).hi if n in upper else INFINITY) for n in names
+    }
 
 
 def _after(goal: Goal, names: list[str], box: Box, on_face: bool, kind: str, number: int) -> list[tuple[Box, bool]]:
     gap, on = goal.conclusion.gap, Enclosure(box)
-    if kind == "t" and number <= HIGHEST_ORDER and (span := taylor(gap, on, number)) and within(span.signs, ALLOWED[goal.conclusion.op]):
+    if (
+        kind == "t"
+        and number <= HIGHEST_ORDER
+        and (span := taylor(gap, on, number))
+        and within(span.signs, ALLOWED[goal.conclusion.op])
+    ):
         return []
     if kind == "h" and not on_face and number < len(goal.premises):
         hypothesis = goal.premises[number]
@@ -96,7 +103,12 @@ def halves(box: Box, name: str, integer: bool) -> list[Box]:
 def least_face(gap: Term, on: Enclosure, name: str, lower: bool) -> Box | None:
     """The face on which the gap is least, if it is monotone towards it."""
     rate, end = slope(gap, name), on.box[name].lo if lower else on.box[name].hi
-    if end.is_finite() and on.is_total(gap) and on.is_total(rate) and within(on(rate).signs, NONNEGATIVE if lower else NONPOSITIVE):
+    if (
+        end.is_finite()
+        and on.is_total(gap)
+        and on.is_total(rate)
+        and within(on(rate).signs, NONNEGATIVE if lower else NONPOSITIVE)
+    ):
         return {**on.box, name: Interval(end, end)}
     return None
 

@@ -31,7 +31,11 @@ def slide(goal: Goal, variable: str, to: Term, side: int, limit: bool = False, s
     inside = _beyond(x, to, side, True)
     for relation in goal.premises:
         for bound in (relation, relation.mirrored()):
-            if bound.left is x and variable not in bound.right.variables and bound.op in ("==", *(("<", "<=") if side > 0 else (">", ">="))):
+            if (
+                bound.left is x
+                and variable not in bound.right.variables
+                and bound.op in ("==", *(("<", "<=") if side > 0 else (">", ">=")))
+            ):
                 inside += _beyond(x, bound.right, -side, True)
     segment, slope = _segment(goal, variable, inside), derivative(gap, variable)
     rises = Relation(slope, (">" if side > 0 else "<") + "=" * (not strict), ZERO)
@@ -50,7 +54,14 @@ def chord(goal: Goal, variable: str, low: Term, high: Term, low_limit: bool = Fa
     below, second = _end(goal, variable, high, -1, high_limit, False)
     segment = _segment(goal, variable, _beyond(x, low, 1, True) + _beyond(x, high, -1, True))
     slope = derivative(gap, variable)
-    return *above, *below, segment.asking((gap + slope).eq(gap + slope)), segment.asking(derivative(slope, variable) <= 0), first, second
+    return (
+        *above,
+        *below,
+        segment.asking((gap + slope).eq(gap + slope)),
+        segment.asking(derivative(slope, variable) <= 0),
+        first,
+        second,
+    )
 
 
 def _beyond(x: Term, end: Term, side: int, strict: bool) -> tuple[Relation, ...]:

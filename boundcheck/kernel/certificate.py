@@ -14,7 +14,25 @@ from .rules import Goals, cut, evident, fact, lemma, name, restate, rewrite, spl
 from .sums import converge, induct, termwise
 
 FORMAT = 1
-_RULES = (evident, rewrite, via, split, cut, restate, substitute, name, fact, lemma, slide, chord, induct, termwise, converge, enclose, algebra)
+_RULES = (
+    evident,
+    rewrite,
+    via,
+    split,
+    cut,
+    restate,
+    substitute,
+    name,
+    fact,
+    lemma,
+    slide,
+    chord,
+    induct,
+    termwise,
+    converge,
+    enclose,
+    algebra,
+)
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in _RULES}  # type: ignore[misc]
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
 #: Only these arguments may be infinite.
@@ -41,7 +59,9 @@ def read_step(step: object) -> tuple[str, dict[str, Any]]:
     required = {key for key, parameter in parameters.items() if parameter.default is parameter.empty}
     if not required <= set(given) <= set(parameters):
         raise CertificateError(f"{rule} takes {', '.join(parameters) or 'no arguments'}")
-    infinite = {key: OO if value == "oo" else -OO for key, value in given.items() if (rule, key) in _ENDS and value in ("oo", "-oo")}
+    infinite = {
+        key: OO if value == "oo" else -OO for key, value in given.items() if (rule, key) in _ENDS and value in ("oo", "-oo")
+    }
     return rule, {key: infinite.get(key) or read_value(value, parameters[key].annotation) for key, value in given.items()}
 
 
@@ -49,7 +69,11 @@ def read_value(value: object, kind: str) -> Any:
     """`kind` is a type as the rules' signatures spell it."""
     if kind.startswith("list[") and isinstance(value, list):
         return [read_value(item, kind[len("list[") : -1]) for item in value]
-    if kind == "dict[str, Term]" and isinstance(value, dict) and all(isinstance(key, str) and NAME.fullmatch(key) for key in value):
+    if (
+        kind == "dict[str, Term]"
+        and isinstance(value, dict)
+        and all(isinstance(key, str) and NAME.fullmatch(key) for key in value)
+    ):
         return {key: read_value(item, "Term") for key, item in value.items()}
     if kind in ("Term", "Relation") and isinstance(value, str):
         return read_term(value) if kind == "Term" else read_relation(value)

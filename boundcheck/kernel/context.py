@@ -123,7 +123,9 @@ class Context:
         return self._signs[term]
 
     def form_signs(self, form: Form, of_base: Callable[[Base], int] | None = None) -> int:
-        found = self.known.get(form.monomial, ANY) & reduce(sg.times, self._power_signs(form, of_base or self.base_signs), POSITIVE)
+        found = self.known.get(form.monomial, ANY) & reduce(
+            sg.times, self._power_signs(form, of_base or self.base_signs), POSITIVE
+        )
         return sg.times(sg.of_number(form.coefficient), found)
 
     def _power_signs(self, form: Form, of_base: Callable[[Base], int]) -> list[int]:
@@ -139,12 +141,18 @@ class Context:
         return self._base_signs[base]
 
     def _plain_signs(self, base: Base) -> int:
-        return self.known.get(base.form, ANY) & self.enclose(base.term).signs if base.whole is None else self.form_signs(base.whole, self._plain_signs)
+        return (
+            self.known.get(base.form, ANY) & self.enclose(base.term).signs
+            if base.whole is None
+            else self.form_signs(base.whole, self._plain_signs)
+        )
 
     def _structure(self, term: Term) -> int:
         op, args = term.op, term.args
         if op in ("add", "sub", "neg"):
-            return reduce(sg.plus, (self.signs(part) if sign > 0 else sg.negate(self.signs(part)) for sign, part in summands(term)))
+            return reduce(
+                sg.plus, (self.signs(part) if sign > 0 else sg.negate(self.signs(part)) for sign, part in summands(term))
+            )
         if op in ("mul", "div"):
             return sg.times(self.signs(args[0]), self.signs(args[1]) & (NONZERO if op == "div" else ANY))
         if op == "pow":

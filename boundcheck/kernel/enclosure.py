@@ -70,7 +70,13 @@ class Enclosure:
             return neutral
         if last is OO:
             return block(start.lo, INFINITY, HALF_LINE) if term.op == "sum" else WHOLE
-        if not (start.is_point and stop.is_point and start.lo.is_integer() and stop.lo.is_integer() and max(abs(start.lo), abs(stop.lo)) < 2**4000):
+        if not (
+            start.is_point
+            and stop.is_point
+            and start.lo.is_integer()
+            and stop.lo.is_integer()
+            and max(abs(start.lo), abs(stop.lo)) < 2**4000
+        ):
             count = stop - start + Interval(UNIT, UNIT)
             return block(start.lo, stop.hi, Interval(max(count.lo, NIL), count.hi))
         begin, end = int(start.lo.unique_fmpz()), int(stop.lo.unique_fmpz())

@@ -36,7 +36,9 @@ class Base:
     "whole": the form `whole`, which is not negative and is kept in one piece: a prime, or minus a negative base.
     """
 
-    def __init__(self, kind: str, term: Term, inner: Base | None = None, parts: Polynomial | None = None, whole: Form | None = None) -> None:
+    def __init__(
+        self, kind: str, term: Term, inner: Base | None = None, parts: Polynomial | None = None, whole: Form | None = None
+    ) -> None:
         if "e" in term.variables or "pi" in term.variables:
             raise TooLarge("a variable named as a constant would share its key")
         self.kind, self.term, self.inner, self.parts, self.whole = kind, term, inner, parts or {}, whole
@@ -84,7 +86,9 @@ class Form:
             (below if falls else above).append(_power_term(base, times(exponent, -1) if falls else exponent))
         size = abs(self.coefficient)
         top = _product([num(size.numerator)] * (size.numerator != 1) + above, self.coefficient < 0)
-        return top / _product([num(size.denominator)] * (size.denominator != 1) + below) if below or size.denominator != 1 else top
+        return (
+            top / _product([num(size.denominator)] * (size.denominator != 1) + below) if below or size.denominator != 1 else top
+        )
 
 
 def _product(factors: list[Term], negative: bool = False) -> Term:
@@ -155,7 +159,9 @@ def make(coefficient: Rational, powers: Mapping[Base, Exponent]) -> Form:
             exponent = plus(exponent, -count)
         if exponent != 0:
             kept[base] = exponent
-    shape = "".join(f"[{base.key}^{e if type(e) is int and -99 < e < 99 else '{' + as_form(e).key + '}'}]" for base, e in kept.items())
+    shape = "".join(
+        f"[{base.key}^{e if type(e) is int and -99 < e < 99 else '{' + as_form(e).key + '}'}]" for base, e in kept.items()
+    )
     form = Form(_tidy(coefficient), kept, shape)
     return multiply(form, *opened) if opened else form
 
@@ -210,10 +216,14 @@ def accumulate(total: Polynomial, parts: Polynomial, factor: Rational) -> None:
 @lru_cache(maxsize=50_000)
 def expand(form: Form) -> Polynomial:
     """The form with every whole, positive power of a sum multiplied out. The result is shared: do not change it."""
-    counts = {base: math.floor(constant_part(e)) for base, e in form.powers.items() if base.kind == "sum" and constant_part(e) >= 1}
+    counts = {
+        base: math.floor(constant_part(e)) for base, e in form.powers.items() if base.kind == "sum" and constant_part(e) >= 1
+    }
     if not counts:
         return {form.monomial: form.coefficient} if form.coefficient else {}
-    if any(n > 2 * MOST_DEGREE or math.comb(n + len(base.parts) - 1, n) > MOST_MONOMIALS // 2 for base, n in counts.items() if n > 1):
+    if any(
+        n > 2 * MOST_DEGREE or math.comb(n + len(base.parts) - 1, n) > MOST_MONOMIALS // 2 for base, n in counts.items() if n > 1
+    ):
         raise TooLarge("too high a power of a sum")
     rest = {base: plus(e, -counts[base]) if base in counts else e for base, e in form.powers.items()}
     total = expand(make(form.coefficient, rest))
@@ -268,7 +278,9 @@ def factor(parts: Polynomial) -> Form:
         table[vector] = table.get(vector, 0) + int(coefficient * multiple)
 
     def monomial_of(degrees: Iterable[Rational]) -> Form:
-        return multiply(*(make(1, {b: times(as_exponent(piece), d)}) for (b, piece), d in zip(unknowns, degrees, strict=True) if d))
+        return multiply(
+            *(make(1, {b: times(as_exponent(piece), d)}) for (b, piece), d in zip(unknowns, degrees, strict=True) if d)
+        )
 
     content, factors = 1, [(table, 1)]
     if max(map(max, table)) <= MOST_DEGREE and len(table) * len(unknowns) <= 4000:

@@ -112,7 +112,10 @@ def _factors(context: Context, form: Form, positive: bool) -> list[tuple[Base, E
 def logarithm(context: Context, form: Form) -> Form:
     if not form.coefficient:
         raise TooLarge("the logarithm of 0")
-    logs = ((UNITY if base is EULER else Base("atom", log(base.term), inner=base).form, e) for base, e in _factors(context, form, True))
+    logs = (
+        (UNITY if base is EULER else Base("atom", log(base.term), inner=base).form, e)
+        for base, e in _factors(context, form, True)
+    )
     return add(*(multiply(of_base, as_form(exponent)) for of_base, exponent in logs))
 
 
@@ -160,7 +163,9 @@ def _application(context: Context, name: str, atom: Atom, args: list[Form]) -> F
     if atom.period:
         period, gain = atom.period
         turns = expand(context.form(x / period))
-        whole = add(*(m.scaled(math.floor(c)) for m, c in turns.items() if context.is_whole(m) and (m == UNITY or c.denominator == 1)))
+        whole = add(
+            *(m.scaled(math.floor(c)) for m, c in turns.items() if context.is_whole(m) and (m == UNITY or c.denominator == 1))
+        )
         if whole.coefficient:
             return context.form(apply(name, x - whole.term * period) + gain * whole.term)
     if atom.shift:

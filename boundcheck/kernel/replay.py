@@ -36,7 +36,9 @@ def replay(certificate: object) -> Replayed:
     if not isinstance(certificate, Mapping) or type(certificate.get("format")) is not int or certificate["format"] < 1:
         raise CertificateError('this is not a certificate, or is damaged: it must be a JSON object with "format": 1')
     if certificate["format"] > FORMAT:
-        raise CertificateError(f"the certificate has format {certificate['format']}, which is newer than this boundcheck reads. Upgrade it.")
+        raise CertificateError(
+            f"the certificate has format {certificate['format']}, which is newer than this boundcheck reads. Upgrade it."
+        )
     if certificate.get("kind") == "separation":
         from .separate import replay_separation
 
@@ -54,7 +56,11 @@ def replay(certificate: object) -> Replayed:
 
 
 def trusted_by(steps: Iterable[Mapping[str, Any]]) -> tuple[str, ...]:
-    uses = {"z3 on polynomials" if step["rule"] == "algebra" else f"fact {step['name']}" for step in steps if step["rule"] in ("algebra", "fact")}
+    uses = {
+        "z3 on polynomials" if step["rule"] == "algebra" else f"fact {step['name']}"
+        for step in steps
+        if step["rule"] in ("algebra", "fact")
+    }
     return ("Arb", "the atoms' records", *sorted(uses))
 
 
@@ -120,7 +126,11 @@ def _escape(certificate: Mapping[str, Any], claim: Claim, path: dict[str, Term],
     start, growth = _field(certificate, "start", "Term"), _field(certificate, "growth", "Term")
     pairs, which = [pair for link in claim.links for pair in link.rate_pairs], _field(certificate, "pair", "int")
     moving = {name for name, term in path.items() if term.variables}
-    if set(path) != claim.variables or any(term.variables - {"t"} for term in (growth, *path.values())) or moving & set(depends_on):
+    if (
+        set(path) != claim.variables
+        or any(term.variables - {"t"} for term in (growth, *path.values()))
+        or moving & set(depends_on)
+    ):
         raise CertificateError("the escape must give each variable as a term in t, and fix those on which the constant depends")
     if start.op != "num" or not 0 <= which < len(pairs) or find_limit(context_of(), growth, "t", OO, -1) is not OO:
         raise CertificateError("the escape needs a number to start from, a rate to refute, and a growth that tends to oo")

@@ -48,7 +48,13 @@ def termwise(goal: Goal) -> Goals:
     Likewise for products, if also f(j) >= 0.
     """
     small, large = goal.conclusion.sides
-    if goal.conclusion.op != "<=" or small.op not in BINDERS or large.op != small.op or small.args[2:] != large.args[2:] or OO in small.args:
+    if (
+        goal.conclusion.op != "<="
+        or small.op not in BINDERS
+        or large.op != small.op
+        or small.args[2:] != large.args[2:]
+        or OO in small.args
+    ):
         raise CertificateError(f"{goal.conclusion} does not compare two finite sums or products over one range")
     index, inside = _inside(goal, *small.args[2:])
     term = _term_at(small, index)
@@ -66,4 +72,8 @@ def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
     goal.require_integers(upto)
     index, inside = _inside(goal, series.args[2], OO)
     partial, head = (apply("sum", *series.args[:3], last) for last in (index, upto))
-    return inside.asking(_term_at(series, index) >= 0), inside.asking(partial <= bound), goal.knowing(head <= series, series <= bound)
+    return (
+        inside.asking(_term_at(series, index) >= 0),
+        inside.asking(partial <= bound),
+        goal.knowing(head <= series, series <= bound),
+    )

@@ -55,7 +55,9 @@ def enclose_series(context: Context, term: Term) -> Interval | None:
                 # Each term is the one before times a number in `ratio`, so the tail is the first times 1/(1 - r).
                 spread = ratio if ratio.lo >= NIL else abs(ratio).hull(-abs(ratio))
                 one, size = Interval.of(1), Interval(abs(ratio).hi, abs(ratio).hi)
-                tail = Enclosure({index.name: Interval.of(start)})(body) * (one / (one - spread) if ratio.lo >= NIL else one + spread / (one - size))
+                tail = Enclosure({index.name: Interval.of(start)})(body) * (
+                    one / (one - spread) if ratio.lo >= NIL else one + spread / (one - size)
+                )
             elif (s := _decay(body, index)) > 1 and (weight := _tail_range(context, body * index**s, index, start)):
                 tail = weight * Interval.of(Interval.of(s).ball.zeta(arb(start)))
             if tail and tail.is_finite:

@@ -1,0 +1,2 @@
+def estimates(goal):
+    return []

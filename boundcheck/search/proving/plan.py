@@ -1,0 +1,111 @@
+"""Proof trees under construction. A node is made only by a kernel rule, so a tactic cannot skip a premise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...kernel.atoms import ATOMS, is_integer
+from ...kernel.certificate import RULES
+from ...kernel.goal import Goal
+from ...terms import BINDERS, OO, CertificateError, Relation, Term
+from .samples import samples_of
+
+
+class Node:
+    """A goal, and the rule applied to it. Without a rule it is a hole, left to the search."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
+        self.rule = ""
+        self.arguments: dict[str, Any] = {}
+        self.children: list[Node] = []
+        #: What this step says in a proof on paper; empty for bookkeeping.
+        self.note = ""
+
+    def apply(self, rule: str, /, **arguments: Any) -> list[Node]:
+        self.children = [Node(goal) for goal in RULES[rule](self.goal, **arguments)]
+        self.rule, self.arguments = rule, arguments
+        return self.children
+
+    def then(self, rule: str, /, **arguments: Any) -> Node:
+        """Apply a rule, and go on with its last goal."""
+        return self.apply(rule, **arguments)[-1]
+
+    def close(self, rule: str, /, **arguments: Any) -> None:
+        """Record a rule that leaves nothing, and that the tactic has just run piece by piece. Replay runs it again."""
+        self.rule, self.arguments = rule, arguments
+
+    def saying(self, note: str) -> Node:
+        self.note = f"{self.note} {note}".strip()
+        return self
+
+    def holes(self) -> Iterator[Node]:
+        if not self.rule:
+            yield self
+        for child in self.children:
+            yield from child.holes()
+
+    def knowing(self, *relations: Relation) -> Node:
+        """Go on with these relations at hand, cutting in those that are not evident."""
+        node = self
+        for relation in relations:
+            if not is_evident(node.goal, relation):
+                node = node.then("cut", lemma=relation)
+        return node
+
+    def defining(self, *terms: Term) -> Node:
+        """Go on with these terms evidently defined."""
+        node = self
+        for term in terms:
+            while found := node.goal.context.obstacle(term):
+                case = next((case for case in domain_cases(found.part) if all(map(samples_of(node.goal).allows, case))), None)
+                if case is None or (following := node.knowing(*case)) is node:
+                    raise CertificateError(f"{found.part} may be undefined")
+                node = following
+        return node
+
+    def using(self, fact: str, *at: Term) -> Node:
+        return self.then("fact", name=fact, at=list(at))
+
+    def rewritten(self, to: Relation, factor: Term) -> Node:
+        if to == self.goal.conclusion:
+            return self
+        node = self.defining(factor)
+        if to.op not in ("==", "!="):
+            node = node.knowing(factor > 0)
+        return node.then("rewrite", to=to, **({} if factor.op == "num" and factor.value == 1 else {"factor": factor}))
+
+    def keeping(self, hypotheses: list[Relation], known: list[Relation]) -> Node:
+        """Go on with only these, which must be evident."""
+        hypotheses = list(dict.fromkeys(hypotheses))
+        return self.then("restate", hypotheses=hypotheses, known=[r for r in dict.fromkeys(known) if r not in hypotheses])
+
+    def back_to(self, goal: Goal) -> Node:
+        """Forget what was derived since `goal`."""
+        if self.goal.premises == goal.premises:
+            return self
+        return self.keeping(list(goal.hypotheses), list(goal.known))
+
+
+@dataclass
+class Move:
+    """A way to go on, built only when the search gets to it. The search spends `cost` of its allowance on the way down."""
+
+    cost: float
+    build: Callable[[Node], object]
+    #: Nothing is lost by this move, so no other is tried.
+    final: bool = False
+
+
+def is_evident(goal: Goal, relation: Relation) -> bool:
+    context = goal.context
+    return relation in goal.premises or (context.obstacle(relation.gap) is None and context.shows(relation))
+
+
+def domain_cases(part: Term) -> list[list[Relation]]:
+    if part.op in BINDERS:
+        return [[is_integer(end) for end in part.args[2:] if end is not OO]]
+    domain = ATOMS[part.op].domain
+    return [list(case) for case in domain(*part.args)] if domain else []

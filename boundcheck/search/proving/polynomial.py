@@ -1,0 +1,95 @@
+"""When to ask z3, and how to use a hypothesis to remove a quantity from the gap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.algebra import has_no_solution, script
+from ...kernel.forms import UNITY, Base, multiply, power
+from ...kernel.goal import Goal
+from ...terms import CertificateError, Relation, Term
+from .effort import seconds_left, spend
+from .plan import Move, Node
+from .samples import explicit_bounds, samples_of
+from .shape import by_base, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
+from .structure import to_core
+
+WORK_PER_STEP = 2000
+
+
+def algebra(goal: Goal) -> Iterator[Move]:
+    context = goal.context
+    core = core_of(context, goal.conclusion.gap).form
+    heavy = core.term.size > 1500 or any(isinstance(e, int) and abs(e) > 24 for _, e in powers_in(core))
+    if is_algebraic(core) and not heavy:
+        yield Move(0.01, partial(by_algebra, 30_000))
+        yield Move(1.2, partial(by_algebra, 400_000))
+    elif not heavy and (len(core.term.variables) > 1 or not samples_of(goal).points):
+        yield Move(0.03, partial(by_algebra, 8000))
+    trigonometric = dict.fromkeys(part.args[0] for part in core.term.subterms() if part.op in ("sin", "cos"))
+    if trigonometric:
+        yield Move(0.1, partial(_on_the_circle, list(trigonometric)))
+
+
+def by_algebra(work: int, node: Node) -> None:
+    spend(2)
+    if not has_no_solution(script(node.goal), work, min(seconds_left(), 0.5 + work / 200_000)):
+        spend(0 if work < 10_000 else work / WORK_PER_STEP / 4)
+        raise CertificateError("z3 found no proof")
+    node.saying(f"{node.goal.conclusion} follows by polynomial arithmetic.").close("algebra")
+
+
+def _on_the_circle(angles: list[Term], node: Node) -> None:
+    for angle in angles:
+        node = node.using("sin.circle", angle)
+    by_algebra(60_000, node)
+
+
+def eliminated(goal: Goal, relation: Relation, base: Base) -> Term | None:
+    """The gap's core, with a power of the base at the value where the relation is tight. Both must be linear in it."""
+    context = goal.context
+    ours, theirs = (by_base(core_of(context, r.gap).parts, base) for r in (goal.conclusion, relation))
+    keys = [key for key in ours if key != UNITY]
+    if len(keys) != 1 or set(theirs) != {UNITY, keys[0]}:
+        return None
+    tight = multiply(ours[keys[0]], theirs[UNITY], power(theirs[keys[0]], -1)).term
+    return ours[UNITY].term - tight if UNITY in ours else -tight
+
+
+def eliminate(node: Node, remainder: Term, strict: bool = False) -> Node:
+    """Reduce the goal to the remainder that `eliminated` gave."""
+    core = core_of(node.goal.context, node.goal.conclusion.gap)
+    node = to_core(core.term, core.scale.term, node).defining(remainder)
+    if is_inequality(node.goal.conclusion):
+        return node.then("via", bound=remainder, **({"strict": True} if strict and is_strict(node.goal.conclusion) else {}))
+    return node.then("substitute", old=core.term, new=remainder)
+
+
+def hypotheses(goal: Goal) -> Iterator[Move]:
+    """Subtract a multiple of a hypothesis that is more than a bound on a variable."""
+    if not is_inequality(goal.conclusion):
+        return
+    context, samples, found = goal.context, samples_of(goal), []
+    core = core_of(context, goal.conclusion.gap)
+    here = difficulty(context, core.term)
+    for relation in goal.hypotheses:
+        if relation.op == "!=" or any(
+            explicit_bounds((relation,), name) and relation.gap.size < 6 for name in relation.variables
+        ):
+            continue
+        shared = {base for monomial in core_of(context, relation.gap).parts for base in monomial.powers}
+        for base in dict.fromkeys(
+            base for monomial in core.parts for base in monomial.powers if base in shared and base.term.variables
+        ):
+            if base.term.op == "var" and explicit_bounds((relation,), base.term.name):
+                continue
+            remainder = eliminated(goal, relation, base)
+            if remainder and samples.supports(remainder >= 0) and samples.allows(core.term >= remainder):
+                found.append((difficulty(context, remainder), relation, remainder))
+    for left, relation, remainder in sorted(found, key=lambda option: option[0])[:2]:
+        yield Move(0.05 + 0.02 * left if left < here else 0.6, partial(_use, relation, remainder))
+
+
+def _use(relation: Relation, remainder: Term, node: Node) -> None:
+    eliminate(node.saying(f"Use {relation}."), remainder, is_strict(relation))

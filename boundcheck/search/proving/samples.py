@@ -1,0 +1,271 @@
+"""Points of a goal's domain, on which a tactic tries its ideas before it spends a proof on them."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from ...kernel.goal import Goal
+from ...kernel.interval import Interval, precision
+from ...kernel.signs import ALLOWED, NEGATIVE, NOUGHT, POSITIVE
+from ...terms import BINDERS, PI, Relation, Term, var, variables_of
+
+BITS, POINTS, LONGEST_SUM = 256, 48, 80
+NAN, NIL = arb.nan(), arb(0)
+Point = dict[str, arb]
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if base.is_zero():
+        return NIL if exponent > 0 else arb(1) if exponent.is_zero() else NAN
+    if exponent.is_integer() and abs(exponent) < 1e9:
+        n = int(exponent.unique_fmpz())
+        return math.prod([base] * n, start=arb(1)) if 0 <= n <= 8 else base**n
+    return base**exponent
+
+
+def _binomial(n: arb, k: arb) -> arb:
+    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
+
+
+_FUNCTIONS: dict[str, Callable[..., arb]] = {
+    "add": arb.__add__, "sub": arb.__sub__, "mul": arb.__mul__, "div": arb.__truediv__, "neg": arb.__neg__, "abs": arb.__abs__,
+    "pow": _power, "binomial": _binomial, "loggamma": arb.lgamma, "factorial": lambda x: (x + 1).gamma(),
+    "log": lambda x, base=None: x.log() if base is None else x.log() / base.log(),
+    "log2": lambda x: x.log_base(2), "log10": lambda x: x.log_base(10),
+    "min": lambda *xs: min(xs, key=arb.mid) if all(map(arb.is_finite, xs)) else NAN,
+    "max": lambda *xs: max(xs, key=arb.mid) if all(map(arb.is_finite, xs)) else NAN,
+}  # fmt: skip
+
+
+def _fold(term: Term, point: Point) -> arb:
+    body, index, first, last = term.args
+    start, stop = (_value(end, point) for end in (first, last))
+    if not (start.is_integer() and stop.is_integer() and stop - start < LONGEST_SUM and abs(start) < 1e15):
+        return NAN
+    values = (_value(body, point | {index.name: arb(i)}) for i in range(int(start.unique_fmpz()), int(stop.unique_fmpz()) + 1))
+    return sum(values, NIL) if term.op == "sum" else math.prod(values, start=arb(1))
+
+
+@lru_cache(maxsize=5000)
+def _constant(term: Term) -> arb:
+    if term.op == "num":
+        return arb(term.value.numerator) / term.value.denominator
+    return arb.pi() if term is PI else arb.const_e() if term.name == "e" else NAN
+
+
+def _value(term: Term, point: Point) -> arb:
+    if term.op == "var":
+        return point.get(term.name, NAN)
+    if not term.args:
+        return _constant(term)
+    if term.op in BINDERS:
+        return _fold(term, point)
+    return (_FUNCTIONS.get(term.op) or getattr(arb, term.op))(*[_value(argument, point) for argument in term.args])
+
+
+def value_at(term: Term, point: Point) -> arb:
+    with precision(BITS):
+        return _value(term, point)
+
+
+def sign(value: arb) -> int:
+    """NOUGHT for a value too near 0 to tell; no sign at all for a value that is lost."""
+    return POSITIVE if value > NIL else NEGATIVE if value < NIL else NOUGHT if value.rad() < 1e-30 else 0
+
+
+def _fails(op: str, value: arb) -> bool:
+    found = sign(value)
+    return bool(found & ~ALLOWED[op]) and (found != NOUGHT or value.is_zero())
+
+
+class Samples:
+    """With one variable, the points are in increasing order."""
+
+    def __init__(self, points: list[Point]) -> None:
+        self.points = points
+        self._values: dict[Term, list[arb]] = {}
+
+    def values(self, term: Term) -> list[arb]:
+        if term not in self._values:
+            with precision(BITS):
+                self._evaluate(term)
+        return self._values[term]
+
+    def _evaluate(self, term: Term) -> list[arb]:
+        found = self._values.get(term)
+        if found is None:
+            if not term.args or term.op in BINDERS:
+                found = [_value(term, point) for point in self.points]
+            else:
+                found = list(map(_FUNCTIONS.get(term.op) or getattr(arb, term.op), *map(self._evaluate, term.args)))
+            self._values[term] = found
+        return found
+
+    def each_sign(self, term: Term) -> list[int]:
+        return list(map(sign, self.values(term)))
+
+    def signs(self, term: Term) -> int:
+        return sum(set(self.each_sign(term)))
+
+    def direction(self, term: Term) -> int:
+        """1 if the term seems never negative, -1 if never positive, else 0."""
+        found = self.signs(term) & ~NOUGHT
+        return 1 if found == POSITIVE else -1 if found == NEGATIVE else 0
+
+    def allows(self, relation: Relation) -> bool:
+        """Whether no point shows the relation false."""
+        return not any(_fails(relation.op, value) for value in self.values(relation.gap))
+
+    def supports(self, relation: Relation) -> bool:
+        """As `allows`, and the relation has a value nearly wherever its variables are moderate."""
+        values = self.values(relation.gap)
+        return self.allows(relation) and 3 * sum(map(arb.is_finite, values)) >= len(values)
+
+
+def explicit_bounds(relations: tuple[Relation, ...], name: str) -> list[Relation]:
+    """Those that have the variable alone on one side, written with it on the left."""
+    both_ways = (side for relation in relations for side in (relation, relation.mirrored()))
+    return [r for r in both_ways if r.left.op == "var" and r.left.name == name and name not in r.right.variables and r.op != "!="]
+
+
+def samples_of(goal: Goal) -> Samples:
+    return _samples(goal.hypotheses, goal.integers, variables_of((goal.conclusion, *goal.hypotheses)))
+
+
+@lru_cache(maxsize=400)
+def _samples(hypotheses: tuple[Relation, ...], integers: frozenset[str], variables: frozenset[str]) -> Samples:
+    context = Goal(var("x") >= 0, hypotheses, (), integers).context
+    draws = [
+        _Draw(name, name in integers, context.enclose(var(name)), conditions)
+        for name, conditions in _order(hypotheses, variables)
+    ]
+    rng = random.Random(0)
+    with precision(BITS):
+        if context.is_empty or not draws:
+            return Samples([] if context.is_empty else [{}])
+        if len(draws) == 1:
+            values = {value.mid().str(40): value for value in draws[0].grid()}
+            line = ({draws[0].name: value} for value in sorted(values.values(), key=arb.mid))
+            return Samples([point for point in line if draws[0].accepts(point)])
+        points = []
+        for attempt in range(8 * POINTS):
+            point: Point = {}
+            if all(draw.extend(point, rng, attempt) for draw in draws):
+                points.append(point)
+            if len(points) == POINTS:
+                break
+    return Samples(points)
+
+
+def _order(hypotheses: tuple[Relation, ...], variables: frozenset[str]) -> list[tuple[str, tuple[Relation, ...]]]:
+    """Each variable with the conditions that it completes. Last comes one that its conditions bound explicitly."""
+    left, order = list(hypotheses), []
+    for _ in variables:
+        options = []
+        for name in sorted(variables - {name for name, _ in order}):
+            own = tuple(relation for relation in left if name in relation.variables)
+            bounds = explicit_bounds(own, name)
+            options.append(
+                (not any(r.op == "==" for r in bounds), len(own) - len(bounds), -sum(r.right.size for r in bounds), name, own)
+            )
+        *_, name, own = min(options, key=lambda option: option[:4])
+        order.append((name, own))
+        left = [relation for relation in left if relation not in own]
+    return order[::-1]
+
+
+_SMALL = [Fraction(1, 10**k) for k in (12, 8, 5, 4, 3)] + [Fraction(k, 1000) for k in (3, 10, 20)]
+_SHARES = [*_SMALL, *(Fraction(k, 32) for k in range(33)), *(1 - small for small in _SMALL)]
+_STEPS = [
+    *_SMALL,
+    *(Fraction(k, 8) for k in range(17)),
+    *(Fraction(k, 2) for k in range(5, 13)),
+    7,
+    8,
+    10,
+    12,
+    16,
+    20,
+    25,
+    32,
+    48,
+    64,
+]
+_STEPS += [100, 200, 400, *(10**k for k in (3, 4, 5, 6, 8, 10, 13, 16, 20, 30))]
+_LANDMARKS = [Fraction(k, 2) for k in range(-4, 9)] + [Fraction(1, 3), Fraction(2, 3), Fraction(1, 4), Fraction(3, 4)]
+
+
+def _number(value: Fraction | int) -> arb:
+    return arb(value.numerator) / value.denominator
+
+
+class _Draw:
+    def __init__(self, name: str, integer: bool, span: Interval, conditions: tuple[Relation, ...]) -> None:
+        self.name, self.integer, self.span = name, integer, span
+        self.conditions = [(relation.op, relation.gap) for relation in conditions]
+        self.bounds = explicit_bounds(conditions, name)
+
+    def ends(self, point: Point) -> tuple[arb | None, arb | None]:
+        lows, highs = (
+            [value for r in self.bounds if r.op[0] in ops and (value := _value(r.right, point)).is_finite()]
+            for ops in (">=", "<=")
+        )
+        lo = max(lows + [self.span.lo] * self.span.lo.is_finite(), key=arb.mid, default=None)
+        hi = min(highs + [self.span.hi] * self.span.hi.is_finite(), key=arb.mid, default=None)
+        if self.integer:
+            lo, hi = None if lo is None else lo.lower().ceil().mid(), None if hi is None else hi.upper().floor().mid()
+        return lo, hi
+
+    def accepts(self, point: Point) -> bool:
+        return all(sign(_value(gap, point)) & ALLOWED[op] for op, gap in self.conditions)
+
+    def rounded(self, value: arb) -> arb:
+        return (value.mid() + 0.5).floor().mid() if self.integer else value
+
+    def grid(self) -> list[arb]:
+        lo, hi = self.ends({})
+        found = [_number(landmark) for landmark in _LANDMARKS]
+        if lo is not None and hi is not None:
+            found += [lo + (hi - lo) * _number(share) for share in _SHARES]
+        if lo is None or hi is None or hi - lo > 16:
+            for origin, direction in (
+                (lo, 1),
+                (hi, -1),
+                *([(NIL, 1), (NIL, -1)] if (lo is None or lo < -1) and (hi is None or hi > 1) else []),
+            ):
+                found += [origin + direction * _number(step) for step in _STEPS] if origin is not None else []
+        return [self.rounded(value) for value in found]
+
+    def extend(self, point: Point, rng: random.Random, attempt: int) -> bool:
+        lo, hi = self.ends(point)
+        if lo is not None and hi is not None and lo > hi:
+            return False
+        for _ in range(6):
+            point[self.name] = self.rounded(self.pick(lo, hi, rng, attempt))
+            if self.accepts(point):
+                return True
+        return False
+
+    def pick(self, lo: arb | None, hi: arb | None, rng: random.Random, attempt: int) -> arb:
+        """Points take turns at being moderate, near the edges, and wild."""
+        kind, style = rng.random(), attempt % 3
+        edge, tiny, huge = ((0.05, 0.05, 0.05), (0.35, 0.25, 0.05), (0.15, 0.2, 0.4))[style]
+        step = 0.0 if kind < edge else 10 ** -rng.uniform(1, 5) if kind < edge + tiny else 10 ** rng.uniform(-1, 0.8)
+        if kind > 1 - huge:
+            step = 10 ** rng.uniform(0.8, rng.choice((2, 4, 9)))
+        if self.integer:
+            step = round(step * 2) + (0 < step < 0.1)
+        if lo is not None and hi is not None:
+            if kind >= edge + tiny and (hi - lo < 20 or rng.random() < 0.4):
+                return lo + (hi - lo) * rng.random()
+            offset = arb(step) if hi - lo > step and hi - lo > 1 else (hi - lo) * (step if step < 1 else 1 / step)
+            return lo + offset if rng.random() < 0.55 else hi - offset
+        if lo is not None:
+            return lo + (step * lo if lo > 10 and rng.random() < 0.5 else step)
+        return hi - step if hi is not None else arb(step * rng.choice((1, -1)))

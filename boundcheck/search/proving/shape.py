@@ -1,0 +1,172 @@
+"""How tactics read a gap: the factor whose sign is in question, and what makes it hard."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ...kernel.context import Context
+from ...kernel.forms import UNITY, Base, Exponent, Form, Polynomial, as_form, constant_part, factor, make, plus, polynomial_term
+from ...kernel.goal import Goal
+from ...kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, raised, within
+from ...terms import ZERO, Relation, Term
+
+ALGEBRAIC = ("var", "min", "max")
+
+
+@dataclass
+class Core:
+    """gap = `scale` * `form`, where `scale` is evidently positive (or, with `weak`, not negative)."""
+
+    form: Form
+    scale: Form
+
+    @property
+    def parts(self) -> Polynomial:
+        """The form as a sum, if it has a single base; else as one monomial."""
+        if len(self.form.powers) == 1:
+            [(base, exponent)] = self.form.powers.items()
+            if base.kind == "sum" and exponent == 1:
+                return {monomial: c * self.form.coefficient for monomial, c in base.parts.items()}
+        return {self.form.monomial: self.form.coefficient} if self.form.coefficient else {}
+
+    @property
+    def term(self) -> Term:
+        return polynomial_term(self.parts)
+
+
+def core_of(context: Context, gap: Term, weak: bool = False) -> Core:
+    form = context.form(gap)
+    sign, kept, dropped = (form.coefficient > 0) - (form.coefficient < 0), {}, {}
+    flips = 1
+    for base, exponent in form.powers.items():
+        signs = POSITIVE if isinstance(exponent, Form) else raised(context.base_signs(base), exponent)
+        if within(signs, NONNEGATIVE if weak else POSITIVE):
+            dropped[base] = exponent
+        elif within(signs, NONPOSITIVE if weak else NEGATIVE):
+            dropped[base], flips = exponent, -flips
+        else:
+            kept[base] = exponent
+    return Core(make(sign * flips, kept), make((abs(form.coefficient) or 1) * flips, dropped))
+
+
+def like(goal: Goal, gap: Term) -> Relation:
+    """The goal's relation, for another gap."""
+    return Relation(gap, goal.conclusion.op.replace("<", ">"), ZERO)
+
+
+def compare(goal: Goal, small: Term, large: Term) -> Relation:
+    return Relation(small, goal.conclusion.op.replace(">", "<"), large)
+
+
+def is_strict(relation: Relation) -> bool:
+    return relation.op in ("<", ">")
+
+
+def is_inequality(relation: Relation) -> bool:
+    return relation.op not in ("==", "!=")
+
+
+def mentions(base: Base, exponent: Exponent, name: str) -> bool:
+    return name in base.term.variables or (isinstance(exponent, Form) and name in exponent.term.variables)
+
+
+def select(monomial: Form, keep: Callable[[Base, Exponent], bool]) -> tuple[Form, Form]:
+    """The powers that pass the test, and the others."""
+    chosen = {base: exponent for base, exponent in monomial.powers.items() if keep(base, exponent)}
+    return make(1, chosen), make(1, {base: exponent for base, exponent in monomial.powers.items() if base not in chosen})
+
+
+def grouped(parts: Polynomial, split: Callable[[Form], tuple[Form, Form]]) -> dict[Form, Form]:
+    """The sum, collected by the first factor that `split` gives: each such factor with its coefficient."""
+    groups: dict[Form, Polynomial] = {}
+    for monomial, coefficient in parts.items():
+        key, rest = split(monomial)
+        groups.setdefault(key, {})[rest] = coefficient
+    return {key: factor(group) for key, group in groups.items()}
+
+
+def by_base(parts: Polynomial, base: Base) -> dict[Form, Form]:
+    return grouped(parts, lambda monomial: select(monomial, lambda other, _: other == base))
+
+
+def by_variable(parts: Polynomial, name: str) -> dict[Form, Form]:
+    return grouped(parts, lambda monomial: select(monomial, lambda base, exponent: mentions(base, exponent, name)))
+
+
+def inner_forms(base: Base) -> list[Form]:
+    return [base.whole] if base.whole else [base.inner.form] if base.kind == "abs" and base.inner else list(base.parts)
+
+
+def powers_in(form: Form) -> Iterator[tuple[Base, Exponent]]:
+    """Each power in the form and in its sums, but not under a function."""
+    for base, exponent in form.powers.items():
+        yield base, exponent
+        for inner in inner_forms(base):
+            yield from powers_in(inner)
+
+
+def is_transcendental(base: Base, exponent: Exponent, name: str | None = None) -> bool:
+    """Whether base^exponent is no algebraic function of the variable, or of all variables."""
+    moves = base.term.variables if name is None else name in base.term.variables
+    if isinstance(exponent, Form):
+        return bool(moves or (exponent.term.variables if name is None else name in exponent.term.variables))
+    return bool(moves) and base.kind == "atom" and base.term.op not in ALGEBRAIC
+
+
+def signature(monomial: Form, name: str) -> tuple[Form, Form]:
+    """The monomial's factors that are transcendental in the variable, and the rest."""
+    hard = {
+        b: plus(e, -constant_part(e)) if isinstance(e, Form) else e
+        for b, e in monomial.powers.items()
+        if is_transcendental(b, e, name)
+    }
+    rest = {
+        base: plus(exponent, as_form(hard[base]).scaled(-1)) if base in hard else exponent
+        for base, exponent in monomial.powers.items()
+    }
+    return make(1, hard), make(1, rest)
+
+
+def hard_parts(form: Form) -> set[str]:
+    found = set()
+    for base, exponent in powers_in(form):
+        if is_transcendental(base, exponent):
+            found.add(base.key + (exponent.shape if isinstance(exponent, Form) else ""))
+    return found
+
+
+def is_algebraic(form: Form) -> bool:
+    return not hard_parts(form)
+
+
+def difficulty(context: Context, gap: Term) -> float:
+    """A rough price for deciding the gap's sign. 0 if it is evident."""
+    core = core_of(context, gap, weak=True).form
+    if not core.powers:
+        return 0.0
+    hard, count = len(hard_parts(core)), len(core.term.variables)
+    return (1 + count + 0.7 * hard if hard else 0.3 * count) + math.log2(core.term.size) / 2
+
+
+def total(terms: Iterable[Term]) -> Term:
+    first, *rest = list(terms) or [ZERO]
+    return sum(rest, first)
+
+
+def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
+    """The fraction with the least denominator in [lo, hi]."""
+    if lo <= 0 <= hi:
+        return Fraction(0)
+    if hi < 0:
+        return -simplest_between(-hi, -lo)
+    if math.ceil(lo) <= hi:
+        return Fraction(math.ceil(lo))
+    whole = math.floor(lo)
+    return whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
+
+
+def constant_of(parts: Polynomial) -> Fraction:
+    return Fraction(parts.get(UNITY, 0))

@@ -1,0 +1,329 @@
+"""Monotonicity: send a variable to a bound, or to the root of the derivative, after dividing so that the derivative is simple."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from ...kernel.derivative import NotDifferentiable, derivative
+from ...kernel.forms import UNITY, Form, multiply, polynomial_term, power
+from ...kernel.goal import Goal
+from ...kernel.interval import fraction
+from ...kernel.series import NoLimit, find_limit
+from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE
+from ...terms import ONE, OO, ZERO, Relation, Term, num, var
+from .bisecting import open_ends
+from .plan import Move, Node, is_evident
+from .samples import explicit_bounds, samples_of
+from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, select, signature, simplest_between, total
+from .solving import isolate, solve
+from .structure import cases_on
+
+MOST_VIEWS, MOST_SLIDES = 7, 6
+
+
+@dataclass
+class View:
+    """gap = scale*term, with scale positive, and the term's derivative in `name`."""
+
+    name: str
+    term: Term
+    scale: Term
+    slope: Term
+
+    def enter(self, node: Node) -> Node:
+        if self.term is node.goal.conclusion.gap:
+            return node
+        if self.scale.variables:
+            node.saying(f"Divide by {self.scale}.")
+        return node.rewritten(like(node.goal, self.term), self.scale).defining(self.term)
+
+
+@dataclass
+class End:
+    """Where a variable can be sent: an explicit bound, or the solution of the hypothesis `source`."""
+
+    to: Term
+    source: Relation | None = None
+
+
+def _divisors(goal: Goal, name: str, parts: dict[Form, Fraction | int]) -> Iterator[Form]:
+    """Factors by which to divide, so that differentiating removes a function or a term."""
+    groups = grouped(parts, lambda monomial: signature(monomial, name))
+    for key, coefficient in sorted(groups.items(), key=lambda group: -group[0].term.size):
+        growing = select(key, lambda _, exponent: isinstance(exponent, Form))[0]
+        moving = select(coefficient, lambda base, _: name in base.term.variables)[0]
+        if len(groups) > 1:
+            yield multiply(growing, moving)
+            if growing != UNITY and growing == key:
+                yield growing
+            if key != growing and len(groups) == 2:
+                yield multiply(key, moving)
+    if len(parts) <= 4:
+        for monomial in parts:
+            yield select(monomial, lambda base, _: name in base.term.variables and (base.term.op == "var" or base.kind == "sum"))[
+                0
+            ]
+
+
+def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
+    """The views, and factors that are worth dividing by but vanish or change sign."""
+    context, samples, gap = goal.context, samples_of(goal), goal.conclusion.gap
+    core = core_of(context, gap)
+    found, unsigned, seen = (
+        [(gap, ONE)],
+        [],
+        {select(context.form(gap), lambda b, e: name in (b.term ** _as_term(e)).variables)[0]},
+    )
+    for divisor in dict.fromkeys([UNITY, *_divisors(goal, name, core.parts)]):
+        quotient = multiply(core.form, power(divisor, -1))
+        key = select(quotient, lambda b, e: name in (b.term ** _as_term(e)).variables)[0]
+        signs = samples.signs(divisor.term)
+        if key in seen or len(found) >= MOST_VIEWS:
+            continue
+        seen.add(key)
+        if signs in (POSITIVE, NEGATIVE):
+            divisor = divisor.scaled(1 if signs == POSITIVE else -1)
+            groups = grouped(core.parts, lambda monomial: signature(monomial, name))
+            term = (
+                total(multiply(key, c, power(divisor, -1)).term for key, c in groups.items())
+                if divisor != UNITY
+                else polynomial_term(core.parts)
+            )
+            found.append((term, multiply(core.scale, divisor).term))
+        else:
+            unsigned += [base.term for base in divisor.powers if samples.signs(base.term) not in (POSITIVE, NEGATIVE)]
+    try:
+        return [View(name, term, scale, derivative(term, name)) for term, scale in found if name in term.variables], unsigned
+    except NotDifferentiable:
+        return [], []
+
+
+def _as_term(exponent: Form | Fraction | int) -> Term:
+    return exponent.term if isinstance(exponent, Form) else num(exponent)
+
+
+def ends(goal: Goal, name: str, side: int) -> list[End]:
+    """The variable's lower bounds (side 1) or upper bounds (side -1)."""
+    samples, x = samples_of(goal), var(name)
+    explicit = explicit_bounds(goal.hypotheses, name)
+    found = [End(bound.right) for bound in explicit if bound.op[0] == (">" if side > 0 else "<")]
+    for relation in goal.hypotheses:
+        if name in relation.variables and is_inequality(relation) and not explicit_bounds((relation,), name):
+            root = solve(goal.context, relation.gap, name)
+            if root is not None and samples.direction(x - root) == side and samples.supports(side * (x - root) >= 0):
+                found.append(End(goal.context.form(root).term, relation))
+    return found or [End(-OO if side > 0 else OO)]
+
+
+def end_value(goal: Goal, view: View, to: Term, side: int) -> tuple[Term, bool] | None:
+    """The view's value at the end, and whether that is only a limit."""
+    context, samples = goal.context, samples_of(goal)
+    if to not in (OO, -OO):
+        value = view.term.subs({view.name: to})
+        moving_powers = [p for p in view.term.subterms() if p.op == "pow" and all(view.name in a.variables for a in p.args)]
+        obstacle = context.obstacle(value)
+        if (not obstacle or (not obstacle.certain and samples.supports(value >= 0))) and all(
+            samples.allows(p.args[0].subs({view.name: to}) > 0) for p in moving_powers
+        ):
+            return value, False
+    for term in dict.fromkeys([view.term]):
+        try:
+            value = find_limit(context, term, view.name, to, side)
+        except NoLimit:
+            continue
+        return None if value in (OO, -OO) else (value, True)
+    return None
+
+
+def slides(goal: Goal) -> Iterator[Move]:
+    if not is_inequality(goal.conclusion):
+        return
+    context, samples = goal.context, samples_of(goal)
+    here, moves = difficulty(context, goal.conclusion.gap), []
+    for name in sorted(goal.conclusion.variables):
+        options, unsigned = views(goal, name)
+        for view in options:
+            side = samples.direction(view.slope) or (samples.signs(view.slope) == NOUGHT)
+            found = list(_to_ends(goal, view, side, here)) if side else [*_to_roots(goal, view, here), *_chords(goal, view, here)]
+            moves += found
+            if found and found[0].cost < 0.1:
+                break
+        for term in dict.fromkeys(unsigned):
+            direction = samples.direction(term)
+            moves.append(Move(0.45, partial(cases_on, term > 0 if direction >= 0 else term < 0)))
+        if len(goal.conclusion.variables) == 1:
+            moves += _collars(goal, options, here)
+    yield from sorted(moves, key=lambda move: move.cost)[:MOST_SLIDES]
+
+
+def _price(goal: Goal, view: View, here: float, slope: Term | None = None) -> float:
+    hardness = difficulty(goal.context, slope or view.slope)
+    return (
+        0.04
+        + 0.015 * hardness
+        + (0 if hardness < here - 0.3 else 0.15 if hardness < here + 0.3 else 0.3 + 0.15 * (hardness - here))
+    )
+
+
+def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
+    samples, options = samples_of(goal), ends(goal, view.name, side)
+    usable = False
+    for end in options:
+        found = end_value(goal, view, end.to, side)
+        if found and samples.supports(found[0] >= 0):
+            usable = True
+            left = difficulty(goal.context, found[0])
+            price = _price(goal, view, here) + 0.01 * left + 0.2 * max(0, left - here + 0.5) + 0.03 * found[1]
+            yield Move(price, partial(_slide, view, end, side, *found))
+    if not usable and len(options) > 1 and samples.direction(options[0].to - options[1].to) == 0:
+        yield Move(_price(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
+
+
+def _reach(node: Node, view: View, end: End) -> Node:
+    if end.source is not None:
+        node, bound = isolate(node, end.source, view.name)
+        node = node.knowing(Relation(bound.left, bound.op, end.to))
+    return node if end.to in (OO, -OO) else node.defining(end.to)
+
+
+def _slide(view: View, end: End, side: int, value: Term, limit: bool, node: Node) -> None:
+    goal, x = node.goal, var(view.name)
+    strict = is_strict(goal.conclusion) and not is_evident(goal, value > 0) and bool(samples_of(goal).signs(value) & NOUGHT)
+    if (limit or strict) and end.to not in (OO, -OO) and end.source is None and not is_evident(goal, x.ne(end.to)):
+        # The end itself belongs to the domain, and is taken on its own.
+        node = cases_on(x > end.to if side > 0 else x < end.to, node)[0]
+    node = view.enter(_reach(node, view, end))
+    # The other side's hypotheses survive the slide only as explicit bounds.
+    for other in ends(goal, view.name, -side):
+        if other.source is not None and not samples_of(_segment(node.goal, view, end, side)).allows(side * view.slope >= 0):
+            node, bound = isolate(node, other.source, view.name)
+            node = node if bound in node.goal.premises else node.then("cut", lemma=bound)
+    trend = "increases" if side > 0 else "decreases"
+    node.saying(f"{view.term} {trend} with {x}, so it is least {'as' if limit else 'at'} {x} {'->' if limit else '='} {end.to}.")
+    node.apply(
+        "slide",
+        variable=view.name,
+        to=end.to,
+        side=side,
+        **{key: True for key, on in (("limit", limit), ("strict", strict)) if on},
+    )
+
+
+def _segment(goal: Goal, view: View, end: End, side: int) -> Goal:
+    x = var(view.name)
+    kept = [r for r in goal.hypotheses if view.name not in r.variables]
+    kept += [r for r in explicit_bounds(goal.premises, view.name) if r.op[0] == ("<" if side > 0 else ">")]
+    kept += [] if end.to in (OO, -OO) else [x > end.to if side > 0 else x < end.to]
+    return Goal(view.slope >= 0, tuple(kept), (), goal.integers - {view.name})
+
+
+def _to_roots(goal: Goal, view: View, here: float) -> Iterator[Move]:
+    """The derivative changes sign where the variable passes a simple term."""
+    context, samples, x = goal.context, samples_of(goal), var(view.name)
+    others = [var(name) for name in sorted(goal.conclusion.variables - {view.name})]
+    guesses: list[Term] = [
+        ZERO,
+        ONE,
+        *others,
+        num(Fraction(1, 2)),
+        *(-other for other in others),
+        *(1 - other for other in others),
+    ]
+
+    def turns_at(root: Term) -> int:
+        return (
+            samples.direction(view.slope * (x - root))
+            if samples.direction(x - root) == 0 and samples.signs(x - root) & POSITIVE
+            else 0
+        )
+
+    root = next(filter(turns_at, guesses), None)
+    if root is None:
+        changing = [
+            base.term for base in core_of(context, view.slope, weak=True).form.powers if samples.direction(base.term) == 0
+        ]
+        roots = [context.form(found).term for term in changing if (found := solve(context, term, view.name)) is not None]
+        root = next(filter(turns_at, roots), None)
+    if root is None:
+        return
+    price = _price(goal, view, here) + 0.05
+    value = view.term.subs({view.name: root})
+    if turns_at(root) > 0 and samples.supports(value >= 0):
+        yield Move(price + 0.01 * difficulty(context, value), partial(_slide_to_root, view, root, value))
+    else:
+        yield Move(price + 0.15, partial(cases_on, x <= root))
+
+
+def _slide_to_root(view: View, root: Term, value: Term, node: Node) -> None:
+    x = var(view.name)
+    node = view.enter(node.defining(root))
+    node.saying(f"In {x}, {view.term} falls and then rises, and is least at {x} = {root}.")
+    wanted = like(node.goal, view.term).subs({view.name: root})
+    if not is_strict(wanted) or not samples_of(node.goal).signs(value) & NOUGHT:
+        for half, side in zip(node.apply("split", on=x <= root), (-1, 1), strict=True):
+            half.apply("slide", variable=view.name, to=root, side=side)
+    else:
+        node.apply("split", on=x <= root)
+
+
+def _chords(goal: Goal, view: View, here: float) -> Iterator[Move]:
+    samples = samples_of(goal)
+    try:
+        bend = derivative(view.slope, view.name)
+    except NotDifferentiable:
+        return
+    if samples.signs(bend) & POSITIVE:
+        return
+    chosen = []
+    for side in (1, -1):
+        options = ((end, end_value(goal, view, end.to, side)) for end in ends(goal, view.name, side))
+        chosen += [(end, *found) for end, found in options if found and samples.supports(like(goal, found[0]))][:1]
+    if len(chosen) == 2:
+        left = sum(difficulty(goal.context, value) for _, value, _ in chosen)
+        yield Move(_price(goal, view, here, bend) + 0.08 + 0.01 * left, partial(_chord, view, chosen))
+
+
+def _chord(view: View, chosen: list[tuple[End, Term, bool]], node: Node) -> None:
+    (low, _, low_limit), (high, _, high_limit) = chosen
+    node = view.enter(_reach(_reach(node, view, low), view, high))
+    node.saying(f"{view.term} is concave in {view.name}, so it is least at {low.to} or at {high.to}.")
+    node.apply("chord", variable=view.name, low=low.to, high=high.to, low_limit=low_limit, high_limit=high_limit)
+
+
+def _collars(goal: Goal, options: list[View], here: float) -> Iterator[Move]:
+    """In one variable: cut at an equality point, or cut off a troublesome end up to where a view is still monotone."""
+    samples, [name] = samples_of(goal), goal.conclusion.variables
+    if len(samples.points) < 8 or len(samples.points[0]) > 1:
+        return
+    x, places = var(name), [fraction(point[name].mid()) for point in samples.points]
+    signs = samples.each_sign(goal.conclusion.gap)
+    for index in range(1, len(places) - 1):
+        nearest = places[index].limit_denominator(64)
+        if (
+            signs[index] == NOUGHT
+            and POSITIVE in signs[:index]
+            and POSITIVE in signs[index:]
+            and abs(nearest - places[index]) < 1e-40
+        ):
+            yield Move(0.1, partial(cases_on, x <= nearest))
+            return
+    for side in open_ends(goal):
+        for view in options:
+            slopes = [(place, s) for place, s in zip(places, samples.each_sign(view.slope), strict=True) if s & ~NOUGHT][::side]
+            turn = next((index for index, (_, s) in enumerate(slopes) if s != slopes[0][1]), None)
+            if turn is None or turn < 2:
+                continue
+            towards = (slopes[0][1] == POSITIVE) == (side > 0)
+            if towards:
+                found = end_value(goal, view, ends(goal, name, side)[0].to, side)
+                if not found or not samples.supports(found[0] >= 0):
+                    continue
+            cut = simplest_between(
+                *sorted((slopes[max(turn - 4, turn // 2 - 1)][0], slopes[turn - 2][0] if turn > 3 else slopes[turn - 1][0]))
+            )
+            if places[0] < cut < places[-1]:
+                yield Move(_price(goal, view, here) + 0.06, partial(cases_on, x <= cut if side > 0 else x >= cut))
+        return

@@ -1,0 +1,10 @@
+def sums(goal):
+    return []
+
+
+def inductions(goal):
+    return []
+
+
+def series(goal):
+    return []

@@ -1,0 +1,134 @@
+"""Changes of variable: name a subterm, and see whether a variable or a function goes away."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.context import Context
+from ...kernel.goal import Goal
+from ...terms import BINDERS, Relation, Term, fresh_name, var, variables_of
+from .domain import range_bounds
+from .plan import Move, Node, is_evident
+from .samples import explicit_bounds, samples_of, value_at
+from .shape import core_of, difficulty, is_strict
+from .solving import solve
+
+MOST_CANDIDATES = 14
+
+
+def new_variable(goal: Goal, stem: str = "u") -> Term:
+    bound = {part.args[1].name for part in goal.conclusion.gap.subterms(bound=True) if part.op in BINDERS}
+    return var(fresh_name(stem, goal.variables | bound))
+
+
+def _candidates(goal: Goal) -> list[Term]:
+    gap, context = goal.conclusion.gap, goal.context
+    found = []
+    for part in itertools.chain(gap.subterms(), core_of(context, gap).term.subterms()):
+        if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS):
+            whole_power = part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
+            found += [argument for argument in part.args if argument.args and argument.variables and not whole_power]
+            found += [part] if not whole_power or len(gap.variables) > 1 else []
+    return list(dict.fromkeys(found))[:MOST_CANDIDATES]
+
+
+def changes(goal: Goal) -> Iterator[Move]:
+    context, gap = goal.context, goal.conclusion.gap
+    here, u, found = difficulty(context, gap), new_variable(goal), []
+    tangled = variables_of(r for r in goal.hypotheses if len(r.variables) > 1)
+    for term in _candidates(goal):
+        named = gap.replace({term: u})
+        if u.name in named.variables and len(term.variables - named.variables) >= 1:
+            left = difficulty(_context_with(goal, term, u), named) + 0.5 * bool((term.variables - named.variables) & tangled)
+            if len(named.variables) < len(gap.variables) or left < here - 0.5:
+                found.append((left, term, None, None))
+            continue
+        for name in sorted(term.variables):
+            inverse = solve(_context_with(goal, term, u), term - u, name)
+            if inverse is not None and inverse.size < 30:
+                left = difficulty(_context_with(goal, term, u), named.subs({name: inverse})) + 0.3 * (name in tangled)
+                if left < here - 0.5:
+                    found.append((left, term, name, inverse))
+    for left, term, solved, inverse in sorted(found, key=lambda option: option[0])[:3]:
+        yield Move(max(0.04, 0.4 - 0.2 * (here - left)), partial(_change, term, solved, inverse))
+    yield from _scalings(goal)
+
+
+def _context_with(goal: Goal, term: Term, u: Term) -> Context:
+    return goal.given(*range_bounds(goal, term, u)).context
+
+
+def _images(goal: Goal, term: Term, name: str, u: Term) -> list[Relation]:
+    """Bounds on u = term that come from the variable's own bounds."""
+    samples, found = samples_of(goal), []
+    for bound in explicit_bounds(goal.hypotheses, name):
+        image = term.subs({name: bound.right})
+        if goal.context.obstacle(image) is None and (direction := samples.direction(term - image)):
+            strict = is_strict(bound) and is_evident(goal, term.ne(image))
+            found.append(Relation(u, (">" if direction > 0 else "<") + "=" * (not strict), goal.context.form(image).term))
+    return found
+
+
+def _change(term: Term, name: str | None, inverse: Term | None, node: Node) -> None:
+    goal, u = node.goal, new_variable(node.goal)
+    gone = {name} if name else term.variables - goal.conclusion.replace({term: u}).variables
+    bounds = range_bounds(goal, term, u) + [
+        r for old in sorted(gone) for r in _images(goal, term, old, u) if not r.right.variables & gone
+    ]
+    stated = [Relation(term, bound.op, bound.right) for bound in bounds]
+    node = node.saying(f"Write {u} for {term}.").knowing(*stated)
+    if name and inverse:
+        node = node.knowing(var(name).eq(inverse.subs({u.name: term})))
+        stated.append(var(name).eq(inverse.subs({u.name: term})))
+    node = node.keeping(list(goal.hypotheses), [*goal.known, *stated]).then("name", variable=u, value=term)
+    rest = [r for r in node.goal.hypotheses if r != u.eq(term)]
+    if name and inverse:
+        rest = [r for r in rest if name not in r.variables or len(r.variables) > 1 or len(term.variables) > 1]
+        node = node.keeping([*rest, *bounds], list(node.goal.known)).then("substitute", old=var(name), new=inverse)
+        node.keeping(list(node.goal.hypotheses), [])
+    else:
+        node.keeping([*rest, *bounds], [r for r in node.goal.known if not r.variables & gone])
+
+
+def _scalings(goal: Goal) -> Iterator[Move]:
+    """If the gap is homogeneous in some variables, measure them in units of one."""
+    context, gap = goal.context, goal.conclusion.gap
+    names = sorted(gap.variables - goal.integers)
+    if not 2 <= len(names) <= 6:
+        return
+    for size in range(min(len(names), 4), 1, -1):
+        for group in itertools.combinations(names, size):
+            if not _seems_homogeneous(goal, group):
+                continue
+            for unit in (name for name in reversed(group) if is_evident(goal, var(name) > 0)):
+                scaled = gap.subs({name: var(name) * var(unit) for name in group if name != unit})
+                if unit not in core_of(context, scaled, weak=True).form.term.variables or size > 2:
+                    yield Move(0.08, partial(_scale, unit, [name for name in group if name != unit]))
+                    return
+            if not any(is_evident(goal, var(name).ne(0)) for name in group):
+                x = var(group[-1])
+                yield Move(0.35, lambda node, x=x: node.apply("split", on=x > 0 if samples_of(goal).direction(x) >= 0 else x < 0))  # type: ignore[misc]
+                return
+
+
+def _seems_homogeneous(goal: Goal, group: tuple[str, ...]) -> bool:
+    """g(4x)*g(x) = g(2x)^2 at the samples."""
+    gap, checked = goal.conclusion.gap, 0
+    for point in samples_of(goal).points[:12]:
+        a, b, c = (value_at(gap, point | {name: point[name] * factor for name in group}) for factor in (1, 2, 4))
+        if a.is_finite() and b.is_finite() and c.is_finite() and not b.contains(0):
+            if abs(a * c / (b * b) - 1) > 1e-20:
+                return False
+            checked += 1
+    return checked >= 3
+
+
+def _scale(unit: str, names: list[str], node: Node) -> None:
+    y = var(unit)
+    node.saying(f"By homogeneity, measure {', '.join(names)} in units of {y}.")
+    for name in names:
+        u = new_variable(node.goal)
+        node = node.then("name", variable=u, value=var(name) / y).then("substitute", old=var(name), new=u * y)
+        node = node.keeping([r for r in node.goal.hypotheses if r != u.eq(u * y / y)], list(node.goal.known))

@@ -11,7 +11,7 @@ from ..results import Evidence, Status, Verdict
 from ..results.text import point_text
 from ..search.refuting import ROUNDS, RefuteSearch
 from ..search.refuting.rounds import Failure
-from ..terms import Claim
+from ..terms import Claim, without_e
 from .digits import sides_text
 from .serving import report
 
@@ -41,10 +41,7 @@ def decide(
 def _proof_attempts(claim: Claim, seed: int, deadline: float) -> Iterator[Any]:
     if claim.is_rate:
         return
-    try:
-        from ..search.proving import LEVELS, ProofSearch
-    except ImportError:
-        return
+    from ..search.proving import LEVELS, ProofSearch
 
     search = ProofSearch(claim, seed)
     for level in range(LEVELS):
@@ -69,7 +66,8 @@ def _proved(claim: Claim, attempt: Any, seed: int) -> Verdict:
 def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
     """The verdict for a point that the kernel has examined."""
     point, finding = failure.point, failure.finding
-    verdict = Verdict(Status.UNDEFINED, Evidence.RIGOROUS, claim, point=point, subterm=finding.subterm, seed=seed)
+    shown = {name: without_e(value) for name, value in point.items()} if "e" in point else point
+    verdict = Verdict(Status.UNDEFINED, Evidence.RIGOROUS, claim, point=shown, subterm=finding.subterm, seed=seed)
     if finding.link is None:
         return verdict
     reason = f"The part {finding.link} fails." if len(claim.links) > 1 else ""
@@ -84,7 +82,9 @@ def _undecided(refuter: RefuteSearch, seed: int, still_open: tuple[str, ...]) ->
     claim = refuter.claim
     verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, open=still_open, seed=seed)
     if refuter.suspect is not None:
-        return replace(verdict, reason=f"It seems to fail at {point_text(refuter.suspect)}, but the kernel cannot confirm that.")
+        return replace(
+            verdict, reason=f"It seems to fail at or near {point_text(refuter.suspect)}, but the kernel cannot confirm that."
+        )
     if not refuter.cases:
         searched = "No point of the domain was found at which both sides could be compared."
         return replace(verdict, reason=searched if claim.variables else "The sides could not be compared.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from decimal import Decimal
 from fractions import Fraction
 
@@ -10,11 +9,12 @@ from flint import arb, ctx
 
 from ..kernel.values import enclose_value, simplify
 from ..search.refuting.balls import MAX_BITS, fraction, magnitude
-from ..search.refuting.exact import decimal_exponent, tidy
+from ..search.refuting.exact import decimal_exponent, neatest, tidy
 from ..terms import Term
 
 LONGEST_EXACT = 48
-_MOST_DIGITS = 80
+#: Sides that agree to more digits are shown with their difference instead.
+_MOST_DIGITS = 16
 
 
 def sides_text(left: Term, right: Term) -> tuple[str, str]:
@@ -25,30 +25,24 @@ def sides_text(left: Term, right: Term) -> tuple[str, str]:
     ('log(1/2) = -0.693147...', '-5/8 = -0.625')
     """
     digits, excess = 6, ""
-    decimals = decimal_text(left), decimal_text(right)
-    if decimals[0] == decimals[1] or any(
-        text.endswith("...") and decimals[1 - i].startswith(text[:-3]) for i, text in enumerate(decimals)
-    ):
-        gap, size = enclose_value(left - right, 24), enclose_value(left, 24)
-        if gap.is_finite and size.is_finite and (gap.lo > 0 or gap.hi < 0):
-            needed = math.ceil(min(magnitude(size.lo) - magnitude(gap.lo), 10**6) * math.log10(2)) + 3
-            digits = max(digits, needed) if needed < 24 else digits
-            excess = (
-                ""
-                if needed < 24
-                else f", which is {'less' if gap.lo > 0 else 'more'} by {decimal_text(left - right, 3).lstrip('-')}"
-            )
-            decimals = decimal_text(left, digits), decimal_text(right, digits)
-    return _with_exact(left, decimals[0]), _with_exact(right, decimals[1]) + excess
+    gap, size = enclose_value(left - right, 24), enclose_value(left, 24)
+    if gap.is_finite and size.is_finite and (gap.lo > 0 or gap.hi < 0) and not size.lo.is_zero():
+        needed = 3 + 3 * (magnitude(size.lo) - magnitude(gap.lo)) // 10
+        if needed <= _MOST_DIGITS:
+            digits = max(digits, needed)
+        elif difference := decimal_text(left - right, 3).lstrip("-"):
+            excess = f", which is {'less' if gap.lo > 0 else 'more'} by {difference}"
+    return _with_exact(left, digits), _with_exact(right, digits) + excess
 
 
-def _with_exact(term: Term, decimal: str) -> str:
-    exact = str(tidy(term))
-    if len(exact) > 12 and not any(part.op in ("sum", "prod") for part in term.subterms()):
-        exact = min(exact, str(tidy(simplify(term))), key=len)
-    if not decimal:
-        return exact
-    return decimal if exact == decimal or len(exact) > LONGEST_EXACT else f"{exact} = {decimal}"
+def _with_exact(term: Term, digits: int) -> str:
+    exact, decimal = tidy(term), decimal_text(term, digits)
+    if len(str(exact)) > 12:
+        exact = neatest(term)
+    text = str(exact)
+    if not decimal or (exact.op == "num" and "/" not in text and len(text) <= LONGEST_EXACT):
+        return text
+    return decimal if len(text) > LONGEST_EXACT else f"{text} = {decimal}"
 
 
 def decimal_text(term: Term, digits: int = 6) -> str:
@@ -61,7 +55,7 @@ def decimal_text(term: Term, digits: int = 6) -> str:
     exact = tidy(term)
     if exact.op == "num":
         return _cut(exact.value, exact.value, digits, 0)
-    bits = 4 * digits + 40
+    bits = 4 * digits + 200
     span = enclose_value(term, bits)
     if span.is_point and span.lo.is_zero():
         return "0"
@@ -88,7 +82,7 @@ def _cut(low: Fraction, high: Fraction, digits: int, shift: int) -> str:
     exponent = decimal_exponent(low)
     if 0 <= exponent + shift < 12:
         digits = max(digits, exponent + shift + 2)
-    for count in range(min(digits, _MOST_DIGITS), 2, -1):
+    for count in range(digits, 2, -1):
         unit = Fraction(10) ** (exponent + 1 - count)
         if low // unit != high // unit:
             continue

@@ -62,5 +62,6 @@ def _replayed(text: str | bytes) -> Verdict:
         reason="The kernel replayed the certificate.",
         rate_constant=found.constant,
         rate_escape=found.escape,
+        notes=(f"the constant may depend on {', '.join(found.depends_on)}",) if found.depends_on else (),
         details={"trusts": list(found.trusts)},
     )

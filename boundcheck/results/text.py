@@ -56,7 +56,7 @@ def block(status: str, evidence: str, subject: str, lines: list[str]) -> str:
     """A headline and indented lines. Control characters are shown, not sent to the terminal."""
     headline = f"{f'{status} ({evidence})':<20} {subject}".rstrip()
     body = [f"  {part}" for line in lines for part in line.split("\n") if line]
-    return "\n".join(map(_printable, [headline, *body]))
+    return "\n".join(map(printable, [headline, *body]))
 
 
 def html_block(status: str, evidence: str, subject: str, lines: list[str]) -> str:
@@ -66,5 +66,5 @@ def html_block(status: str, evidence: str, subject: str, lines: list[str]) -> st
     return f'<div class="tex2jax_ignore mathjax_ignore">{label} &ensp;<code>{html.escape(subject)}</code>{body}</div>'
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     return line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)

@@ -143,11 +143,9 @@ class Verdict:
         return [*self._findings(), *proof, *self._remarks()]
 
     def _findings(self) -> list[str]:
-        lines = [self._testing_line(), self.reason, self._witness_line()]
+        lines = [self._testing_line(), self.reason, self.witness_text()]
         if self.rate_constant is not None:
             lines.append(f"It holds with the constant K = {self.rate_constant}.")
-        if self.rate_escape is not None:
-            lines.append(f"The ratio is unbounded along {point_text(self.rate_escape)} as t grows.")
         return [line for line in lines if line]
 
     def _testing_line(self) -> str:
@@ -164,7 +162,10 @@ class Verdict:
             count += f", {self.informative} of them informative"
         return f"Not a proof. No failure in {count}" + (f" ({', '.join(settings)})." if settings else ".")
 
-    def _witness_line(self) -> str:
+    def witness_text(self) -> str:
+        """Where and how it fails, in a sentence; "" if it does not."""
+        if self.rate_escape is not None:
+            return f"The ratio is unbounded along {point_text(self.rate_escape)} as t grows."
         place = f"At {point_text(self.point)}" if self.point else ""
         if self.subterm is not None:
             return f"{place} the term {self.subterm} has no value." if place else f"The term {self.subterm} has no value."

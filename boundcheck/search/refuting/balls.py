@@ -25,7 +25,7 @@ _TINY = arb(2) ** -20
 _EVERYWHERE = ("exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc")
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 #: The cost of a function in steps. A step is about one multiplication.
-_STEPS = {"zeta": 60, "lambertw": 15, "binomial": 25, "pow": 3, "log": 2}
+_STEPS = {"zeta": 250, "lambertw": 15, "binomial": 25, "pow": 3, "log": 2}
 _STEPS |= dict.fromkeys(("erf", "erfc", "gamma", "factorial", "loggamma", "digamma"), 10)
 
 
@@ -257,7 +257,7 @@ class Evaluator:
     def _zeta(self, s: arb) -> arb:
         if not self.sign(s - ONE):
             raise Undefined
-        if self.bits > 1024:
+        if self.bits > 512:
             raise TooHard
         return s.zeta()
 

@@ -59,8 +59,8 @@ class Descent:
                 if self.sample is not here:
                     scales[position] = min(scales[position] + 1, 12)
                     if directions[position] < 0 and scales[position] in (2, 5):
-                        self._try(_with_offset(self.sample, position, -here[position].offset))
-                        self._try(_with_offset(self.sample, position, fmpq(0)))
+                        self._try(with_offset(self.sample, position, -here[position].offset))
+                        self._try(with_offset(self.sample, position, fmpq(0)))
                     continue
                 scales[position] -= 2
                 if self._is_settled(position, scales[position], nearby):
@@ -77,8 +77,12 @@ class Descent:
             return scale < -8
         if coordinate.name in self.problem.integers and scale < -1 - coordinate.offset.floor().bit_length():
             return True
-        alike = [_is_close(reading.slack, self.reading.slack, 14) for reading in nearby if reading.slack[0] < 2]
+        alike = [_is_close(reading.slack, self.reading.slack, 14) for reading in nearby if self._is_comparable(reading)]
         return scale < _FINEST or (scale < -2 and all(alike) and (bool(alike) or scale < -30))
+
+    def _is_comparable(self, reading: Reading) -> bool:
+        """Both are inside the domain, or both are outside it."""
+        return reading.state != State.UNSURE and (reading.state == State.OUTSIDE) == (self.reading.state == State.OUTSIDE)
 
     def _moved(self, sample: Sample, position: int, direction: int, scale: int) -> Sample:
         coordinate = sample[position]
@@ -92,7 +96,7 @@ class Descent:
             new = fmpq(new.round())
             if new == old:
                 new += direction if old >= 0 else -direction
-        return _with_offset(sample, position, new)
+        return with_offset(sample, position, new)
 
     def _is_whole(self, coordinate: Coordinate) -> bool:
         """Whether the offset itself must be an integer."""
@@ -110,7 +114,7 @@ class Descent:
                 if old * new > 0 and old != new:
                     with ctx.workprec(24 - min(0, magnitude(arb(new / old - 1)))):
                         further = self._within_reach(arb(new * new / old), new)
-                    ahead = _with_offset(ahead, position, fmpq(further.round()) if self._is_whole(here[position]) else further)
+                    ahead = with_offset(ahead, position, fmpq(further.round()) if self._is_whole(here[position]) else further)
             if ahead is here or self.is_done:
                 return
             self._try(ahead)
@@ -130,7 +134,7 @@ class Descent:
                     ahead = here
                     for position, change in zip(moving, step, strict=True):
                         old = here[position].offset
-                        ahead = _with_offset(ahead, position, self._within_reach(old * (1 + change * length), old))
+                        ahead = with_offset(ahead, position, self._within_reach(old * (1 + change * length), old))
                 self._try(ahead, 40)
                 if self.sample is not here:
                     break
@@ -144,7 +148,7 @@ class Descent:
         def slack(*nudges: tuple[int, int]) -> arb:
             sample = self.sample
             for position, direction in nudges:
-                sample = _with_offset(sample, position, sample[position].offset * (1 + direction * h))
+                sample = with_offset(sample, position, sample[position].offset * (1 + direction * h))
             level, amount = self.problem.read(sample, self.aim, _NEWTON_ACCURACY).slack
             return arb.nan() if level != tier else amount * amount if squared else amount
 
@@ -167,7 +171,7 @@ class Descent:
         return step if all(change.is_finite() for change in step) else None
 
 
-def _with_offset(sample: Sample, position: int, offset: fmpq) -> Sample:
+def with_offset(sample: Sample, position: int, offset: fmpq) -> Sample:
     return (*sample[:position], sample[position]._replace(offset=offset), *sample[position + 1 :])
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from flint import fmpz
 
+from ...kernel.values import simplify
 from ...terms import BINDERS, ONE, ZERO, E, Term, apply, num
 
 _FOLDED_BITS = 20_000
@@ -17,8 +18,8 @@ _KNOWN |= {(odd, ZERO): ZERO for odd in ("sin", "tan", "asin", "atan", "sinh", "
 def complexity(term: Term) -> float:
     """The order in which witnesses are preferred: about the bits that it takes to write the term down.
 
-    >>> sorted(map(num, [Fraction(355, 113), 10**40, Fraction(1, 2), -1, 0, 2]), key=complexity)
-    [0, -1, 2, 1/2, 1e40, 355/113]
+    >>> sorted(map(num, [Fraction(355, 113), 10**40, Fraction(1, 2), -1, 0, 1]), key=complexity)
+    [0, 1, -1, 1/2, 1e40, 355/113]
     """
     if term.op != "num":
         return 3 + sum(map(complexity, term.args))
@@ -104,13 +105,30 @@ def folded(op: str, *args: Term) -> Term:
         return ONE
     if op == "sub" and first is ZERO:
         return folded("neg", last)
+    if op == "mul" and last.op == "num" and first.op != "num":
+        return folded("mul", last, first)
+    if op == "mul" and first.op == "num" and last.op == "mul" and last.args[0].op == "num":
+        return folded("mul", num(first.value * last.args[0].value), last.args[1])
     if op in ("mul", "div") and num(-1) in (last, first if op == "mul" else None):
         return folded("neg", first if last is num(-1) else last)
     if op in ("add", "sub") and (last.op == "neg" or (last.op == "num" and last.value < 0)):
         return folded("sub" if op == "add" else "add", first, folded("neg", last))
+    if op == "pow" and last is num(2) and first.op == "sqrt":
+        return first.args[0]
     if op == "pow" and last is num(Fraction(1, 2)):
         return apply("sqrt", first)
     return apply(op, *args)
+
+
+def neatest(term: Term) -> Term:
+    """A closed term, or the kernel's normal form of it if that is simpler."""
+    if term.op == "num" or any(part.op in BINDERS for part in term.subterms()):
+        return tidy(term)
+    try:
+        normal = simplify(term)
+    except ArithmeticError:
+        return tidy(term)
+    return min(normal, tidy(normal), tidy(term), key=lambda form: complexity(form) + len(str(form)))
 
 
 def _rational(op: str, values: list[Fraction]) -> Fraction | None:

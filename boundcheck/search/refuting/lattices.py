@@ -89,7 +89,7 @@ def _close_to_integers(lines: list[tuple[Fraction, Fraction]], scale: int) -> li
 
 
 def _along_curve(problem: Problem, landmarks: Landmarks, point: dict[str, Term], x: str, y: str) -> Iterator[dict[str, Term]]:
-    """Where a landmark for x tends to a line x = slope*y, the slope's convergents come closest to it: they solve Pell's equation."""
+    """Where a landmark for x tends to a line x = slope*y, the slope's convergents come closest to it (Pell's equation)."""
     edges = [root for condition in problem.conditions for root in solve(condition.left, condition.right, x)]
     for place in [place for place in (*landmarks.of(x, False)[0], *edges) if y in place.variables][:4]:
         ratio = (place / var(y)).subs({**point, y: num(2) ** 1000, TURN.name: 0})

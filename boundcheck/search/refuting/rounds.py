@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, cycle
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from ...kernel.context import context_of
 from ...kernel.interval import precision
 from ...kernel.witness import Finding, examine
-from ...terms import Claim, Relation, Term, var
-from .balls import TooHard, magnitude
-from .descent import Descent
-from .problem import Aim, Coordinate, OutOfTime, Problem, Reading, Sample, State, balanced
+from ...terms import Claim, Relation, Term, num, var
+from .balls import TooHard, fraction, magnitude
+from .descent import Descent, with_offset
+from .exact import neatest, roundings
+from .problem import Aim, Coordinate, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
 from .recognising import closed_forms
 from .sampling import Sampler
 from .shrinking import shrink, total_complexity
@@ -71,6 +72,8 @@ class RefuteSearch:
         self.claim, self.problem, self.rng = claim, Problem(claim), random.Random(seed)
         self.sampler = Sampler(self.problem, self.rng)
         self.failure: Failure | None = None
+        #: The failure as the search met it, before it was simplified.
+        self.failing_sample: Sample = ()
         self.out_of_time = False
         #: Points of the domain at which the claim held. They count once the kernel has confirmed one of them.
         self._held: set[Sample] = set()
@@ -83,6 +86,7 @@ class RefuteSearch:
         self._outside: list[Sample] = []
         self._examined: dict[tuple[Term, ...], Finding] = {}
         self._examinations = 0
+        self._has_sums = any(sums_in(self.problem.parts))
         self._simplest = self.sampler.simplest(self.sampler.plans[0])
 
     @property
@@ -97,17 +101,22 @@ class RefuteSearch:
         with ctx.workprec(64):
             return float(1 / (1 + self._tightest[0])), self.problem.exact(self._tightest[1])
 
-    def advance(self, level: int, deadline: float = float("inf")) -> Failure | None:
+    def advance(self, level: int, deadline: float = float("inf"), hints: Iterable[Sample] = ()) -> Failure | None:
+        """One round. `hints` are tried first."""
         effort, problem = EFFORTS[level], self.problem
         problem.deadline, self._examinations = deadline, effort.examinations
         problem.evaluator.sums.longest, problem.evaluator.sums.estimating = effort.longest_sum, level > 1
         with ctx.workprec(64):
             try:
+                for sample in hints:
+                    self._visit(sample)
                 if problem.names:
                     self._round(level, effort)
                 elif self._examine({}).state == "true":
                     self._held.add(())
             except _Found:
+                pass
+            except TooHard:  # A number too long to write down ends the round, not the search.
                 pass
             except OutOfTime:
                 self.out_of_time = True
@@ -176,7 +185,8 @@ class RefuteSearch:
             finding = self._examined[key] = examine(self.claim, point)
             self._is_inhabited |= finding.state == "true"
             if finding.state not in ("false", "undefined"):
-                self._examinations -= 1
+                # A long sum that the kernel cannot settle has cost it a great deal.
+                self._examinations -= 12 if finding.state == "unsure" and self._has_sums else 1
             elif self.failure is None or total_complexity(point) < total_complexity(self.failure.point):
                 self.failure = Failure(point, finding)
         return self._examined[key]
@@ -185,7 +195,7 @@ class RefuteSearch:
         return self._examine(self.problem.exact(sample)).state in ("false", "undefined")
 
     def _pursue(self, sample: Sample, reading: Reading) -> None:
-        """Have the kernel confirm a seeming failure, and simplify it. Sure failures go on being heard after ties no longer are."""
+        """Have the kernel confirm a seeming failure, and simplify it. Ties are the first to go unheard."""
 
         def fails(other: Sample) -> bool:
             found = self.problem.read(other)
@@ -200,10 +210,18 @@ class RefuteSearch:
             simple = shrink(self.problem, sample, fails, _SHRINKING_STEPS)
         self.problem.deadline, deadline = float("inf"), self.problem.deadline
         if self._is_confirmed(simple) or self.failure or self._is_confirmed(sample):
+            self.failing_sample = sample
+            self._neaten()
             raise _Found
         self.problem.deadline = deadline
         if self.suspect is None and self._examine(point := self.problem.exact(simple)).state == "unsure":
             self.suspect = point
+
+    def _neaten(self) -> None:
+        assert self.failure
+        point = {name: neatest(value) for name, value in self.failure.point.items()}
+        if point != self.failure.point and (finding := examine(self.claim, point)).state == self.failure.finding.state:
+            self.failure = Failure(point, finding)
 
     # Descents
 
@@ -230,6 +248,21 @@ class RefuteSearch:
         needs_tie = tier == 2 or descent.aim.relation.op in ("<", ">", "!=")
         if needs_tie and tier <= 2 and (slack.is_zero() or magnitude(slack) < -50):
             self._recognise(descent)
+            if descent.aim.relation.op == "!=" and tier < 2 and self.suspect is None:
+                self._suspect_a_crossing(descent)
+
+    def _suspect_a_crossing(self, descent: Descent) -> None:
+        """Sides that must differ have met, at a point with no closed form. If they cross there, "tested" would mislead."""
+        problem, sample = self.problem, descent.sample
+        for position in (p for p in descent.free if sample[p].name not in problem.integers):
+            offsets = [sample[position].offset * (1 + fmpq(side, 2**40)) for side in (1, -1)]
+            beside = [with_offset(sample, position, offset) for offset in offsets]
+            gaps = [problem.value(descent.aim.relation.gap, other) for other in beside]
+            values = {c.name: problem.value(var(c.name), sample, 60) for c in sample}
+            if None in gaps or None in values.values() or not all(problem.admits(s, problem.conditions) for s in beside):
+                continue
+            if gaps[0] * gaps[1] < 0 and descent.aim.relation in self._aims:
+                self.suspect = {name: num(roundings(fraction(value), 12)[0]) for name, value in sorted(values.items())}
 
     def _recognise(self, descent: Descent) -> None:
         """The slack has all but vanished. Look for the exact point at which it does."""

@@ -10,6 +10,7 @@ from ...terms import Term, num, var
 from .balls import MAX_BITS, fraction, magnitude, rational
 from .exact import complexity, decimal_exponent, roundings, simplest_between
 from .problem import OFFSET, Coordinate, Problem, Sample
+from .recognising import closed_forms
 from .sampling import SIMPLE
 
 _PASSES = 3
@@ -41,10 +42,13 @@ class _Shrinker:
         if value is not None and abs(magnitude(value)) < MAX_BITS:
             known = self.point[name]
             self._simplify_offset(position, Coordinate(name, OFFSET), known.value if known.op == "num" else fraction(value))
+            if self.point[name].op != "num":
+                forms = [form for sign in (1, -1) for form in closed_forms(sign * abs(value), 120, self.problem.constants)[:1]]
+                any(self._try(position, Coordinate.at(name, form)) for form in forms)
         coordinate = self.sample[position]
         if coordinate.shape is not OFFSET and coordinate.offset:
             self._simplify_offset(position, coordinate, fraction(coordinate.offset))
-        for turn in range(-2, 9) if abs(coordinate.turn) > 2 else ():
+        for turn in (0, 1, -1, 2, -2, 3, 4, 5, 6, 7, 8) if abs(coordinate.turn) > 2 else ():
             if self._try(position, coordinate._replace(turn=turn)):
                 break
 

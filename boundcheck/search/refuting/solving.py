@@ -147,16 +147,17 @@ def _reductions(ring: _Ring, factor: fmpq_mpoly, held: list[int]) -> Iterator[tu
             parts = ring.coefficients(factor, position)
             yield parts.get(0, ZERO) ** 2, parts.get(1, ZERO) ** 2 * atom.args[0]
             return
-    if len(atoms) != 2:
-        return
-    first, second = atoms
-    if first.op == second.op and first.op not in BINDERS:
-        yield from ((a, b) for a, b in zip(first.args, second.args, strict=False) if a is not b)
-    if first.op == second.op == "exp":
-        ratio = var("_ratio")
-        for value in solve(ring.term(factor).replace({first: ratio * second}), ZERO, ratio.name):
-            if second not in value.subterms():
-                yield first.args[0] - second.args[0], log(value)
+    if len(factor) == 2 and any(atom.op in ("exp", "pow") for atom in atoms):
+        # One product equals another, so their logarithms agree.
+        (powers, weight), (other_powers, other_weight) = factor.terms()
+        logs = [int(a - b) * _logarithm(atom) for atom, a, b in zip(ring.atoms, powers, other_powers, strict=True) if a != b]
+        yield tidy(sum(logs, ZERO)), log(num(fraction(-other_weight / weight)))
+    if len(atoms) == 2 and atoms[0].op == atoms[1].op and atoms[0].op not in BINDERS:
+        yield from ((a, b) for a, b in zip(atoms[0].args, atoms[1].args, strict=False) if a is not b)
+
+
+def _logarithm(atom: Term) -> Term:
+    return atom.args[1] * log(atom.args[0]) if atom.op == "pow" else log(atom)
 
 
 def _polynomial_roots(coefficients: dict[int, Term]) -> list[Term]:

@@ -108,7 +108,7 @@ class Sums:
         return partial[0] * arb(1, _ERROR)
 
     def _tail(self, f: Summand, end: arb | None) -> arb:
-        """f(48) + f(49) + ... as an integral from 47.5 to `end`, taken in the variable log(i), with the midpoint rule's correction."""
+        """f(48) + f(49) + ... as an integral from 47.5 to `end`, in the variable log(i), with the midpoint correction."""
         near = [f(arb(_HEAD + offset)) for offset in range(-2, 2)]
         total = (near[2] - near[1]) / 24 - (near[3] - 3 * near[2] + 3 * near[1] - near[0]) * 17 / 5760
         low, width = (_HEAD - HALF).log().mid(), ONE

@@ -1,28 +1,9 @@
-"""What people type, paste and write in papers, as terms and claims. Nothing is ever evaluated as Python."""
+"""What people type, paste and write in papers, as terms and claims. Nothing is ever evaluated as Python.
 
-from ..terms import OO, Claim, Domain, Term, read_claim, read_domain, read_term
-from .values import exact_number, is_sympy
+A text is scanned into tokens (scan_text, scan_latex), its lines are joined (layout) and its brackets paired (brackets).
+One grammar parses the tokens and one builder makes terms of them, refusing whatever has two readings.
+"""
+
+from .claims import read, read_expression, read_value, read_where
 
 __all__ = ["read", "read_expression", "read_value", "read_where"]
-
-
-def read(claim, where=""):
-    return claim if isinstance(claim, Claim) else read_claim(claim, where)
-
-
-def read_where(where):
-    return where if isinstance(where, Domain) else read_domain(where)
-
-
-def read_expression(expression, where=""):
-    return read_term(expression) if isinstance(expression, str) and expression != "oo" else read_value(expression), read_where(where)
-
-
-def read_value(value):
-    if is_sympy(value):
-        from ..symbolic import from_sympy
-
-        return from_sympy(value)
-    if isinstance(value, str):
-        return OO if value == "oo" else read_term(value)
-    return value if isinstance(value, Term) else exact_number(value)

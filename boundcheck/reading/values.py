@@ -12,7 +12,6 @@ from ..terms import OO, InputError, Term, num, read_number
 from ..terms.limits import MAX_DIGITS
 
 
-
 def is_sympy(value: object) -> bool:
     return any(kind.__module__ == "sympy.core.basic" for kind in type(value).__mro__)
 

@@ -14,7 +14,14 @@ _RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "<~": r"\less
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
 _HEADS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "zeta", "min", "max")},
-    **{"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma", "log2": r"\log_{2}", "log10": r"\log_{10}"},
+    **{
+        "asin": r"\arcsin",
+        "acos": r"\arccos",
+        "atan": r"\arctan",
+        "gamma": r"\Gamma",
+        "log2": r"\log_{2}",
+        "log10": r"\log_{10}",
+    },
 }
 _LOOKS_LIKE_A_CALL = re.compile(r"\\left\(")
 
@@ -61,7 +68,9 @@ def _name(name: str) -> str:
     text = f"\\{stem}" if stem in GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
     while marks and marks[0] in ACCENTS:
         text = f"\\{marks.pop(0)}{{{text}}}"
-    scripts = [f"\\{mark}" if mark in GREEK else rf"\mathrm{{{mark}}}" if len(mark) > 1 and mark.isalpha() else mark for mark in marks]
+    scripts = [
+        f"\\{mark}" if mark in GREEK else rf"\mathrm{{{mark}}}" if len(mark) > 1 and mark.isalpha() else mark for mark in marks
+    ]
     return f"{text}_{{{','.join(scripts)}}}" if scripts else text
 
 

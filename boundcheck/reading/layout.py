@@ -1,0 +1,184 @@
+"""Lines, columns, wide spaces and asides: which of them only arrange a formula, and which end it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, Source, Token
+
+_SOFT = ("gap", "column", "line")
+#: Where several separators meet, the one that says most stands for them all.
+_STRENGTH = (*_SOFT, ",", ";", "&", "and", ":", "for", "then")
+
+
+@dataclass
+class Row:
+    #: The line break before it.
+    opening: Token
+    tokens: list[Token] = field(default_factory=list)
+    #: Whether it starts with &, so that its first column is empty.
+    indented: bool = False
+    #: Whether a comma or its like ends it.
+    punctuated: bool = False
+
+
+def arranged(tokens: list[Token], source: Source, notes: list[str]) -> list[Token]:
+    """The tokens with continued lines joined, and one separator between any two formulas."""
+    result: list[Token] = []
+    previous, start = None, 0
+    for row in _rows(_without_asides(tokens, source, notes)):
+        _tidy(row, source, notes)
+        if not row.tokens:
+            continue
+        first = row.tokens[0]
+        if previous and _continues(result[start:], previous, row, source):
+            del result[start + _tail(result[start:], source, notes) :]
+        elif previous and first.type != "SEP":
+            introduced = result[start].is_separator("for") and not any(t.is_separator(":", "then") for t in result[start:])
+            result.append(replace(row.opening, value=":" if introduced else "row"))
+            start = start if introduced else len(result)
+        result += row.tokens
+        previous = row
+    return result
+
+
+def top_level(tokens: list[Token]) -> list[tuple[int, Token]]:
+    """The tokens outside all brackets, with their places."""
+    found, depth = [], 0
+    for index, token in enumerate(tokens):
+        depth += (token.type in OPENERS) - (token.type in CLOSERS)
+        if depth <= 0 and token.type not in CLOSERS:
+            found.append((index, token))
+    return found
+
+
+def _states_something(tokens: list[Token]) -> bool:
+    return any(token.type in ("RELATION", "KIND") for _, token in top_level(tokens))
+
+
+def _note_aside(words: str, notes: list[str]) -> None:
+    notes.append(f'The aside "{words}" was not used as a condition')
+
+
+def _without_asides(tokens: list[Token], source: Source, notes: list[str]) -> list[Token]:
+    kept, index = [], 0
+    while index < len(tokens):
+        token, end = tokens[index], index + 1
+        if token.type == "REMARK" and not (end < len(tokens) and tokens[end].type == "RELATION"):
+            while end < len(tokens) and not tokens[end].is_separator("row"):
+                end += 1
+        if token.type not in ("ASIDE", "REMARK"):
+            kept.append(token)
+        elif end > index + 1 or "$" in token.value or r"\(" in token.value:
+            _note_aside(source.quote(token, tokens[end - 1]), notes)
+        index = end
+    return kept
+
+
+def _rows(tokens: list[Token]) -> list[Row]:
+    rows, depth = [Row(Token("SEP", "row", 0, 0))], 0
+    for token in tokens:
+        depth += (token.type in OPENERS) - (token.type in CLOSERS)
+        if token.is_separator("row") and depth <= 0:
+            rows.append(Row(token))
+        elif token.is_separator("column") and not rows[-1].tokens:
+            rows[-1].indented = True
+        elif depth <= 0 or not token.is_separator("row", *_SOFT):
+            rows[-1].tokens.append(token)
+    return rows
+
+
+def _tidy(row: Row, source: Source, notes: list[str]) -> None:
+    """Drop the spaces that only arrange, the closing punctuation and an equation's number."""
+    kept: list[Token] = []
+    separators: list[Token] = []
+    outside = {index for index, _ in top_level(row.tokens)}
+    last_relation = max((index for index in outside if row.tokens[index].type == "RELATION"), default=-1)
+    stated = False
+    for index, token in enumerate(row.tokens):
+        if token.type == "SEP":
+            separators.append(token)
+            continue
+        if separators:
+            strongest = max(separators, key=lambda separator: _STRENGTH.index(separator.value))
+            if strongest.value == "," and len({separator.value for separator in separators}) > 1:
+                strongest = replace(strongest, value=";")
+            if strongest.value not in _SOFT:
+                separates = bool(kept) or strongest.value in ("for", "then", "and")
+            elif not kept or kept[-1].type not in ENDS_OPERAND or not (stated or kept[-1].value == ")"):
+                separates = False
+            else:
+                separates = _wide_space_separates(separators, token, index < last_relation, stated, source)
+            if separates:
+                kept.append(strongest)
+                stated = stated and index not in outside and token.type not in OPENERS
+            separators = []
+        kept.append(token)
+        stated = stated or (token.type in ("RELATION", "KIND") and index in outside)
+    row.punctuated = any(separator.value not in _SOFT for separator in separators)
+    row.tokens = _without_label(kept, is_later=row.opening.end > 0)
+
+
+def _wide_space_separates(spaces: list[Token], token: Token, relation_follows: bool, stated: bool, source: Source) -> bool:
+    if token.type == "RELATION" and stated and sum(space.value == "column" for space in spaces) > 1:
+        raise source.unreadable(token, "a second column continues here", "Give each derivation a display of its own.")
+    if token.value == "-" and relation_follows and stated:
+        if not source.conditions:
+            raise source.unreadable(
+                token, "this minus may go on with the formula or start another", "Remove the space, or add a comma."
+            )
+        return True
+    return token.type not in ("RELATION", "SIGN", "TIMES", "KIND") and (stated or source.conditions or not relation_follows)
+
+
+def _without_label(tokens: list[Token], *, is_later: bool) -> list[Token]:
+    r"""Without a final `\quad (3)` or `\quad \text{Jensen}`, or a (3) that stands alone after a display."""
+    if len(tokens) > 2 and tokens[-2].is_separator(*_SOFT) and tokens[-1].style == "text":
+        return tokens[:-2]
+    if len(tokens) >= 3 and tokens[-3].value == "(" and tokens[-2].type == "NUMBER" and tokens[-1].value == ")":
+        if len(tokens) == 3 and is_later:
+            return []
+        if len(tokens) > 4 and tokens[-4].type == "SEP":
+            return tokens[:-4]
+    return tokens
+
+
+def _continues(formula: list[Token], previous: Row, row: Row, source: Source) -> bool:
+    first = row.tokens[0]
+    if (
+        first.type in ("RELATION", "TIMES")
+        or formula[-1].type not in ENDS_OPERAND
+        or (first.type == "KIND" and len(row.tokens) == 1)
+    ):
+        return True
+    if first.type == "SEP" or previous.punctuated or (formula[0].is_separator("for") and first.value != "+"):
+        return False
+    if not _states_something(formula):
+        return not source.conditions
+    states = _states_something(row.tokens)
+    if first.type == "SIGN":
+        if first.value == "+" or not states or row.indented or row.opening.style == "multline":
+            return True
+        if row.opening.style or source.conditions:
+            return False
+        raise source.unreadable(
+            first, "this line may go on with the last one or start another formula", "Join the lines, or add a comma."
+        )
+    if not states and (row.indented or row.opening.style == "multline"):
+        raise source.unreadable(first, "this line may be a factor of the last one", r"Start it with \times, + or a relation.")
+    return False
+
+
+def _tail(formula: list[Token], source: Source, notes: list[str]) -> int:
+    """Where the remark after a continued line starts. It justifies that line, and the next goes on from what it follows."""
+    if source.conditions or formula[-1].type not in ENDS_OPERAND or formula[0].type == "SEP":
+        return len(formula)
+    separators = [index for index, token in top_level(formula) if token.type == "SEP"]
+    if not separators or any(formula[index].value in ("then", ":") for index in separators):
+        return len(formula)
+    if formula[separators[0]].value not in ("for", "column") and formula[separators[0] + 1].value != "(":
+        raise source.unreadable(
+            formula[separators[0]], "the next line may continue either formula", "Give each a line of its own.", formula[-1]
+        )
+    _note_aside(source.quote(formula[separators[0] + 1], formula[-1]), notes)
+    return separators[0]

@@ -1,0 +1,46 @@
+"""Numbers as spreadsheets write them, with either decimal mark and with grouped thousands."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+_SPELLINGS = str.maketrans(dict.fromkeys("\u2212\u2013", "-") | dict.fromkeys("\u00a0\u202f\u2009'\u2019", " "))
+_EXPONENT = r"(?:[eEdD][-+]?[0-9]{1,4})?"
+#: By decimal mark. The other mark, or a space, may group the thousands.
+_NUMERAL = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}([{other} ])[0-9]{{3}}(?:\1[0-9]{{3}})*){decimals}|[{mark}][0-9]+){_EXPONENT}"
+    )
+    for mark, other, decimals in ((".", ",", r"(?:\.[0-9]*)?"), (",", ".", "(?:,[0-9]+)?"))
+}
+_FRACTION = re.compile(r"[-+]?[0-9]{1,300}/[1-9][0-9]{0,300}")
+_LONG_INTEGER = re.compile(r"[-+]?[0-9]{16,300}")
+_MISSING = re.compile(r"[-+]?(nan|inf|infinity|∞)|na|n/a|<na>|null|none|\?|-+|#[a-z/0]+[!?]?", re.IGNORECASE)
+
+
+def tidy(cell: str) -> str:
+    """The cell with one spelling of the minus sign and of the space."""
+    return cell.translate(_SPELLINGS).strip()
+
+
+def marks(cell: str) -> str:
+    """The decimal marks under which the cell is a number: both for 12 and for 1,234, neither for text.
+
+    >>> marks("1,5"), marks("1,234.5"), marks("1,234"), marks("x")
+    (',', '.', '.,', '')
+    """
+    return ".," if _FRACTION.fullmatch(cell) else "".join(mark for mark in ".," if _NUMERAL[mark].fullmatch(cell))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is a way of saying that there is no finite number."""
+    return not cell or bool(_MISSING.fullmatch(cell))
+
+
+def value(cell: str, mark: str) -> float | Fraction:
+    """A cell that is a number under this decimal mark. What a float would round off stays exact."""
+    digits = cell.replace(" ", "").replace("," if mark == "." else ".", "")
+    if "/" in digits or _LONG_INTEGER.fullmatch(digits):
+        return Fraction(digits)
+    return float(digits.replace(",", ".").lower().replace("d", "e"))

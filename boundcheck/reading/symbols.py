@@ -1,0 +1,119 @@
+"""The signs and words of every notation, as (token type, value)."""
+
+from __future__ import annotations
+
+import re
+
+from .tokens import NAME_IT
+
+
+def _spelt(kind: str, spellings: dict[str, str]) -> dict[str, tuple[str, str]]:
+    return {sign: (kind, value) for value, signs in spellings.items() for sign in signs.split()}
+
+
+SIGNS = {
+    **_spelt(
+        "RELATION",
+        {
+            "<=": r"<= =< ≤ ⩽ ≦ ≯ \le \leq \leqslant \leqq \ngtr \[LessEqual]",
+            ">=": r">= ≥ ⩾ ≧ ≮ \ge \geq \geqslant \geqq \nless \[GreaterEqual]",
+            "<": r"< ＜ ≱ \lt \lneq \lneqq \ngeq",
+            ">": r"> ＞ ≰ \gt \gneq \gneqq \nleq",
+            "==": r"== = ＝ ≡ \equiv \[Equal]",
+            "!=": "!= <> =/= ≠ =\u0338 \u0338= \\ne \\neq \\[NotEqual]",
+            "=>": "=>",
+            "<~": r"<~ ≲ ⪅ \lesssim \lessapprox",
+            ">~": r">~ ≳ ⪆ \gtrsim \gtrapprox",
+            "~~": r"~~ ≍ \asymp",
+            ":=": r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq \doteq",
+            "=:": r"=: ≕ \eqqcolon",
+            "in": r"∈ ∊ \in \[Element]",
+            "not in": r"∉ /∈ \notin",
+            "without": r"∖ \setminus \smallsetminus \backslash",
+            "within": r"∩ \cap",
+            "over": r"\over",
+            "choose": r"\choose",
+        },
+    ),
+    **_spelt("SIGN", {"+": "+ ＋", "-": "- − – ‐ ‑ ﹣ －"}),
+    **_spelt("TIMES", {"*": r"* .* · ⋅ × ∗ ∙ • \cdot \times \ast \cdotp \[Times]", "/": r"/ ./ ÷ ∕ ⁄ \div \slash", "//": "//"}),
+    **_spelt("CARET", {"^": "^ ** .^ ˆ"}),
+    **_spelt("POSTFIX", {"!": "!"}),
+    **_spelt("OPEN", {"(": r"( （ \lparen", "[": r"[ \lbrack", "{": r"{ \{ \lbrace"}),
+    **_spelt("CLOSE", {")": r") ） \rparen", "]": r"] \rbrack", "}": r"} \} \rbrace"}),
+    **_spelt("FENCE", {"floor": r"⌊ \lfloor", "ceil": r"⌈ \lceil", "abs": r"\lvert"}),
+    **_spelt("UNFENCE", {"floor": r"⌋ \rfloor", "ceil": r"⌉ \rceil", "abs": r"\rvert"}),
+    **_spelt("BAR", {"abs": r"| ∣ \vert"}),
+    **_spelt("FUNCTION", {"sqrt": "√", "cbrt": "∛", "fourth root": "∜"}),
+    **_spelt("BIG", {"sum": r"∑ \sum", "prod": r"∏ \prod"}),
+    **_spelt("CONSTANT", {"oo": r"∞ \infty \[Infinity]", "e": r"ℯ ⅇ \[ExponentialE]"}),
+    **_spelt("SET", {"R": "ℝ", "Z": "ℤ", "N": "ℕ", "Q": "ℚ", "C": "ℂ"}),
+    **_spelt("DOTS", {"...": r"... .. … ⋯ \dots \ldots \cdots \dotsc \dotsb"}),
+    **_spelt(
+        "SEP",
+        {
+            ",": ", ，",
+            ";": "; .",
+            ":": r": \colon",
+            "&": r"& && ∧ \land \wedge \& \[And]",
+            "for": r"∀ \forall",
+            "then": r"==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
+            "gap": r"\quad \qquad \hfill",
+        },
+    ),
+}
+
+_NO_PRECISE_MEANING = ("this relation has no precise meaning", r"Write <= or ==, or <~ (\lesssim) for up to a constant.")
+#: Signs that are understood well enough to say why they cannot be checked.
+REFUSED = {
+    sign: complaint
+    for signs, complaint in {
+        r"≪ ≫ << >> ≈ ∼ ≃ ~ ~= ∝ \ll \gg \approx \sim \simeq \propto \cong \preceq \succeq": _NO_PRECISE_MEANING,
+        r"± ∓ +/- \pm \mp": ("this stands for two claims", "Check each sign on its own."),
+        r"‖ ∥ \| \Vert \lVert \rVert": ("a norm has no formula", f"For a real number write |x|. {NAME_IT}"),
+        r"⟨ ⟩ ∫ 𝔼 ℙ \langle \rangle \int \Pr \sup \inf \lim \limsup \liminf \partial \nabla \det": (
+            "this has no formula",
+            NAME_IT,
+        ),
+        r"∨ ∪ \lor \vee \cup": ("alternatives are not read", "Check each case on its own. For a maximum write max(a, b)."),
+        r"⇔ ⟺ <=> \iff \Leftrightarrow \Longleftrightarrow": ("an equivalence is two claims", "Check each direction on its own."),
+        r"→ -> \to \rightarrow": ("limits are not read", "State an inequality that holds at every point of a domain."),
+        r"∃ \exists": ("every variable is universally quantified", "For an unknown constant write <~, or ask bc.best."),
+        r"% \% \mod \bmod \pmod": ("remainders and percentages are not read", "Write a - b*floor(a/b), or a fraction."),
+        "!!": ("this may be a double factorial or a repeated one", "Write (n!)!, or a product."),
+    }.items()
+    for sign in signs.split()
+}
+
+SIGN_PATTERN = re.compile(
+    "|".join(
+        r"!=(?!=)" if sign == "!=" else re.escape(sign)
+        for sign in sorted({*SIGNS, *REFUSED}, key=len, reverse=True)
+        if sign[0] != "\\"
+    )
+)
+
+_END = r"(?![A-Za-z0-9_])"
+FOR = (
+    r"(?:[Ff]or(?:\s+(?:all|every|each|any))?|forall|[Ww]here|[Ww]hen(?:ever)?|[Ii]f|with|given|[Aa]ssum(?:e|ing)|[Ll]et|[Ss]uppose"
+    r"|provided|such|subject\s+to|as\s+long\s+as|s\.\s?t\.?)(?:\s+that)?" + _END
+)
+_ADJECTIVE = (
+    r"(?:strictly\s+)?(?:(?:non-?\s?)?(?:positive|negative)|non-?zero|reals?|integers?|naturals?|whole(?=\s+n)|even|odd)" + _END
+)
+#: Each group's name is the token's type and value.
+WORDS = re.compile(
+    rf"(?P<SEP_for>{FOR})|(?P<SEP_and>and{_END})|(?P<SEP_then>(?:[Tt]hen|implies)(?:\s+we\s+have)?{_END})"
+    rf"|(?P<RELATION_in>(?:is\s+|are\s+)?in{_END})|(?P<RELATION_choose>choose{_END})|(?P<RELATION_not_in>not\s+in{_END})"
+    rf"|(?P<KIND_>(?:(?:is|are|be)\s+(?:an?\s+)?)?{_ADJECTIVE}(?:\s+{_ADJECTIVE})*(?:\s+(?:numbers?|constants?){_END})?)"
+    rf"|(?P<UNKNOWN_>(?:or|not){_END})"
+)
+
+#: Sets by name. After `in`, the letters R, Z and N name sets too.
+SET_NAMES = {"Reals": "R", "Integers": "Z", "Naturals": "N", "Naturals0": "N0", "PositiveReals": "R>0", "PositiveIntegers": "Z>0"}
+SET_NAMES |= {"NonNegativeReals": "R>=0", "NonNegativeIntegers": "N0"}
+SUPERSCRIPTS = dict(
+    zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᐟ⸍ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᵀᴷᵅᵝᵞᵟᶿ", "0123456789+-()//abcdefghijklmnoprstuvwxyzNTKαβγδθ", strict=True)
+)
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789+-=aehijklmnoprstuvx", strict=True))
+COMBINING_MARKS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "'": "prime", "′": "prime", "’": "prime"}

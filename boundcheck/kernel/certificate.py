@@ -11,7 +11,7 @@ from .algebra import algebra
 from .boxes import enclose
 from .calculus import chord, slide
 from .rules import Goals, cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
-from .sums import converge, induct, termwise
+from .sums import converge, induct, telescope, termwise
 
 FORMAT = 1
 _RULES = (
@@ -29,6 +29,7 @@ _RULES = (
     chord,
     induct,
     termwise,
+    telescope,
     converge,
     enclose,
     algebra,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
-from flint import arb
+from flint import arb, ctx
 
 from ..terms import BINDERS, OO, PI, Term, var
 from .atoms import ATOMS
@@ -13,6 +14,11 @@ from .signs import ALLOWED, within
 
 #: A longer sum is enclosed in about this many blocks.
 MOST_TERMS = 20_000
+
+
+@lru_cache(maxsize=4096)
+def _number(term: Term, bits: int) -> Interval:
+    return Interval.of(term.value)
 
 
 class Enclosure:
@@ -31,7 +37,7 @@ class Enclosure:
             if op == "var":
                 found = self.box.get(term.name, WHOLE)
             elif op == "num":
-                found = Interval.of(term.value)
+                found = _number(term, ctx.prec)
             elif op == "const":
                 found = WHOLE if term is OO else Interval.of(arb.pi() if term is PI else arb.const_e())
             elif op in BINDERS:
@@ -63,7 +69,12 @@ class Enclosure:
         def block(lo: arb, hi: arb, count: Interval) -> Interval:
             inner = Enclosure({**outer, index.name: Interval(lo, hi)})
             inner.most_terms = most
-            return count * inner(body) if term.op == "sum" else inner(body) ** count
+            each = inner(body)
+            if term.op == "sum":
+                return count * each
+            # Factors of either sign do not multiply as the powers of one number do.
+            size = abs(each) ** count
+            return size.hull(-size) if each.lo < NIL < each.hi and lo < hi else each**count
 
         neutral = Interval.of(int(term.op == "prod"))
         if stop.hi < start.lo:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -42,7 +43,9 @@ class Base:
         if "e" in term.variables or "pi" in term.variables:
             raise TooLarge("a variable named as a constant would share its key")
         self.kind, self.term, self.inner, self.parts, self.whole = kind, term, inner, parts or {}, whole
-        self.key = f"{kind[0]}{term}" if kind != "abs" else f"|{term}"
+        # The text alone is not enough: x^y + 1 has other parts where x is known to be positive, and results are cached by key.
+        content = inner.key if inner else whole.shape if whole else "+".join(part.shape for part in self.parts)
+        self.key = f"{'|' if kind == 'abs' else kind[0]}{term}" + (f"\n{content}\n" if content else "")
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -282,10 +285,9 @@ def factor(parts: Polynomial) -> Form:
             *(make(1, {b: times(as_exponent(piece), d)}) for (b, piece), d in zip(unknowns, degrees, strict=True) if d)
         )
 
-    content, factors = 1, [(table, 1)]
-    if max(map(max, table)) <= MOST_DEGREE and len(table) * len(unknowns) <= 4000:
-        whole, irreducibles = fmpz_mpoly_ctx.get(("x", len(unknowns)), "lex").from_dict(table).factor()
-        content, factors = int(whole), [(polynomial.to_dict(), int(count)) for polynomial, count in irreducibles]
+    content, factors = _irreducibles(table)
+    if len(factors) == 1 and factors[0][1] == 1 and not any(least) and len(table) == len(parts):
+        return _primitive(parts)
     product = [monomial_of(least).scaled(Fraction(content, multiple))]
     for polynomial, count in factors:
         total: Polynomial = {}
@@ -294,6 +296,17 @@ def factor(parts: Polynomial) -> Form:
             accumulate(total, {form.monomial: form.coefficient}, int(coefficient))
         product.append(power(_primitive(total), count))
     return multiply(*product)
+
+
+def _irreducibles(table: dict[tuple[int, ...], int]) -> tuple[int, list[tuple[dict[tuple[int, ...], int], int]]]:
+    """The content, and the factors with their multiplicities; or the polynomial whole, if it is too large to factor."""
+    count = len(next(iter(table)))
+    if max(map(max, table)) <= MOST_DEGREE and len(table) * count <= 4000:
+        # python-flint overflows while it sorts factors that have long coefficients.
+        with suppress(OverflowError):
+            content, factors = fmpz_mpoly_ctx.get(("x", count), "lex").from_dict(table).factor()
+            return int(content), [(polynomial.to_dict(), int(times)) for polynomial, times in factors]
+    return 1, [(table, 1)]
 
 
 def _pieces_of(exponent: Exponent) -> Iterable[tuple[Form, Rational]]:

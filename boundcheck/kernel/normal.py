@@ -61,7 +61,9 @@ def _normal(context: Context, term: Term) -> Form:
     if op == "log" and len(args) == 1:
         return logarithm(context, args[0])
     if op == "abs":
-        return make(abs(args[0].coefficient), {_size(context, base, e): e for base, e in args[0].powers.items()})
+        # Two bases may have one size, as x and abs(x) do, so the powers are multiplied and not just listed.
+        sizes = (make(1, {_size(context, base, e): e}) for base, e in args[0].powers.items())
+        return multiply(*sizes).scaled(abs(args[0].coefficient))
     return _application(context, op, ATOMS[op], args)
 
 
@@ -140,7 +142,7 @@ def _power(context: Context, term: Term, base: Form, exponent: Form) -> Form:
     signs = context.signs(term.args[0])
     if within(signs, POSITIVE):
         return _exp(multiply(exponent, logarithm(context, base)))
-    if within(signs, NEGATIVE) and context.is_whole(exponent):
+    if within(signs, NEGATIVE) and context.is_whole(exponent) and all(map(context.is_whole, expand(exponent))):
         odd = {monomial: 1 for monomial, coefficient in expand(exponent).items() if coefficient % 2}
         sign = as_form(-1 if odd.pop(UNITY, 0) else 1)
         parities = (opaque(num(-1) ** monomial.term) for monomial in odd)
@@ -180,6 +182,13 @@ def _application(context: Context, name: str, atom: Atom, args: list[Form]) -> F
     return opaque(apply(name, *terms))
 
 
+def _without(exponent: Exponent, index: str) -> Exponent:
+    """The pieces of an exponent that do not hold the index."""
+    if not isinstance(exponent, Form) or index not in exponent.term.variables:
+        return exponent
+    return as_exponent(add(*(piece.scaled(c) for piece, c in forms.pieces(exponent).items() if index not in piece.term.variables)))
+
+
 def _fold(context: Context, term: Term) -> Form:
     """A short sum is written out, and factors without the index leave a long one."""
     body, index, first, last = term.args
@@ -192,10 +201,10 @@ def _fold(context: Context, term: Term) -> Form:
         return NOTHING if term.op == "sum" else UNITY
     name = fresh_name("i_", context.variables | term.variables)
     inside = context.over(name, first, last).form(body.subs({index.name: var(name)}))
-    steady = {b: e for b, e in inside.powers.items() if name not in b.term.variables | as_form(e).term.variables}
+    steady = {base: _without(exponent, name) for base, exponent in inside.powers.items() if name not in base.term.variables}
     factor = make(inside.coefficient, steady).term
     if context.obstacle(factor) is None and (last is not OO or context.shows(factor.ne(0))):
-        rest = make(1, {b: e for b, e in inside.powers.items() if b not in steady})
+        rest = make(1, {b: forms.plus(e, forms.times(steady.get(b, 0), -1)) for b, e in inside.powers.items()})
         if rest == UNITY and count and context.shows(count.term >= 0):
             return context.form(factor * count.term if term.op == "sum" else factor**count.term)
         if term.op == "sum":

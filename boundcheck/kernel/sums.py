@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..terms import BINDERS, OO, CertificateError, Term, apply, fresh_name, var
 from .goal import Goal
 from .rules import Goals
+from .series import find_limit
 
 
 def induct(goal: Goal, variable: str, start: Term) -> Goals:
@@ -59,6 +60,23 @@ def termwise(goal: Goal) -> Goals:
     index, inside = _inside(goal, *small.args[2:])
     term = _term_at(small, index)
     return inside.asking(term <= _term_at(large, index)), *[inside.asking(term >= 0)] * (small.op == "prod")
+
+
+def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
+    """D, j >= a |- f(j) == G(j) - G(j - 1)     G(j) tends to L     D, sum(f, a, oo) == L - G(a - 1) |- C
+    ----------------------------------------------------------------------------------------------------- telescope
+                                                   D |- C
+    a is an integer, and G a term in the new variable j. The partial sums are G(j) - G(a - 1).
+    """
+    goal.require_new(index)
+    if series.op != "sum" or series.args[3] is not OO or not series.variables | primitive.variables - {index.name} <= goal.variables:
+        raise CertificateError(f"{series} is not an infinite sum in the goal's variables, or {primitive} has others")
+    j, inside = _inside(goal, series.args[2], OO)
+    end = find_limit(goal.context, primitive, index.name, OO, -1)
+    if end in (OO, -OO):
+        raise CertificateError(f"{primitive} has no finite limit")
+    here, before, start = (primitive.subs({index.name: at}) for at in (j, j - 1, series.args[2] - 1))
+    return inside.asking(_term_at(series, j).eq(here - before)), goal.knowing(series.eq(end - start))
 
 
 def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:

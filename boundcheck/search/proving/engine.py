@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ...kernel.goal import Goal
 from ...kernel.replay import REFUSALS
-from . import bisecting, domain, estimates, integers, polynomial, sliding, structure, sums, variables
+from . import bisecting, collars, domain, estimates, inducting, integers, polynomial, sliding, structure, sums, variables
 from .effort import spend
 from .plan import Move, Node, is_evident
 from .samples import samples_of
@@ -17,10 +17,11 @@ Tactic = Callable[[Goal], Iterator[Move]]
 PREPARING: tuple[Tactic, ...] = (domain.equalities, structure.simplification, domain.tidy)
 #: Each with the least cost of its moves, so that it is not even asked while cheaper moves are left.
 TACTICS: tuple[tuple[float, Tactic], ...] = (
-    (0, structure.two_sided), (0, polynomial.algebra), (0.015, structure.factors), (0.015, structure.hidden_signs), (0.015, structure.kinks),
-    (0.025, bisecting.boxes), (0.035, domain.punctures), (0.035, structure.both_sides), (0.035, integers.roundings), (0.035, integers.ranges),
-    (0.035, integers.gaps), (0.035, sums.sums), (0.04, polynomial.hypotheses), (0.04, variables.changes), (0.055, sliding.slides),
-    (0.12, structure.sharing), (0.12, sums.inductions), (0.2, estimates.estimates),
+    (0, structure.two_sided), (0, polynomial.algebra), (0.015, structure.factors), (0.015, structure.hidden_signs),
+    (0.025, bisecting.boxes), (0.015, structure.kinks), (0.035, domain.punctures), (0.035, structure.both_sides),
+    (0.035, integers.roundings), (0.035, integers.ranges), (0.035, integers.gaps), (0.035, sums.sums), (0.04, variables.scalings),
+    (0.04, variables.namings), (0.055, polynomial.hypotheses), (0.055, sliding.slides), (0.09, collars.collars), (0.1, sliding.turns),
+    (0.1, estimates.classical), (0.14, structure.sharing), (0.14, inducting.inductions), (0.2, variables.inversions), (0.3, estimates.estimates),
 )  # fmt: skip
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.25, 70

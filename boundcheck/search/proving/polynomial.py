@@ -24,11 +24,12 @@ def algebra(goal: Goal) -> Iterator[Move]:
     heavy = core.term.size > 1500 or any(isinstance(e, int) and abs(e) > 24 for _, e in powers_in(core))
     if is_algebraic(core) and not heavy:
         yield Move(0.01, partial(by_algebra, 30_000))
-        yield Move(1.2, partial(by_algebra, 400_000))
-    elif not heavy and (len(core.term.variables) > 1 or not samples_of(goal).points):
+        yield Move(0.45, partial(by_algebra, 200_000))
+        yield Move(1.6, partial(by_algebra, 1_500_000))
+    elif not heavy and (any(len(r.variables) > 1 for r in goal.hypotheses) or goal.known or not samples_of(goal).points):
         yield Move(0.03, partial(by_algebra, 8000))
     trigonometric = dict.fromkeys(part.args[0] for part in core.term.subterms() if part.op in ("sin", "cos"))
-    if trigonometric:
+    if len(trigonometric) < sum(part.op in ("sin", "cos") for part in core.term.subterms()):
         yield Move(0.1, partial(_on_the_circle, list(trigonometric)))
 
 

@@ -6,12 +6,14 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from ...kernel.context import Context
 from ...kernel.forms import UNITY, Base, Exponent, Form, Polynomial, as_form, constant_part, factor, make, plus, polynomial_term
 from ...kernel.goal import Goal
 from ...kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, raised, within
 from ...terms import ZERO, Relation, Term
+from .effort import spend
 
 ALGEBRAIC = ("var", "min", "max")
 
@@ -130,25 +132,40 @@ def signature(monomial: Form, name: str) -> tuple[Form, Form]:
     return make(1, hard), make(1, rest)
 
 
-def hard_parts(form: Form) -> set[str]:
-    found = set()
-    for base, exponent in powers_in(form):
-        if is_transcendental(base, exponent):
-            found.add(base.key + (exponent.shape if isinstance(exponent, Form) else ""))
-    return found
-
-
 def is_algebraic(form: Form) -> bool:
-    return not hard_parts(form)
+    return not any(is_transcendental(base, exponent) for base, exponent in powers_in(form))
+
+
+def _weight(part: Term) -> float:
+    if not part.variables or not part.args or part.op in ("add", "sub", "neg", "mul", "div"):
+        return 0
+    if part.op == "sqrt" or (part.op == "pow" and part.args[1].op == "num"):
+        return 0.1 * (part.op == "sqrt" or part.args[1].value.denominator > 1)
+    if part.op == "pow":
+        return 0.7 + 0.5 * all(argument.variables for argument in part.args)
+    return {"log": 0.5, "exp": 0.6, "abs": 0.3, "min": 0.3, "max": 0.3, "sum": 1.5, "prod": 1.5}.get(part.op, 0.8)
+
+
+@lru_cache(maxsize=5000)
+def _burden(term: Term) -> float:
+    """The weights of the functions in a term; one counts for more if another is inside it."""
+    nested: dict[Term, bool] = {}
+    found = 0.0
+    for part in term.subterms():
+        weight, inner = _weight(part), any(nested.get(argument) for argument in part.args)
+        nested[part] = inner or weight >= 0.5
+        found += weight + 0.5 * (inner and weight >= 0.5)
+    return found
 
 
 def difficulty(context: Context, gap: Term) -> float:
     """A rough price for deciding the gap's sign. 0 if it is evident."""
+    spend(0.3 + gap.size / 100)
     core = core_of(context, gap, weak=True).form
     if not core.powers:
         return 0.0
-    hard, count = len(hard_parts(core)), len(core.term.variables)
-    return (1 + count + 0.7 * hard if hard else 0.3 * count) + math.log2(core.term.size) / 2
+    count = len(core.term.variables)
+    return (0.3 * count if is_algebraic(core) else 1 + count) + _burden(core.term) + math.log2(core.term.size) / 2
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -166,7 +183,3 @@ def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
         return Fraction(math.ceil(lo))
     whole = math.floor(lo)
     return whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
-
-
-def constant_of(parts: Polynomial) -> Fraction:
-    return Fraction(parts.get(UNITY, 0))

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from ...kernel.derivative import NotDifferentiable, derivative
 from ...kernel.forms import UNITY, Form, multiply, polynomial_term, power
 from ...kernel.goal import Goal
-from ...kernel.interval import fraction
 from ...kernel.series import NoLimit, find_limit
 from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE
 from ...terms import ONE, OO, ZERO, Relation, Term, num, var
-from .bisecting import open_ends
+from .effort import spend
 from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of
-from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, select, signature, simplest_between, total
+from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, select, signature, total
 from .solving import isolate, solve
-from .structure import cases_on
+from .structure import cases_on, normalised
 
 MOST_VIEWS, MOST_SLIDES = 7, 6
 
@@ -68,8 +67,12 @@ def _divisors(goal: Goal, name: str, parts: dict[Form, Fraction | int]) -> Itera
             ]
 
 
+@lru_cache(maxsize=200)
 def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
     """The views, and factors that are worth dividing by but vanish or change sign."""
+    if not is_inequality(goal.conclusion):
+        return [], []
+    spend(1 + goal.conclusion.gap.size / 30)
     context, samples, gap = goal.context, samples_of(goal), goal.conclusion.gap
     core = core_of(context, gap)
     found, unsigned, seen = (
@@ -139,27 +142,31 @@ def end_value(goal: Goal, view: View, to: Term, side: int) -> tuple[Term, bool] 
 
 
 def slides(goal: Goal) -> Iterator[Move]:
-    if not is_inequality(goal.conclusion):
-        return
-    context, samples = goal.context, samples_of(goal)
-    here, moves = difficulty(context, goal.conclusion.gap), []
+    """The gap, or a multiple of it, is monotone in a variable."""
+    samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), []
     for name in sorted(goal.conclusion.variables):
-        options, unsigned = views(goal, name)
-        for view in options:
-            side = samples.direction(view.slope) or (samples.signs(view.slope) == NOUGHT)
-            found = list(_to_ends(goal, view, side, here)) if side else [*_to_roots(goal, view, here), *_chords(goal, view, here)]
-            moves += found
-            if found and found[0].cost < 0.1:
-                break
-        for term in dict.fromkeys(unsigned):
-            direction = samples.direction(term)
-            moves.append(Move(0.45, partial(cases_on, term > 0 if direction >= 0 else term < 0)))
-        if len(goal.conclusion.variables) == 1:
-            moves += _collars(goal, options, here)
+        for view in views(goal, name)[0]:
+            if side := samples.direction(view.slope) or int(samples.signs(view.slope) == NOUGHT):
+                moves += _to_ends(goal, view, side, here)
+                if moves and moves[-1].cost < 0.1:
+                    break
     yield from sorted(moves, key=lambda move: move.cost)[:MOST_SLIDES]
 
 
-def _price(goal: Goal, view: View, here: float, slope: Term | None = None) -> float:
+def turns(goal: Goal) -> Iterator[Move]:
+    """The gap, or a multiple of it, turns once in a variable."""
+    samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), []
+    for name in sorted(goal.conclusion.variables):
+        options, unsigned = views(goal, name)
+        for position, view in enumerate(options):
+            if samples.signs(view.slope) & ~NOUGHT == POSITIVE | NEGATIVE:
+                moves += [*_to_root(goal, view, here, position < 3), *_chords(goal, view, here)]
+        for term in dict.fromkeys(unsigned):
+            moves.append(Move(0.4, partial(cases_on, term > 0 if samples.direction(term) >= 0 else term < 0)))
+    yield from sorted(moves, key=lambda move: move.cost)[:MOST_SLIDES]
+
+
+def price_of(goal: Goal, view: View, here: float, slope: Term | None = None) -> float:
     hardness = difficulty(goal.context, slope or view.slope)
     return (
         0.04
@@ -176,10 +183,10 @@ def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
         if found and samples.supports(found[0] >= 0):
             usable = True
             left = difficulty(goal.context, found[0])
-            price = _price(goal, view, here) + 0.01 * left + 0.2 * max(0, left - here + 0.5) + 0.03 * found[1]
+            price = price_of(goal, view, here) + 0.01 * left + 0.2 * max(0, left - here + 0.5) + 0.03 * found[1]
             yield Move(price, partial(_slide, view, end, side, *found))
     if not usable and len(options) > 1 and samples.direction(options[0].to - options[1].to) == 0:
-        yield Move(_price(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
+        yield Move(price_of(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
 
 
 def _reach(node: Node, view: View, end: End) -> Node:
@@ -203,13 +210,15 @@ def _slide(view: View, end: End, side: int, value: Term, limit: bool, node: Node
             node = node if bound in node.goal.premises else node.then("cut", lemma=bound)
     trend = "increases" if side > 0 else "decreases"
     node.saying(f"{view.term} {trend} with {x}, so it is least {'as' if limit else 'at'} {x} {'->' if limit else '='} {end.to}.")
-    node.apply(
-        "slide",
-        variable=view.name,
-        to=end.to,
-        side=side,
-        **{key: True for key, on in (("limit", limit), ("strict", strict)) if on},
-    )
+    slide_along(node, view.name, end.to, side, limit, strict)
+
+
+def slide_along(node: Node, name: str, to: Term, side: int, limit: bool = False, strict: bool = False) -> Node:
+    """Apply the rule, and go on with the derivative."""
+    flags = {key: True for key, on in (("limit", limit), ("strict", strict)) if on}
+    *_, slope, end = node.apply("slide", variable=name, to=to, side=side, **flags)
+    normalised(end)
+    return normalised(slope)
 
 
 def _segment(goal: Goal, view: View, end: End, side: int) -> Goal:
@@ -220,7 +229,7 @@ def _segment(goal: Goal, view: View, end: End, side: int) -> Goal:
     return Goal(view.slope >= 0, tuple(kept), (), goal.integers - {view.name})
 
 
-def _to_roots(goal: Goal, view: View, here: float) -> Iterator[Move]:
+def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[Move]:
     """The derivative changes sign where the variable passes a simple term."""
     context, samples, x = goal.context, samples_of(goal), var(view.name)
     others = [var(name) for name in sorted(goal.conclusion.variables - {view.name})]
@@ -241,7 +250,7 @@ def _to_roots(goal: Goal, view: View, here: float) -> Iterator[Move]:
         )
 
     root = next(filter(turns_at, guesses), None)
-    if root is None:
+    if root is None and by_factors:
         changing = [
             base.term for base in core_of(context, view.slope, weak=True).form.powers if samples.direction(base.term) == 0
         ]
@@ -249,7 +258,7 @@ def _to_roots(goal: Goal, view: View, here: float) -> Iterator[Move]:
         root = next(filter(turns_at, roots), None)
     if root is None:
         return
-    price = _price(goal, view, here) + 0.05
+    price = price_of(goal, view, here) + 0.05
     value = view.term.subs({view.name: root})
     if turns_at(root) > 0 and samples.supports(value >= 0):
         yield Move(price + 0.01 * difficulty(context, value), partial(_slide_to_root, view, root, value))
@@ -264,7 +273,7 @@ def _slide_to_root(view: View, root: Term, value: Term, node: Node) -> None:
     wanted = like(node.goal, view.term).subs({view.name: root})
     if not is_strict(wanted) or not samples_of(node.goal).signs(value) & NOUGHT:
         for half, side in zip(node.apply("split", on=x <= root), (-1, 1), strict=True):
-            half.apply("slide", variable=view.name, to=root, side=side)
+            slide_along(half, view.name, root, side)
     else:
         node.apply("split", on=x <= root)
 
@@ -283,7 +292,7 @@ def _chords(goal: Goal, view: View, here: float) -> Iterator[Move]:
         chosen += [(end, *found) for end, found in options if found and samples.supports(like(goal, found[0]))][:1]
     if len(chosen) == 2:
         left = sum(difficulty(goal.context, value) for _, value, _ in chosen)
-        yield Move(_price(goal, view, here, bend) + 0.08 + 0.01 * left, partial(_chord, view, chosen))
+        yield Move(price_of(goal, view, here, bend) + 0.08 + 0.01 * left, partial(_chord, view, chosen))
 
 
 def _chord(view: View, chosen: list[tuple[End, Term, bool]], node: Node) -> None:
@@ -291,39 +300,3 @@ def _chord(view: View, chosen: list[tuple[End, Term, bool]], node: Node) -> None
     node = view.enter(_reach(_reach(node, view, low), view, high))
     node.saying(f"{view.term} is concave in {view.name}, so it is least at {low.to} or at {high.to}.")
     node.apply("chord", variable=view.name, low=low.to, high=high.to, low_limit=low_limit, high_limit=high_limit)
-
-
-def _collars(goal: Goal, options: list[View], here: float) -> Iterator[Move]:
-    """In one variable: cut at an equality point, or cut off a troublesome end up to where a view is still monotone."""
-    samples, [name] = samples_of(goal), goal.conclusion.variables
-    if len(samples.points) < 8 or len(samples.points[0]) > 1:
-        return
-    x, places = var(name), [fraction(point[name].mid()) for point in samples.points]
-    signs = samples.each_sign(goal.conclusion.gap)
-    for index in range(1, len(places) - 1):
-        nearest = places[index].limit_denominator(64)
-        if (
-            signs[index] == NOUGHT
-            and POSITIVE in signs[:index]
-            and POSITIVE in signs[index:]
-            and abs(nearest - places[index]) < 1e-40
-        ):
-            yield Move(0.1, partial(cases_on, x <= nearest))
-            return
-    for side in open_ends(goal):
-        for view in options:
-            slopes = [(place, s) for place, s in zip(places, samples.each_sign(view.slope), strict=True) if s & ~NOUGHT][::side]
-            turn = next((index for index, (_, s) in enumerate(slopes) if s != slopes[0][1]), None)
-            if turn is None or turn < 2:
-                continue
-            towards = (slopes[0][1] == POSITIVE) == (side > 0)
-            if towards:
-                found = end_value(goal, view, ends(goal, name, side)[0].to, side)
-                if not found or not samples.supports(found[0] >= 0):
-                    continue
-            cut = simplest_between(
-                *sorted((slopes[max(turn - 4, turn // 2 - 1)][0], slopes[turn - 2][0] if turn > 3 else slopes[turn - 1][0]))
-            )
-            if places[0] < cut < places[-1]:
-                yield Move(_price(goal, view, here) + 0.06, partial(cases_on, x <= cut if side > 0 else x >= cut))
-        return

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.atoms import ATOMS, exp
+from ...kernel.atoms import ATOMS, exp, log
 from ...kernel.forms import UNITY, Form, Polynomial, polynomial_term
 from ...kernel.goal import Goal
 from ...kernel.normal import summands
@@ -16,7 +16,7 @@ from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE, decided
 from ...terms import ONE, Relation, Term, num
 from .plan import Move, Node, domain_cases, is_evident
 from .samples import samples_of
-from .shape import by_base, compare, core_of, difficulty, is_inequality, is_strict, is_transcendental, like, powers_in, total
+from .shape import by_base, compare, core_of, difficulty, is_algebraic, is_inequality, is_strict, is_transcendental, like, powers_in, total
 
 
 def definedness(goal: Goal) -> Iterator[Move]:
@@ -176,16 +176,14 @@ def both_sides(goal: Goal) -> Iterator[Move]:
         ratio = context.form(small / large)
         exponents = [e for b, e in ratio.powers.items() if b.term.variables or isinstance(e, Form)]
         grows = any(isinstance(e, Form) or abs(e) > 8 or e.denominator > 8 for e in exponents)
-        if (grows or any(base.term.op in ("gamma", "prod") for base in ratio.powers)) and samples.allows(small > 0):
-            inside = any(
-                is_transcendental(b, e) and isinstance(e, Form)
-                for base in ratio.powers
-                for m in base.parts
-                for b, e in powers_in(m)
-            )
-            yield Move(0.3 if inside else 0.08, partial(_reflect, "log", small, large, scale, None))
-        elif grows and not samples.allows(small > 0):
-            yield Move(0.2, partial(cases_on, small > 0))
+        if grows or any(base.term.op in ("gamma", "prod") for base in ratio.powers):
+            if not samples.allows(small > 0):
+                yield Move(0.25, partial(cases_on, small > 0))
+            else:
+                mixed = any(isinstance(e, Form) and is_transcendental(b, e) for base in ratio.powers for m in base.parts for b, e in powers_in(m))
+                nested = any(base.kind == "sum" and not is_algebraic(base.form) for base in ratio.powers)
+                easier = not nested or (mixed and difficulty(context, log(large) - log(small)) < here + 0.8)
+                yield Move(0.05 + 0.07 * nested if easier else 0.45, partial(_reflect, "log", small, large, scale, None))
         degree = math.lcm(*(e.denominator for e in exponents if not isinstance(e, Form)))
         if 1 < degree <= 8 and not grows:
             raised = large**degree - small**degree
@@ -207,9 +205,18 @@ def _reflect(function: str, small: Term, large: Term, scale: Term, degree: Term 
     node = node.defining(small, large)
     if function == "log":
         node = node.knowing(small > 0, large > 0)
-    node.using(f"{function}.reflects{'_strictly' * is_strict(wanted)}", small, large, *[degree] if degree else []).apply(
-        "evident"
-    )
+    *premises, rest = node.apply("fact", name=f"{function}.reflects{'_strictly' * is_strict(wanted)}", at=[small, large, *[degree] * bool(degree)])
+    rest.apply("evident")
+    normalised(premises[-1])
+
+
+def normalised(node: Node) -> Node:
+    """Go on with the gap in normal form."""
+    gap, context = node.goal.conclusion.gap, node.goal.context
+    if context.obstacle(gap) or is_evident(node.goal, node.goal.conclusion):
+        return node
+    core = core_of(context, gap)
+    return to_core(core.term, core.scale.term, node) if not core.scale.term.variables else to_core(context.form(gap).term, ONE, node)
 
 
 def _exponentiate(goal: Goal) -> Iterator[Move]:

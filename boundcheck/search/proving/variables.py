@@ -12,10 +12,11 @@ from ...terms import BINDERS, Relation, Term, fresh_name, var, variables_of
 from .domain import range_bounds
 from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of, value_at
-from .shape import core_of, difficulty, is_strict
+from .shape import core_of, difficulty
 from .solving import solve
+from .structure import to_core
 
-MOST_CANDIDATES = 14
+MOST_CANDIDATES = 8
 
 
 def new_variable(goal: Goal, stem: str = "u") -> Term:
@@ -23,41 +24,63 @@ def new_variable(goal: Goal, stem: str = "u") -> Term:
     return var(fresh_name(stem, goal.variables | bound))
 
 
-def _candidates(goal: Goal) -> list[Term]:
-    gap, context = goal.conclusion.gap, goal.context
+def _is_whole_power(part: Term) -> bool:
+    return part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
+
+
+def _candidates(gap: Term) -> list[Term]:
+    """Function values and their arguments, and products and quotients that recur."""
+    found, seen = [], set()
+    for part in gap.subterms():
+        if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS) and not _is_whole_power(part):
+            found += [part, *(argument for argument in part.args if argument.args and argument.variables)]
+        for argument in part.args:
+            found += [argument] if argument in seen and len(argument.variables) > 1 else []
+            seen.add(argument)
+    return list(dict.fromkeys(found))
+
+
+def namings(goal: Goal) -> Iterator[Move]:
+    """A subterm that holds every occurrence of a variable takes that variable's place."""
+    gap, u = goal.conclusion.gap, new_variable(goal)
+    tangled = variables_of(r for r in goal.hypotheses if len(r.variables) > 1)
     found = []
-    for part in itertools.chain(gap.subterms(), core_of(context, gap).term.subterms()):
-        if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS):
-            whole_power = part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
-            found += [argument for argument in part.args if argument.args and argument.variables and not whole_power]
-            found += [part] if not whole_power or len(gap.variables) > 1 else []
-    return list(dict.fromkeys(found))[:MOST_CANDIDATES]
+    for whole in dict.fromkeys([gap, core_of(goal.context, gap).term]):
+        for term in _candidates(whole):
+            named = whole.replace({term: u})
+            gone = term.variables - named.variables
+            if gone and len(named.variables) > 1 and (len(gone) > 1 or _functions(named) < _functions(whole)):
+                cost = 0.045 + 0.03 * (len(gone) == 1) + 0.25 * bool(gone & tangled) + 0.2 * bool(term.variables - gone)
+                found.append(Move(cost + named.size / 1e5, partial(_change, whole, term, None, None)))
+    yield from sorted(found, key=lambda move: move.cost)[:2]
 
 
-def changes(goal: Goal) -> Iterator[Move]:
+def _functions(term: Term) -> int:
+    return sum(bool(part.variables) and part.op in ("log", "exp", "pow", "sqrt") and not _is_whole_power(part) for part in term.subterms())
+
+
+def inversions(goal: Goal) -> Iterator[Move]:
+    """Name a subterm, and write one of its variables in terms of the name."""
     context, gap = goal.context, goal.conclusion.gap
     here, u, found = difficulty(context, gap), new_variable(goal), []
     tangled = variables_of(r for r in goal.hypotheses if len(r.variables) > 1)
-    for term in _candidates(goal):
-        named = gap.replace({term: u})
-        if u.name in named.variables and len(term.variables - named.variables) >= 1:
-            left = difficulty(_context_with(goal, term, u), named) + 0.5 * bool((term.variables - named.variables) & tangled)
-            if len(named.variables) < len(gap.variables) or left < here - 0.5:
-                found.append((left, term, None, None))
-            continue
+    candidates = [term for term in dict.fromkeys(_candidates(gap) + _candidates(core_of(context, gap).term)) if term.size < 25]
+    for term in sorted(candidates, key=lambda term: -len(term.variables))[:MOST_CANDIDATES]:
+        wider = _context_with(goal, term, u)
         for name in sorted(term.variables):
-            inverse = solve(_context_with(goal, term, u), term - u, name)
-            if inverse is not None and inverse.size < 30:
-                left = difficulty(_context_with(goal, term, u), named.subs({name: inverse})) + 0.3 * (name in tangled)
-                if left < here - 0.5:
-                    found.append((left, term, name, inverse))
-    for left, term, solved, inverse in sorted(found, key=lambda option: option[0])[:3]:
-        yield Move(max(0.04, 0.4 - 0.2 * (here - left)), partial(_change, term, solved, inverse))
-    yield from _scalings(goal)
+            inverse = solve(wider, term - u, name)
+            if inverse is not None and inverse.size < 25:
+                changed = gap.replace({term: u}).subs({name: inverse})
+                left = difficulty(wider, changed) + 0.3 * (name in tangled)
+                if left < here - 0.45:
+                    found.append(Move(max(0.15, 0.45 - 0.2 * (here - left)), partial(_change, gap, term, name, inverse)))
+    yield from sorted(found, key=lambda move: move.cost)[:3]
 
 
 def _context_with(goal: Goal, term: Term, u: Term) -> Context:
-    return goal.given(*range_bounds(goal, term, u)).context
+    """Only the plainest bound is kept, so that candidates share their contexts."""
+    plain = [u > 1, u >= 1, u > 0, u >= 0, u < 0]
+    return goal.given(*[r for r in plain if goal.context.shows(r.subs({u.name: term}))][:1]).context
 
 
 def _images(goal: Goal, term: Term, name: str, u: Term) -> list[Relation]:
@@ -66,12 +89,14 @@ def _images(goal: Goal, term: Term, name: str, u: Term) -> list[Relation]:
     for bound in explicit_bounds(goal.hypotheses, name):
         image = term.subs({name: bound.right})
         if goal.context.obstacle(image) is None and (direction := samples.direction(term - image)):
-            strict = is_strict(bound) and is_evident(goal, term.ne(image))
-            found.append(Relation(u, (">" if direction > 0 else "<") + "=" * (not strict), goal.context.form(image).term))
+            value, side = goal.context.form(image).term, ">" if direction > 0 else "<"
+            found += [Relation(u, op, value) for op in (side, side + "=") if is_evident(goal, Relation(term, op, value))][:1]
     return found
 
 
-def _change(term: Term, name: str | None, inverse: Term | None, node: Node) -> None:
+def _change(whole: Term, term: Term, name: str | None, inverse: Term | None, node: Node) -> None:
+    if whole is not node.goal.conclusion.gap:
+        node = to_core(whole, core_of(node.goal.context, node.goal.conclusion.gap).scale.term, node)
     goal, u = node.goal, new_variable(node.goal)
     gone = {name} if name else term.variables - goal.conclusion.replace({term: u}).variables
     bounds = range_bounds(goal, term, u) + [
@@ -92,7 +117,7 @@ def _change(term: Term, name: str | None, inverse: Term | None, node: Node) -> N
         node.keeping([*rest, *bounds], [r for r in node.goal.known if not r.variables & gone])
 
 
-def _scalings(goal: Goal) -> Iterator[Move]:
+def scalings(goal: Goal) -> Iterator[Move]:
     """If the gap is homogeneous in some variables, measure them in units of one."""
     context, gap = goal.context, goal.conclusion.gap
     names = sorted(gap.variables - goal.integers)
@@ -105,7 +130,7 @@ def _scalings(goal: Goal) -> Iterator[Move]:
             for unit in (name for name in reversed(group) if is_evident(goal, var(name) > 0)):
                 scaled = gap.subs({name: var(name) * var(unit) for name in group if name != unit})
                 if unit not in core_of(context, scaled, weak=True).form.term.variables or size > 2:
-                    yield Move(0.08, partial(_scale, unit, [name for name in group if name != unit]))
+                    yield Move(0.045, partial(_scale, unit, [name for name in group if name != unit]))
                     return
             if not any(is_evident(goal, var(name).ne(0)) for name in group):
                 x = var(group[-1])

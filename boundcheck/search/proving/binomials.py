@@ -1,0 +1,68 @@
+"""Sums of binomial coefficients times a geometric term: the binomial theorem, and Chernoff's tilt for a tail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.atoms import binomial
+from ...kernel.goal import Goal
+from ...terms import ONE, ZERO, Term, apply
+from .inducting import folds
+from .plan import Move, Node, is_evident
+from .replacing import fits, polarity, replace
+from .samples import samples_of
+from .shape import is_inequality
+from .structure import cases_on, normalised
+from .variables import new_variable
+
+
+def binomial_sums(goal: Goal) -> Iterator[Move]:
+    context, samples = goal.context, samples_of(goal)
+    for fold in folds(goal.conclusion.gap):
+        body, index, first, last = fold.args
+        tops = [part.args[0] for part in body.subterms() if part.op == "binomial" and part.args[1] is index and index.name not in part.args[0].variables]
+        if fold.op != "sum" or len(tops) != 1:
+            continue
+        n, j = tops[0], new_variable(goal, "j")
+        weight = body.replace({binomial(n, index): ONE}).subs({index.name: j})
+        ratio, lead = (context.form(term).term for term in (weight.subs({j.name: j + 1}) / weight, weight.subs({j.name: 0})))
+        if j.name in ratio.variables:
+            continue
+        from_zero, to_top = is_evident(goal, first.eq(0)), is_evident(goal, last.eq(n))
+        if from_zero and to_top:
+            yield Move(0.04, partial(_whole, fold, n, ratio, lead))
+        elif (from_zero or to_top) and is_inequality(goal.conclusion) and polarity(goal, fold) == "<=":
+            k = last if from_zero else first
+            for tilt, needs in ((k / (n * ratio), [k > 0, k <= n]), (k / ((n - k) * ratio), [k > 0, k < n])):
+                missing = [relation for relation in needs if not is_evident(goal, relation)]
+                inside = goal.given(*missing)
+                bound = lead * tilt**-k * (ratio * tilt + 1) ** n
+                if samples_of(inside).allows(tilt <= 1 if from_zero else tilt >= 1) and fits(inside, fold, "<=", bound) and samples.points:
+                    yield Move(0.06, partial(cases_on, missing[0]) if missing else partial(_tilt, fold, n, ratio, lead, tilt, from_zero))
+
+
+def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:
+    rest = node.saying("Use the binomial theorem.").using("binomial.theorem", n, ratio, ONE)
+    value = lead * (ratio + 1) ** n
+    normalised(replace(rest.knowing(fold.eq(value)), fold, "==", value).back_to(node.goal))
+
+
+def _tilt(fold: Term, n: Term, ratio: Term, lead: Term, tilt: Term, from_zero: bool, node: Node) -> None:
+    """Weigh term i by tilt^(i - k), which is at least 1 on the range; then let the range be everything."""
+    goal, (_, _, first, last) = node.goal, fold.args
+    k, x = last if from_zero else first, goal.context.form(ratio * tilt).term
+    scale = lead * tilt**-k
+    bound = scale * (x + 1) ** n
+    node.saying(f"Weigh each term by a power of {goal.context.form(tilt)}, and use the binomial theorem: {fold} <= {bound}.")
+    proof, rest = node.knowing(tilt <= 1 if from_zero else tilt >= 1).apply("cut", lemma=fold <= bound)
+    proof = proof.using("binomial.theorem", n, x, ONE)
+    whole = proof.goal.known[-1].left
+    proof = proof.using("sum.split", whole, k if from_zero else k - 1)
+    head, tail = proof.goal.known[-1].right.args
+    part, spare = (head, tail) if from_zero else (tail, head)
+    weighted = apply("sum", scale * part.args[0], part.args[1], first, last)
+    compared, proof = proof.apply("cut", lemma=fold <= weighted)
+    compared.back_to(node.goal).knowing(tilt <= 1 if from_zero else tilt >= 1).apply("termwise")
+    proof.knowing(spare >= ZERO, part <= (x + 1) ** n).then("via", bound=bound - weighted)
+    normalised(replace(rest, fold, "<=", bound).back_to(goal))

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpz
 
 from ..terms import CertificateError, Relation, Term
 from .context import Context
@@ -67,7 +67,9 @@ def has_no_solution(text: str, work: int, seconds: float) -> bool:
 
 
 def _number(value: Rational) -> str:
-    text = f"{abs(value.numerator)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    # fmpz prints integers past the interpreter's limit of 4300 digits.
+    above, below = fmpz(abs(value.numerator)), fmpz(value.denominator)
+    text = f"{above}.0" if below == 1 else f"(/ {above}.0 {below}.0)"
     return f"(- {text})" if value < 0 else text
 
 

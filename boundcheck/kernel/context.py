@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 
 from flint import arb
 
@@ -17,8 +17,8 @@ from . import signs as sg
 from .atoms import ATOMS
 from .definedness import Obstacle, find_obstacle
 from .enclosure import Enclosure
-from .forms import UNITY, Base, Form, Polynomial, TooLarge, accumulate, expand, make
-from .interval import BITS, INFINITY, MINUS_INFINITY, WHOLE, Interval, precision
+from .forms import UNITY, Base, Form, Polynomial, Rational, TooLarge, accumulate, expand, make
+from .interval import BITS, INFINITY, MINUS_INFINITY, NIL, WHOLE, Interval, precision
 from .normal import logarithm, normal, summands
 from .signs import ALLOWED, ANY, NEGATIVE, NONNEGATIVE, NONZERO, NOUGHT, POSITIVE, decided, within
 from .tails import enclose_series
@@ -30,6 +30,10 @@ HIGHER_BITS = (512, 2048, 8192)
 @lru_cache(maxsize=2000)
 def context_of(hypotheses: tuple[Relation, ...] = (), integers: frozenset[str] = frozenset()) -> Context:
     return Context(hypotheses, integers)
+
+
+def _quotient(a: Rational, b: Rational) -> Rational:
+    return a * b if b in (1, -1) else Fraction(a, b)
 
 
 class Context:
@@ -67,7 +71,9 @@ class Context:
     def over(self, index: str, first: Term, last: Term) -> Context:
         """The context inside a sum, whose ends are defined and whose index is a new name."""
         ends = (first <= var(index),) if last is OO else (first <= var(index), var(index) <= last)
-        return context_of(self.hypotheses + ends, self.integers | {index})
+        # A hypothesis with a sum in it is left out: to read it, the new context would enter that sum again, without end.
+        plain = tuple(r for r in self.hypotheses if not any(part.op in BINDERS for part in r.gap.subterms()))
+        return context_of(plain + ends, self.integers | {index})
 
     def form(self, term: Term) -> Form:
         if term not in self._forms:
@@ -164,8 +170,12 @@ class Context:
             return 2 * highest - lowest
         if op in BINDERS:
             return self._fold_signs(term)
-        sign = ATOMS[op].sign if args else None
-        return self.signs(sign(*args)) if sign else ANY
+        if not args:
+            return ANY
+        atom = ATOMS[op]
+        if atom.positive and all(map(self.shows, atom.positive(*args))):
+            return POSITIVE
+        return self.signs(atom.sign(*args)) if atom.sign else ANY
 
     def _fold_signs(self, term: Term) -> int:
         body, index, first, last = term.args
@@ -183,6 +193,11 @@ class Context:
             return self._structure(base.term)
         parts = [monomial.scaled(coefficient) for monomial, coefficient in base.parts.items()]
         each = [self.form_signs(part) for part in parts]
+        if len(parts) == 2 and not sum(base.parts.values()):
+            # f(a) - f(b) has the sign of a - b, or the opposite, if f is strictly monotone.
+            a, b = (monomial.term for monomial in sorted(base.parts, key=base.parts.__getitem__, reverse=True))
+            if a.op == b.op and len(a.args) == len(b.args) == 1 and a.op != "exp" and ATOMS[a.op].monotone:
+                return reduce(sg.plus, each) & self.signs(ATOMS[a.op].monotone * (a.args[0] - b.args[0]))
         if sorted(each) == [NEGATIVE, POSITIVE] and any(isinstance(e, Form) for part in parts for e in part.powers.values()):
             # Two positive numbers compare as their logarithms do.
             large, small = parts if each[0] == POSITIVE else parts[::-1]
@@ -199,12 +214,16 @@ class Context:
         def of_base(other: Base) -> int:
             return self.base_signs(other) if other in own else self._plain_signs(other)
 
+        @cache
+        def of_monomial(monomial: Form) -> int:
+            return self.form_signs(monomial, of_base)
+
         def search(parts: Polynomial, facts: list[tuple[Polynomial, int]], depth: int) -> int:
-            found = reduce(sg.plus, (sg.times(sg.of_number(c), self.form_signs(m, of_base)) for m, c in parts.items()), NOUGHT)
+            found = reduce(sg.plus, (of_monomial(m) if c > 0 else sg.negate(of_monomial(m)) for m, c in parts.items()), NOUGHT)
             if not decided(found):
                 found &= self._span(parts).signs
             for position, (fact, signs) in enumerate(facts if depth else ()):
-                for factor in sorted({Fraction(parts[m], fact[m]) for m in fact if m in parts and m.powers}):
+                for factor in dict.fromkeys(_quotient(parts[m], c) for m, c in fact.items() if m in parts and m.powers):
                     if decided(found):
                         return found
                     rest = dict(parts)
@@ -217,7 +236,11 @@ class Context:
         return search(base.parts or {base.form: 1}, list(self.facts.values()), CHAINED_FACTS) if base.whole is None else ANY
 
     def _span(self, parts: Polynomial) -> Interval:
-        return sum((Interval.of(c) * self.enclose(monomial.term) for monomial, c in parts.items()), Interval.of(0))
+        total = Interval(NIL, NIL)
+        for monomial, c in parts.items():
+            span = self.enclose(monomial.term)
+            total = total + span if c == 1 else total - span if c == -1 else total + Interval.of(c) * span
+        return total
 
     def _precise_signs(self, base: Base) -> int:
         found = ANY

@@ -57,7 +57,7 @@ class Interval:
 
     @staticmethod
     def of(value: arb | Fraction | int) -> Interval:
-        ball = value if isinstance(value, arb) else arb(fmpq(value.numerator, value.denominator))
+        ball = arb(value) if isinstance(value, arb | int) else arb(fmpq(value.numerator, value.denominator))
         return Interval(down(ball), up(ball))
 
     def __repr__(self) -> str:
@@ -74,6 +74,11 @@ class Interval:
     @property
     def is_point(self) -> bool:
         return self.lo == self.hi
+
+    @property
+    def may_hold_integer(self) -> bool:
+        # Arb's floor of an infinite end is nan, with which every comparison is false.
+        return not self.is_finite or not self.hi.floor() < self.lo
 
     @property
     def signs(self) -> int:
@@ -123,7 +128,7 @@ class Interval:
             return self._whole_power(int(exponent.lo.unique_fmpz()))
         size = (abs(self).log() * exponent).exp() if not abs(self).hi.is_zero() else Interval(NIL, UNIT)
         # A negative base has a power only at an integer exponent, of either parity.
-        return size.hull(-size) if self.lo < NIL and exponent.hi.floor().upper() >= exponent.lo else size
+        return size.hull(-size) if self.lo < NIL and exponent.may_hold_integer else size
 
     def _whole_power(self, n: int) -> Interval:
         if n <= 0:

@@ -23,7 +23,7 @@ def by_ball(function: Callable[[arb], arb], x: Interval) -> Interval:
 def _meets(x: Interval, offset: Fraction, period: int) -> bool:
     """Whether x may hold pi*(offset + k*period) for an integer k."""
     turns = (x / Interval.of(arb.pi()) - Interval.of(offset)) / Interval.of(period)
-    return not turns.is_finite or turns.hi.floor().upper() >= turns.lo
+    return turns.may_hold_integer
 
 
 def wave(function: Callable[[arb], arb], crest: Fraction) -> Callable[[Interval], Interval]:
@@ -79,4 +79,4 @@ def binomial(n: Interval, k: Interval) -> Interval:
         return Interval.of(arb.bin_uiui(int(n.lo.unique_fmpz()), int(k.lo.unique_fmpz())))
     # 1/gamma is entire: it is 0 at the poles, which makes binomial(n, k) vanish at integers k outside 0..n.
     first, second = (one / gamma(x) if x.lo > NIL else by_ball(arb.rgamma, x) for x in lower)
-    return gamma(n + one) * first * second if n.lo > -1 or not n.ball.contains_integer() else WHOLE
+    return gamma(n + one) * first * second if n.lo > -1 or not n.may_hold_integer else WHOLE

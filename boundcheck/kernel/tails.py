@@ -19,7 +19,7 @@ from .interval import NIL, UNIT, Interval, precision
 if TYPE_CHECKING:
     from .context import Context
 
-_H = var("h")
+_H, _I = var("h"), var("i")
 _HEADS = (64, 2048)
 
 
@@ -75,8 +75,8 @@ def diverges(context: Context, term: Term) -> bool:
             span = _tail_range(context, body * weight, index, start)
             if span and abs(span).lo > NIL:
                 return True
-        tail = context.over("i_", num(start), term.args[3])
-        here, following = (body.subs({index.name: var("i_") + step}) for step in (0, 1))
+        tail = type(context)((_I >= start,), frozenset([_I.name]))
+        here, following = (body.subs({index.name: _I + step}) for step in (0, 1))
         if tail.obstacle(following / here) is None and abs(tail.enclose(tail.form(following / here).term)).lo >= UNIT:
             return True
     return False

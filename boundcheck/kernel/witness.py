@@ -60,4 +60,9 @@ def _truth(context: Context, relation: Relation) -> bool | None:
 def _link_truth(context: Context, link: Relation) -> bool | None:
     if link.op not in RATES:
         return _truth(context, link)
-    return not any(_truth(context, large <= 0) and _truth(context, small > 0) for small, large in link.rate_pairs)
+    pairs = link.rate_pairs
+    if any(_truth(context, large <= 0) and _truth(context, small > 0) for small, large in pairs):
+        return False
+    # Some K > 0 gives f <= K*g at this point if g > 0 or f < 0, and any does if f <= 0 <= g.
+    ways = [[[large > 0], [small < 0], [small <= 0, large >= 0]] for small, large in pairs]
+    return all(any(all(_truth(context, r) for r in way) for way in pair) for pair in ways) or None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .printing import show
-from .term import RATES, E, Like, Relation, Term, apply, as_term, variables_of
+from .term import PI, RATES, E, Like, Relation, Term, apply, as_term, variables_of
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,9 @@ def without_e(term: Term) -> Term:
 
 
 def _side_text(term: Term, variables: frozenset[str]) -> str:
-    return show(without_e(term) if "e" in variables else term)
+    """Where a variable is called e or pi, the constant is spelt otherwise, so that the text means what the term does."""
+    term = without_e(term) if "e" in variables else term
+    return show(term.replace({PI: 2 * apply("asin", 1)}) if "pi" in variables else term)
 
 
 def _domain_text(domain: Domain, variables: frozenset[str]) -> str:

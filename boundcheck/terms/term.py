@@ -9,6 +9,8 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
+from .errors import InputError
+
 _UNARY = """exp log2 log10 sqrt abs floor ceil sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc
     gamma loggamma digamma zeta lambertw factorial"""
 #: The functions of the plain language, with their least and greatest number of arguments.
@@ -172,6 +174,9 @@ def num(value: int | Fraction) -> Term:
 
 
 def var(name: str) -> Term:
+    # Certificates and normal forms know a term by its text, so a name must not read as anything else.
+    if not name.isidentifier() or name == "oo":
+        raise InputError(f"{name[:40]!r} cannot name a variable. Use a letter, then letters, digits or _.")
     return _node("var", name=name)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import html
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..terms import InputError, Term
+from . import printing
 from .evaluation import Evaluation, evaluate
 from .formulas import read_conditions, read_exact, read_formula
 from .properties import InstanceProperty, Property, ScalarProperty, Untested
@@ -81,6 +81,7 @@ class Bound:
         self.explicit: Bound | None = None
         #: The bound that this one repairs, or makes explicit.
         self.parent: Bound | None = None
+        self._own_symbols = {symbol.name: symbol for symbol in getattr(expr, "free_symbols", ())}
         self._inherits = False
         self._properties: dict[str, Property] = {}
         self._instances: dict[int, list[dict[str, Any]]] = {}
@@ -100,7 +101,7 @@ class Bound:
         """The SymPy symbol of each parameter."""
         from sympy import Symbol
 
-        return {name: Symbol(name) for name in self.parameters}
+        return {name: self._own_symbols.get(name, Symbol(name)) for name in self.parameters}
 
     @cached_property
     def expr(self) -> Any:
@@ -267,42 +268,14 @@ class Bound:
             "explicit": self.explicit and self.explicit.to_dict(),
         }
 
-    def _title(self) -> str:
-        standing = {"holds": "", "false": "false as printed", "unproved": "unproved in its source"}[self.standing]
-        remarks = "; ".join(filter(None, (self.source, standing)))
-        return f"{self.name}   ({remarks})" if remarks else self.name
-
-    def _remarks(self) -> list[str]:
-        lines = [] if self.trivial_term is None else [f"trivial: {self.trivial_term}"]
-        for label, variant in (("explicit form", self.explicit), ("repaired", self.repaired)):
-            if variant is not None:
-                lines.append(f"{label}: {variant.formula}" + (f"   for {variant.quantity}" * (variant.quantity != self.quantity)))
-        return lines + [self.note] * bool(self.note)
-
     def __repr__(self) -> str:
-        statement = [
-            f"{self.quantity or 'the quantity'} {self.relation} {self.formula}",
-            *[f"where {self.where}"] * bool(self.where),
-        ]
-        lines = [self._title(), *(f"  {line}" for line in statement + self._remarks())]
-        return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
-
-    def _mathematics(self) -> str:
-        from ..symbolic import latex
-
-        relation = {"<=": r"\le", ">=": r"\ge"}.get(self.relation, self.relation)
-        return f"{relation} {latex(self.term)}" + (rf" \qquad \text{{where }} {latex(self.domain)}" if self.where else "")
+        return printing.as_text(self)
 
     def _repr_latex_(self) -> str:
-        return rf"$\displaystyle \text{{quantity}} {self._mathematics()}$"
+        return printing.as_latex(self)
 
     def _repr_html_(self) -> str:
-        def words(text: str, tag: str = "div") -> str:
-            return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</{tag}>'
-
-        statement = rf"{words(self.quantity or 'the quantity', 'span')} \(\displaystyle {html.escape(self._mathematics())}\)"
-        body = "".join([f"<div>{statement}</div>", *map(words, self._remarks())])
-        return f'<div>{words(self._title(), "b")}<div style="margin-left:1.5em">{body}</div></div>'
+        return printing.as_html(self)
 
 
 def _check_choice(name: str, option: str, value: object, allowed: tuple[str, ...]) -> None:

@@ -31,7 +31,7 @@ def evaluate(bound: Bound, values: Mapping[str, Any], data: Any = None) -> Evalu
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Evaluation:
-    """`term` is the bound at `values`, of which those named in `measured` came from data and those in `limits` were approached."""
+    """`term` is the bound at `values`. Those named in `measured` came from data, and those in `limits` were approached."""
 
     bound: Bound
     values: dict[str, Term]

@@ -29,14 +29,15 @@ def read_exact(name: str, value: Any) -> Term:
         return num(value)
     if type(value) is float and not math.isnan(value):
         return num(Fraction(repr(value))) if math.isfinite(value) else OO if value > 0 else -OO
-    if isinstance(value, Term) and not value.variables:
-        return value
     from ..reading import read_value
 
     try:
-        return read_value(value)
+        term = value if isinstance(value, Term) else read_value(value)
     except InputError as error:
         raise InputError(f"the value of {name}: {error}") from None
+    if term.variables:
+        raise InputError(f"the value of {name} must be a number, not {term}. To keep a parameter symbolic, leave it out.")
+    return term
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

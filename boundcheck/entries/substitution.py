@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.values import limit, sign_of, simplify, undefined_part
-from ..terms import OO, Domain, InputError, Relation, Term, apply, num
+from ..terms import BINDERS, OO, ZERO, Domain, InputError, Relation, Term, apply, num
 from .formulas import nearest, read_exact
 
 if TYPE_CHECKING:
@@ -64,6 +64,10 @@ def _conditions(domain: Domain, point: Mapping[str, Term]) -> list[tuple[object,
 def _is_integer(value: Term) -> bool | None:
     if value.op == "num" or value in INFINITIES:
         return value.value.denominator == 1
+    # A power tower is too large to evaluate, but whole by its form.
+    whole_by_form = value.op in ("add", "sub", "mul", "factorial") or (value.op == "pow" and sign_of(value.args[1]) in (0, 1))
+    if whole_by_form and all(map(_is_integer, value.args)):
+        return True
     sign = sign_of(value - apply("floor", value))
     return None if sign is None else sign == 0
 
@@ -101,16 +105,16 @@ def limits_taken(bound: Bound, point: Mapping[str, Term]) -> dict[str, Term]:
 
 
 def substitute(bound: Bound, term: Term, point: Mapping[str, Term], *, simplified: bool = True) -> Term:
-    """`term` at `point`, which lies in the domain. Limits are taken last, in the order of `bound.parameters`."""
+    """`term` at `point`, which lies in the domain. Limits are taken last, and those at infinity last of all."""
     limits = limits_taken(bound, point)
     plain = {name: value for name, value in point.items() if name not in limits}
     result = term.subs(plain)
     if not simplified and not limits:
         return result
     domain = _remaining(bound.domain.subs(plain))
-    for name in (name for name in bound.parameters if name in limits):
+    for name in sorted(limits, key=lambda name: (limits[name] in INFINITIES, name)):
         if name in result.variables:
-            found = limit(result, name, limits[name], _approach(bound.domain, name, limits[name]), domain)
+            found = _limit(result, name, limits[name], _approach(bound.domain, name, limits[name]), domain)
             if found is None:
                 remedy = " Give the other parameters too." if result.variables - limits.keys() else ""
                 raise InputError(f"the limit of {bound.name} as {name} tends to {limits[name]} could not be found.{remedy}")
@@ -118,9 +122,40 @@ def substitute(bound: Bound, term: Term, point: Mapping[str, Term], *, simplifie
     if result in INFINITIES:
         return result
     for part in result.subterms():
-        if not part.variables and part.args and (missing := undefined_part(part)) is not None:
-            raise InputError(f"{bound.name} is undefined at {describe(point)}: {missing} has no value.")
-    return simplify(result, domain)
+        # A division by 0 has no value, whatever parameters are left above the line.
+        closed = 1 / part.args[1] if part.op == "div" and part.variables else part
+        if not closed.variables and closed.args and undefined_part(closed) is not None:
+            raise InputError(f"{bound.name} is undefined at {describe(point)}: {part} has no value.")
+    return _tidied(result, domain)
+
+
+def _limit(term: Term, name: str, end: Term, side: int, domain: Domain) -> Term | None:
+    """The limit, if need be in two cases: a parameter at its least value (where 1^oo may lurk), and above it."""
+    if (found := limit(term, name, end, side, domain)) is not None:
+        return found
+    for condition in domain.conditions:
+        other, least = condition.sides[:: -1 if condition.op == "<=" else 1]
+        if condition.op in ("<=", ">=") and other.op == "var" and other.name in term.variables - {name} and not least.variables:
+            above = limit(term, name, end, side, domain & Domain((other > least,)))
+            at_least = limit(term.subs({other.name: least}), name, end, side, domain)
+            if above is None or at_least is None or above in INFINITIES or at_least in INFINITIES:
+                continue
+            if simplify(above.subs({other.name: least}) - at_least, domain) is ZERO:
+                return above
+    return None
+
+
+def _tidied(term: Term, domain: Domain) -> Term:
+    """The formula in its printed shape, with each part simplified only where that shortens it or decides a floor or a maximum."""
+    if not term.args:
+        return term
+    if term.op not in BINDERS:
+        term = apply(term.op, *(_tidied(part, domain) for part in term.args))
+    simpler = simplify(term, domain)
+    if term.op in ("max", "min") and (winners := [part for part in term.args if simplify(part, domain) is simpler]):
+        return winners[0]
+    decided = term.op in ("floor", "ceil", "max", "min", "abs") and simpler.op != term.op
+    return simpler if decided or simpler.size < term.size else term
 
 
 def _remaining(domain: Domain) -> Domain:

@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.arguments import read_count
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .hindsight import ROUNDING
-from .inputs import count, stream
+from .inputs import stream
 from .online import Learner, checked_learner, losses_of, regret_against
 from .streams import MOST_ENTRIES
-from .trees import predictable_pair, sign_patterns, vectors_along
+from .trees import pattern_batches, predictable_pair, vectors_along
 
 MOST_RADEMACHER_STEPS = 10**9
 
@@ -29,7 +30,7 @@ def bit_operator(k: int) -> np.ndarray:
     >>> bit_operator(3).tolist()
     [[0.0, 0.0], [0.0, 0.0], [1.0, 1.0]]
     """
-    k = count(k, "k", least=0)
+    k = read_count(k, "k", least=0)
     if k * k.bit_length() > MOST_ENTRIES:
         raise InputError(f"the matrix of f_{k} has over {MOST_ENTRIES} entries. Use a smaller k.")
     operator = np.zeros((max(k, 1), max(k.bit_length(), 1)))
@@ -83,8 +84,7 @@ def bit_rademacher(x: Any, y: Any) -> Measurement:
         raise InputError(f"2^{T} paths with 2^{width} patterns of bits are too many. Use fewer rounds or input coordinates.")
     patterns, total = _bits(np.arange(2**width), width), 0.0
     batch = max(1, 2**20 // (T * (2**width + height)))
-    for start in range(0, 2**T, batch):
-        signs = sign_patterns(T, start, min(start + batch, 2**T))
+    for signs in pattern_batches(T, batch):
         inputs, targets = vectors_along(first, signs), vectors_along(second, signs)
         # Every pattern of low bits also occurs in a k beyond the targets' coordinates. The sum of s_t ||y_t||^2 has mean 0.
         gains = np.concatenate([_gains(inputs, targets), (inputs @ patterns.T) ** 2], axis=2)
@@ -102,9 +102,9 @@ class BitExperts:
     """
 
     def __init__(self, T: int, *, averaged: bool = False, seed: int = 0) -> None:
-        self.T, self.averaged = count(T, "T"), averaged
+        self.T, self.averaged = read_count(T, "T"), averaged
         self._rate = 1 / 8 if averaged else math.sqrt(2 * math.log(4 * self.T**2) / self.T) / 4
-        self._random = np.random.default_rng(count(seed, "seed", least=0))
+        self._random = np.random.default_rng(read_count(seed, "seed", least=0))
         self._rounds, self._idle = 0, 4 * self.T**2
         #: For each k, the logarithm of its followers' weight, an idle expert's weight being 1.
         self._log_weights = np.empty(0)

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.arguments import read_count
+from ..reading.data import as_array
 from ..terms import InputError
-from .inputs import count, matrix, rows
+from .inputs import rows
 
 MAX_NODES = 4000
 
@@ -38,7 +40,8 @@ class Quadrature:
         """Gauss-Legendre nodes for Lebesgue measure on [start, end]: exact for polynomials of degree below 2*size."""
         from scipy.special import roots_legendre
 
-        _check_size(count(size, "size"))
+        size = read_count(size, "size")
+        _check_size(size)
         if not -math.inf < start < end < math.inf:
             raise InputError(f"the interval needs finite ends with start < end, not {start} and {end}.")
         nodes, weights = roots_legendre(size)
@@ -46,12 +49,12 @@ class Quadrature:
 
     def vector(self, function: Callable[[Any], Any]) -> np.ndarray:
         """A function of one node, as a vector."""
-        values = matrix([[function(r)] for r in self.nodes], "the function's values at the nodes")
+        values = as_array([[function(r)] for r in self.nodes], "the function's values at the nodes")
         return np.sqrt(self.weights) * values[:, 0]
 
     def operator(self, kernel: Callable[[Any, Any], Any]) -> np.ndarray:
         """The matrix of v -> the integral of kernel(r, s) v(s) dmu(s). The kernel is called on one pair of nodes at a time."""
-        values = matrix([[_number(kernel(r, s)) for s in self.nodes] for r in self.nodes], "the kernel's values at the nodes")
+        values = as_array([[_number(kernel(r, s)) for s in self.nodes] for r in self.nodes], "the kernel's values at the nodes")
         roots = np.sqrt(self.weights)
         return roots[:, None] * values * roots
 

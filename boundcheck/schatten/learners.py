@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.arguments import read_count
 from ..terms import InputError
-from .inputs import count, exponent, radius
+from .inputs import exponent, radius
 from .norms import conjugate, lp_norms, projections
 
 
@@ -38,7 +39,7 @@ class GradientDescent(_GradientLearner):
 
     def __init__(self, c: Any, p: Any, T: int, *, step: float | None = None) -> None:
         self.c, self.p = radius(c), exponent(p)
-        self.step = count(T, "T") ** (-1 / max(self.p, 2)) / 4 if step is None else radius(step, "step")
+        self.step = read_count(T, "T") ** (-1 / max(self.p, 2)) / 4 if step is None else radius(step, "step")
 
     def _step(self, gradient: np.ndarray) -> np.ndarray:
         return projections((0 if self.operator is None else self.operator) - self.step * gradient, self.c, self.p)
@@ -54,7 +55,7 @@ class MirrorDescent(_GradientLearner):
                 f"mirror descent needs 2 <= p < oo, not p = {p}. Below 2 use p=2, whose ball holds the smaller ones."
             )
         # The step for f/c, whose ball has radius 1; the step for f itself has a factor c^(p-2), which can overflow.
-        self._rate = 1 / (4 * self.c * (2 * count(T, "T")) ** (1 / conjugate(self.p)))
+        self._rate = 1 / (4 * self.c * (2 * read_count(T, "T")) ** (1 / conjugate(self.p)))
         self._gradients: Any = 0.0
 
     def _step(self, gradient: np.ndarray) -> np.ndarray:
@@ -74,7 +75,7 @@ class VovkAzouryWarmuth:
 
     def __init__(self, c: Any, p: Any, T: int, *, ridge: float | None = None) -> None:
         self.c = radius(c)
-        tuned = count(T, "T") ** (1 / max(exponent(p), 2)) - 1
+        tuned = read_count(T, "T") ** (1 / max(exponent(p), 2)) - 1
         self.ridge = tuned if ridge is None else 0.0 if ridge == 0 else radius(ridge, "ridge")
         self._inverse: np.ndarray | None = None
         self._moments: Any = 0.0

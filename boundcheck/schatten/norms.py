@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import exponent, matrix, radius
+from ..reading.data import as_array
+from .inputs import exponent, radius
 
 _NEWTON_STEPS = 100
 
@@ -21,7 +22,7 @@ def norm(A: ArrayLike, p: Any = 2) -> float:
     >>> [norm([[3, 0], [0, -4]], p) for p in (1, 2, float("inf"))]
     [7.0, 5.0, 4.0]
     """
-    return float(schatten_norms(matrix(A, "A"), exponent(p)))
+    return float(schatten_norms(as_array(A, "A"), exponent(p)))
 
 
 def modulus(A: ArrayLike) -> np.ndarray:
@@ -32,7 +33,7 @@ def modulus(A: ArrayLike) -> np.ndarray:
     >>> modulus([[0, -2], [0, 0]]).tolist()
     [[0.0, 0.0], [0.0, 2.0]]
     """
-    _, values, right = np.linalg.svd(matrix(A, "A"), full_matrices=False)
+    _, values, right = np.linalg.svd(as_array(A, "A"), full_matrices=False)
     root = (right.T * values) @ right
     return root / 2 + root.T / 2 + 0.0
 
@@ -45,7 +46,7 @@ def project(A: ArrayLike, c: Any, p: Any = 2) -> np.ndarray:
     >>> project([[3, 0], [0, 2]], c=2, p=1).tolist()
     [[1.5, 0.0], [0.0, 0.5]]
     """
-    return projections(matrix(A, "A"), radius(c), exponent(p))
+    return projections(as_array(A, "A"), radius(c), exponent(p))
 
 
 def conjugate(p: float) -> float:

@@ -8,11 +8,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.progress import Progress
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .hindsight import ROUNDING, best_in_hindsight
 from .inputs import exponent, radius, stream
-from .trees import sign_patterns
+from .trees import pattern_batches
 
 MAX_AVERAGED_ROUNDS = 12
 
@@ -64,13 +65,15 @@ def losses_of(learner: Learner, inputs: np.ndarray, targets: np.ndarray) -> np.n
     """The squared loss of each round. The learner gets copies, so it cannot alter the stream."""
     losses = np.empty(len(inputs))
     expected_loss = getattr(learner, "expected_loss", None)
-    for t, (x, y) in enumerate(zip(inputs, targets, strict=True)):
-        if expected_loss:
-            losses[t] = expected_loss(x.copy(), y.copy())
-        else:
-            error = prediction_of(learner, x, len(y), f"in round {t + 1}") - y
-            losses[t] = error @ error
-        learner.update(x.copy(), y.copy())
+    with Progress("playing the stream", len(inputs)) as progress:
+        for t, (x, y) in enumerate(zip(inputs, targets, strict=True)):
+            if expected_loss:
+                losses[t] = expected_loss(x.copy(), y.copy())
+            else:
+                error = prediction_of(learner, x, len(y), f"in round {t + 1}") - y
+                losses[t] = error @ error
+            learner.update(x.copy(), y.copy())
+            progress.advance()
     return losses
 
 
@@ -88,7 +91,7 @@ def regret(learner: Learner, xs: ArrayLike, ys: ArrayLike, c: Any, p: Any) -> Me
     `.in_bounds` reports. `.loss`, `.losses`, `.best_loss` and `.operator` give the parts. The learner is left trained.
 
     >>> from boundcheck.schatten import GradientDescent
-    >>> round(regret(GradientDescent(c=1, p=3, T=64), np.eye(64), np.eye(64), c=1, p=3).value, 9)   # it loses 64, and I/4 loses 36
+    >>> round(regret(GradientDescent(c=1, p=3, T=64), np.eye(64), np.eye(64), c=1, p=3).value, 9)   # 64 against the 36 of I/4
     28.0
     """
     inputs, targets = stream(xs, ys)
@@ -111,7 +114,10 @@ def mean_regret(make_learner: Callable[[], Learner], xs: ArrayLike, ys: ArrayLik
     inputs, targets = stream(xs, ys)
     if len(inputs) > MAX_AVERAGED_ROUNDS:
         raise InputError(f"{len(inputs)} rounds have 2^{len(inputs)} sign patterns; the most is {MAX_AVERAGED_ROUNDS} rounds.")
-    runs = [regret(fresh_learner(make_learner), inputs, targets * signs[:, None], c, p) for signs in sign_patterns(len(inputs))]
+    runs = [
+        regret(fresh_learner(make_learner), inputs, targets * signs[:, None], c, p)
+        for (signs,) in pattern_batches(len(inputs), 1)
+    ]
     value, low, high = np.mean([(run.value, run.low, run.high) for run in runs], axis=0).tolist()
     details = {"worst": max(run.value for run in runs)}
     return Measurement(value, low, high, Evidence.FLOATING, method=f"all 2^{len(inputs)} sign patterns", details=details)

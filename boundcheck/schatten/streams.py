@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.arguments import read_count, read_exponent, read_real
 from ..results import Measurement
 from ..terms import InputError, apply, num
 from .closed import measured_exactly
-from .inputs import count, exact_radius, exact_reciprocal, radius, rows
+from .inputs import radius, rows
 
 MOST_ENTRIES = 25_000_000
 
@@ -29,7 +30,7 @@ def block_stream(T: int, d: int, *, c: Any = 1, signs: ArrayLike | None = None) 
     [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, 1.0]]
     """
     targets = _targets(T, d, c, signs, T)
-    return Stream(np.eye(T), targets)
+    return Stream(np.eye(len(targets)), targets)
 
 
 def diagonal_stream(T: int, *, c: Any = 1, signs: ArrayLike | None = None) -> Stream:
@@ -45,11 +46,12 @@ def rank_one_stream(T: int, *, c: Any = 1, signs: ArrayLike | None = None) -> St
 def repeated_input_stream(T: int, d: int = 1, *, c: Any = 1, signs: ArrayLike | None = None) -> Stream:
     """One input throughout, with the targets of `block_stream`. It forces a regret of only c^2, on average."""
     targets = _targets(T, d, c, signs, 1)
-    return Stream(np.ones((T, 1)), targets)
+    return Stream(np.ones((len(targets), 1)), targets)
 
 
 def _targets(T: int, d: int, c: Any, signs: ArrayLike | None, input_dimension: int) -> np.ndarray:
-    if count(T, "T") * max(count(d, "d"), input_dimension) > MOST_ENTRIES:
+    T, d = read_count(T, "T"), read_count(d, "d")
+    if T * max(d, input_dimension) > MOST_ENTRIES:
         raise InputError(f"a stream of {T} rounds has over {MOST_ENTRIES} entries. forced_regret needs no matrices.")
     chosen = np.ones((T, 1)) if signs is None else rows(signs, "signs")
     if chosen.shape != (T, 1) or not (np.abs(chosen) == 1).all():
@@ -68,8 +70,8 @@ def forced_regret(T: int, d: int, c: Any, p: Any) -> Measurement:
     >>> forced_regret(64, 64, c=1, p=3).exact, forced_regret(10**6, 1, c=1, p=1).exact
     (28, 1999)
     """
-    T, d, size = count(T, "T"), count(d, "d"), exact_radius(c)
+    T, d, size = read_count(T, "T"), read_count(d, "d"), read_real(c, "c", strict=True)
     if T % d:
         raise InputError(f"d = {d} must divide T = {T}, so that the blocks are alike.")
-    entry = size * num(d) ** -exact_reciprocal(p) / apply("sqrt", T // d)
+    entry = size * num(d) ** -read_exponent(p).inverse / apply("sqrt", T // d)
     return measured_exactly(T * size**2 - T * (size - entry) ** 2, "the closed form of the best operator")

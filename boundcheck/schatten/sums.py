@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ..geometry.arguments import read_count, read_probability
+from ..geometry.sampling import run_batches
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .hindsight import ROUNDING
-from .inputs import count, exponent, probability
+from .inputs import exponent
 from .norms import lp_norms, schatten_norms
-from .trees import Tree, in_own_span, predictable_pair, sign_patterns, vectors_along
+from .trees import Tree, in_own_span, pattern_batches, predictable_pair, vectors_along
 
 #: Fixed vectors are enumerated up to this many matrix entries in all: 18 terms in general position, or 25 in the plane.
 MOST_ENUMERATED = 2**26
@@ -25,7 +29,15 @@ _WELL_CONDITIONED = 1e-3
 
 
 def rank_one_sum_norm(
-    v: Any, w: Any, q: Any, *, power: Any = 1, samples: int | None = None, seed: int = 0, error_probability: float = 1e-6
+    v: Any,
+    w: Any,
+    q: Any,
+    *,
+    power: Any = 1,
+    samples: int | None = None,
+    seed: int = 0,
+    error_probability: float = 1e-6,
+    executor: Executor | None = None,
 ) -> Measurement:
     """E ||s_1 v_1 (x) w_1 + ... + s_T v_T (x) w_T||_q^power, for independent fair signs s_t and 1 <= q <= oo.
 
@@ -33,7 +45,8 @@ def rank_one_sum_norm(
     the cross terms cancel, leaving the sum of E ||v_t||^2 ||w_t||^2.
 
     Every sign pattern is enumerated if that takes a few seconds at most. Otherwise, or if `samples` is given, patterns
-    are sampled, and the result is an interval that fails with at most `error_probability`.
+    are sampled (on `executor`, if any), and the result is an interval that fails with at most
+    `error_probability`.
 
     >>> round(rank_one_sum_norm(np.eye(4), np.eye(4), q=1).value, 12)    # always four singular values 1
     4.0
@@ -48,30 +61,42 @@ def rank_one_sum_norm(
         if samples is not None:
             raise InputError("a tree is always enumerated, so `samples` has no use. Leave it out.")
         return _enumerated(_norms_on_trees(first, second, T, q), power, T)
-    (left, left_scale), (right, right_scale) = _reduced(first), _reduced(second)
-    if left.shape[1] > right.shape[1]:
-        left, right = right, left
-    entries, scale = left.shape[1] * right.shape[1], left_scale * right_scale
+    left, right, lengths = _reduced(first, second)
+    entries, scale = left.shape[1] * right.shape[1], float(lengths.max())
     batch = max(1, _ENTRIES_AT_ONCE // max(entries, T))
     if samples is None and 2 ** (T - 1) * max(entries, 4) <= MOST_ENUMERATED:
         # s and -s give the same norm, so the first sign stays +1.
-        patterns = (sign_patterns(T, start, min(start + batch, 2 ** (T - 1))) for start in range(0, 2 ** (T - 1), batch))
+        patterns = pattern_batches(T, batch, stop=2 ** (T - 1))
         return _enumerated((scale * _norms(left, right, signs, q) for signs in patterns), power, T)
-    draws = 4000 if samples is None else count(samples, "samples")
+    draws = 4000 if samples is None else read_count(samples, "samples")
     if draws * entries * (T + 10 * left.shape[1]) > MOST_SAMPLED:
         size = f"{draws} sums of {T} terms of size {left.shape[1]} by {right.shape[1]}"
         raise InputError(f"{size} would take too long. Ask for fewer with samples=, or use fewer vectors.")
-    random, risk = np.random.default_rng(count(seed, "seed", least=0)), probability(error_probability)
-    patterns = (random.choice([1.0, -1.0], (min(batch, draws - start), T)) for start in range(0, draws, batch))
-    norms = scale * np.concatenate([_norms(left, right, signs, q) for signs in patterns])
-    return _sampled(norms, scale * np.linalg.norm(left, axis=1) * np.linalg.norm(right, axis=1), power, risk)
+    risk = read_probability(error_probability, "error_probability")
+    norms = run_batches(partial(_random_norms, left, right, q), draws, batch, seed, executor, "sampling signs")
+    return _sampled(scale * np.concatenate(norms), lengths, power, risk)
 
 
-def _reduced(vectors: np.ndarray) -> tuple[np.ndarray, float]:
-    """Coordinates in the span of the vectors, on a scale near 1, and that scale. No Schatten norm sees the change."""
-    basis, values, _ = np.linalg.svd(vectors, full_matrices=False)
-    rank = max(1, int((values > values[0] * ROUNDING).sum()))
-    return basis[:, :rank] * (values[:rank] / (values[0] or 1.0)), float(values[0])
+def _reduced(v: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The factors in the coordinates of their spans, the narrower first and the longest term scaled to 1; and the terms' lengths.
+
+    No Schatten norm sees the change of coordinates. The spans are those of the directions, so no short vector is lost.
+    """
+    factors, lengths = [], np.ones(len(v))
+    for vectors in (v, w):
+        norms = lp_norms(np.abs(vectors), 2)
+        basis, values, _ = np.linalg.svd(vectors / np.where(norms > 0, norms, 1)[:, None], full_matrices=False)
+        rank = max(1, int((values > values[0] * ROUNDING).sum()))
+        factors.append(basis[:, :rank] * values[:rank])
+        lengths *= norms
+    if not np.isfinite(lengths).all():
+        raise InputError("a product ||v_t||*||w_t|| is beyond the range of floats. Rescale the vectors.")
+    left, right = sorted(factors, key=lambda factor: factor.shape[1])
+    return left * (lengths / (lengths.max() or 1))[:, None], right, lengths
+
+
+def _random_norms(left: np.ndarray, right: np.ndarray, q: float, random: np.random.Generator, count: int) -> np.ndarray:
+    return _norms(left, right, random.choice([1.0, -1.0], (count, len(left))), q)
 
 
 def _norms(left: np.ndarray, right: np.ndarray, signs: np.ndarray, q: float) -> np.ndarray:
@@ -92,8 +117,7 @@ def _norms(left: np.ndarray, right: np.ndarray, signs: np.ndarray, q: float) -> 
 def _norms_on_trees(first: Tree | np.ndarray, second: Tree | np.ndarray, T: int, q: float) -> Iterator[np.ndarray]:
     width = max((part.nodes if isinstance(part, Tree) else part).shape[1] for part in (first, second))
     batch = max(1, _ENTRIES_AT_ONCE // (T * width))
-    for start in range(0, 2**T, batch):
-        signs = sign_patterns(T, start, min(start + batch, 2**T))
+    for signs in pattern_batches(T, batch):
         left, right = (in_own_span(vectors_along(part, signs)) for part in (first, second))
         yield schatten_norms((left * signs[:, :, None]).swapaxes(1, 2) @ right, q)
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..geometry.arguments import read_count
+from ..geometry.progress import Progress
+from ..reading.data import as_array
 from ..terms import InputError
-from .inputs import count, matrix, rows
+from .inputs import rows
 
 MAX_DEPTH = 16
 
@@ -30,14 +33,14 @@ class Tree:
     nodes: np.ndarray
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "nodes", matrix(self.nodes, "the tree's nodes"))
+        object.__setattr__(self, "nodes", as_array(self.nodes, "the tree's nodes"))
         if len(self.nodes) != 2**self.depth - 1:
             raise InputError(f"a tree has 2^depth - 1 nodes (1, 3, 7, ...), not {len(self.nodes)}.")
 
     @classmethod
     def from_function(cls, depth: int, vector: Callable[[tuple[int, ...]], ArrayLike]) -> Tree:
         """`vector` is called with the signs of the earlier rounds, so it cannot look ahead."""
-        if count(depth, "depth") > MAX_DEPTH:
+        if (depth := read_count(depth, "depth")) > MAX_DEPTH:
             raise InputError(f"a tree of depth {depth} has 2^{depth} - 1 nodes; the greatest depth is {MAX_DEPTH}.")
         histories = (signs for level in range(depth) for signs in itertools.product((1, -1), repeat=level))
         return cls(rows([vector(signs) for signs in histories], "the tree's nodes"))
@@ -66,6 +69,15 @@ def sign_patterns(length: int, start: int = 0, stop: int | None = None) -> np.nd
     return 1.0 - 2 * (numbers[:, None] >> np.arange(length - 1, -1, -1) & 1)
 
 
+def pattern_batches(length: int, batch: int, stop: int | None = None) -> Iterator[np.ndarray]:
+    """The table of sign vectors, up to row `stop`, in pieces. Long work shows its progress."""
+    stop = 2**length if stop is None else stop
+    with Progress("enumerating signs", stop) as progress:
+        for start in range(0, stop, batch):
+            yield sign_patterns(length, start, min(start + batch, stop))
+            progress.advance(batch)
+
+
 def predictable_pair(first: Any, second: Any, names: tuple[str, str]) -> tuple[Tree | np.ndarray, Tree | np.ndarray, int]:
     """Two trees or fixed sequences of vectors, and their common number of rounds."""
     one, other = (part if isinstance(part, Tree) else rows(part, name) for part, name in zip((first, second), names, strict=True))
@@ -84,4 +96,4 @@ def in_own_span(vectors: np.ndarray) -> np.ndarray:
     """Coordinates with the same inner products, in no more dimensions than there are vectors (along the next to last axis)."""
     if vectors.shape[-1] <= vectors.shape[-2]:
         return vectors
-    return np.linalg.qr(vectors.swapaxes(-1, -2), mode="r").swapaxes(-1, -2)
+    return np.asarray(np.linalg.qr(vectors.swapaxes(-1, -2), mode="r")).swapaxes(-1, -2)

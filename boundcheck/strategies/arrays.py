@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..schatten.inputs import count, radius
+from ..geometry.arguments import read_count
+from ..schatten.inputs import radius
 from ..terms import InputError
 from .scalars import seeds, sizes
 
@@ -34,8 +35,8 @@ def draw_entries(draw: st.DrawFn, shape: tuple[int, ...], max_entry: float = 1.0
 def _size_range(size: Any, min_size: int, max_size: int) -> st.SearchStrategy[int]:
     if size is not None:
         return sizes("size", size)
-    least = count(min_size, "min_size")
-    return st.integers(least, count(max_size, "max_size", least))
+    least = read_count(min_size, "min_size")
+    return st.integers(least, read_count(max_size, "max_size", least))
 
 
 def vectors(
@@ -81,7 +82,7 @@ def matrices(
 ) -> st.SearchStrategy[np.ndarray]:
     """Matrices of `shape`, or of up to `max_size` rows and columns. With `rank`, of at most that rank."""
     shapes, reach = _shapes(shape, max_size), radius(max_entry, "max_entry")
-    inner = None if rank is None else count(rank, "rank")
+    inner = None if rank is None else read_count(rank, "rank")
 
     @st.composite
     def matrix(draw: st.DrawFn) -> np.ndarray:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
+from ..geometry.arguments import read_count
 from ..schatten import Stream, Tree, block_stream, repeated_input_stream
-from ..schatten.inputs import count, radius
+from ..schatten.inputs import radius
 from ..schatten.trees import MAX_DEPTH
 from ..terms import InputError
 from .arrays import draw_entries, in_unit_ball
@@ -20,10 +21,10 @@ def streams(max_rounds: int = 8, *, min_rounds: int = 1, max_dimension: int = 4,
 
     One in four is an adversary's stream of basis vectors and signs, which may have as many dimensions as rounds.
     """
-    least, scale = count(min_rounds, "min_rounds"), radius(c)
+    least, scale = read_count(min_rounds, "min_rounds"), radius(c)
     rounds, dimensions = (
-        st.integers(least, count(max_rounds, "max_rounds", least)),
-        st.integers(1, count(max_dimension, "max_dimension")),
+        st.integers(least, read_count(max_rounds, "max_rounds", least)),
+        st.integers(1, read_count(max_dimension, "max_dimension")),
     )
 
     @st.composite
@@ -46,8 +47,10 @@ def trees(
 
     For two trees of one varying depth, give both `depth=st.shared(st.integers(1, 4), key="T")`.
     """
-    depths = st.integers(1, count(max_depth, "max_depth")) if depth is None else sizes("depth", depth)
-    dimensions = st.integers(1, count(max_dimension, "max_dimension")) if dimension is None else sizes("dimension", dimension)
+    depths = st.integers(1, read_count(max_depth, "max_depth")) if depth is None else sizes("depth", depth)
+    dimensions = (
+        st.integers(1, read_count(max_dimension, "max_dimension")) if dimension is None else sizes("dimension", dimension)
+    )
     scale = radius(c)
 
     @st.composite

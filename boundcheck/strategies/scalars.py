@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..schatten.inputs import count
+from ..geometry.arguments import read_count
 from ..terms import InputError
 
 _FAVOURITE_EXPONENTS = tuple(map(Fraction, ("2", "1", "3/2", "3", "4", "5/4", "6", "11/10", "10")))
@@ -19,8 +19,8 @@ _EXPONENT_GRID = 48
 def sizes(name: str, size: Any, least: int = 1) -> st.SearchStrategy[int]:
     """`size` is a whole number, or a strategy that draws one."""
     if isinstance(size, st.SearchStrategy):
-        return size.map(lambda drawn: count(drawn, name, least))
-    return st.just(count(size, name, least))
+        return size.map(lambda drawn: read_count(drawn, name, least))
+    return st.just(read_count(size, name, least))
 
 
 def exponents(low: Any = 1, high: Any = math.inf) -> st.SearchStrategy[Any]:

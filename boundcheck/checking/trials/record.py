@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import math
 import time
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -93,8 +92,7 @@ class Record:
     def _call(self, arguments: dict[str, Any], choices: list[Choice], example: Mapping[str, Any] | None = None) -> Trial:
         signals: set[str] = set()
         try:
-            with np.errstate(all="call", call=lambda kind, _: signals.add(kind)), warnings.catch_warnings():
-                warnings.simplefilter("ignore", RuntimeWarning)
+            with np.errstate(all="call", call=lambda kind, _: signals.add(kind)):
                 returned = self.function(**arguments)
         except REJECTIONS:
             return Trial(tuple(choices), example)

@@ -40,9 +40,14 @@ def is_believable(record: Record, trial: Trial) -> bool:
 def _survives_nudges(record: Record, trial: Trial) -> bool:
     """Changing the inputs' last digits must leave the failure, and about as large."""
     assert trial.comparison is not None
-    random, excess = Random(0), trial.comparison.excess
+    random, excess, largest = Random(0), trial.comparison.excess, max(map(abs, trial.floats))
+
+    def nudged(value: float, nudge: float) -> float:
+        # Beside a large input, the digits of a small one that get lost are not its last.
+        return value + min(nudge * largest, 1e-3 * abs(value)) * random.uniform(-1, 1)
+
     for nudge in _NUDGES:
-        script = [c.value * (1 + nudge * random.uniform(-1, 1)) if c.is_float else c.value for c in trial.choices]
+        script = [nudged(c.value, nudge) if c.is_float else c.value for c in trial.choices]
         nearby = record.try_choices(script)
         if nearby.comparison and not (record.fails(nearby) and abs(nearby.comparison.excess - excess) <= abs(excess) / 4):
             return False
@@ -72,7 +77,8 @@ def _sets_in_smoothly(record: Record, trial: Trial) -> bool:
     may_jump = after.fails is not None or all(
         not value or 1 / _MODERATE <= abs(value) <= _SWALLOWS_NOTHING for value in trial.floats
     )
-    return may_jump or after.excess - before.excess <= 1e-3 * abs(further.excess)
+    plain = after.excess > 1e-3 * max(after.size, 1)
+    return (may_jump and plain) or after.excess - before.excess <= 1e-3 * abs(further.excess)
 
 
 def _survives_scaling(record: Record, trial: Trial) -> bool:

@@ -107,8 +107,8 @@ def product_kernel(T: int, c: Any) -> Any:
 
 
 @regret_kernel.test(
-    T=st.integers(37, 64), kernel=st.sampled_from(["none", "Brownian", "Volterra"]), modes=st.integers(1, 64), c=RADII, seed=seeds(),
-    extremal=[{"T": 64, "kernel": "none", "modes": 64, "c": 1, "seed": 0}], cases=12, climb=0,
+    T=st.integers(37, 64), kernel=st.sampled_from(["none", "Brownian", "Volterra"]), modes=st.integers(1, 64), c=RADII,
+    seed=seeds(), extremal=[{"T": 64, "kernel": "none", "modes": 64, "c": 1, "seed": 0}], cases=12, climb=0,
 )  # fmt: skip
 def functions(T: int, kernel: str, modes: int, c: Any, seed: int) -> Any:
     """The forecaster's regret on functions on [0, 1], by quadrature: cosines in, and a kernel's image plus noise out."""

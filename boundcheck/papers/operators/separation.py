@@ -51,14 +51,14 @@ def plus_signs(T: int) -> Any:
     return Fraction(sum(plus * math.comb(T, plus) for plus in range(T + 1)), 2**T), {"T": T}
 
 
-@separation_regret.test(T=st.integers(439, 700), extremal=grid(T=(1, 164, 439, 2000)), cases=4, climb=0)
+@separation_regret.test(T=st.integers(438, 700), extremal=grid(T=(1, 164, 438, 2000)), cases=4, climb=0)
 def constant_stream(T: int) -> Any:
     """The exact expected regret of the proof's experts algorithm on x = y = e_1, the hardest stream known here."""
     return schatten.bit_regret(schatten.BitExperts(T), np.ones(T), np.ones(T)), {"T": T}
 
 
 @separation_regret.test(
-    T=st.integers(439, 700), bits=st.integers(1, 5), k=st.integers(1, 31), noise=st.floats(0, 1), seed=seeds(), cases=12, climb=12
+    T=st.integers(438, 700), bits=st.integers(1, 5), k=st.integers(1, 31), noise=st.floats(0, 1), seed=seeds(), cases=12, climb=12
 )
 def noisy_streams(T: int, bits: int, k: int, noise: float, seed: int) -> Any:
     """The same on random inputs from the l_1 sphere, labelled by one f_k plus noise."""

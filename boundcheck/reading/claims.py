@@ -33,7 +33,7 @@ def read(claim: Any, where: Any = "") -> Claim:
     session = Session([claim], where)
     if session.parts[0] is None:
         sides, ops = _chained(session.relations(claim))
-        return _finite(session.finished(sides, ops, session.domain()))
+        return finite(session.finished(sides, ops, session.domain()))
     source, tokens = session.parts[0]
     items = session.items(source, tokens)
     domain = session.domain()
@@ -48,7 +48,7 @@ def read(claim: Any, where: Any = "") -> Claim:
                 statement.item, "this is not a relation between two sides", "Write one, such as log(1+x) <= x."
             )
         domain &= statement.domain
-    return _finite(session.finished(statements[0].sides, [relation.value for relation in statements[0].relations], domain))
+    return finite(session.finished(statements[0].sides, [relation.value for relation in statements[0].relations], domain))
 
 
 def read_expression(expression: Any, where: Any = "") -> tuple[Term, Domain]:
@@ -59,7 +59,7 @@ def read_expression(expression: Any, where: Any = "") -> tuple[Term, Domain]:
     2*sqrt(T*log(T)) where T >= 1
     """
     session = Session([expression], where, roles=["the expression"])
-    claim = _finite(session.finished([_term(expression, session)], (), session.domain()))
+    claim = finite(session.finished([_term(expression, session)], (), session.domain()))
     return claim.sides[0], claim.domain
 
 
@@ -70,7 +70,7 @@ def read_where(where: Any) -> Domain:
     n integer, n >= 1, 0 < x < 1, 0 < y < 1
     """
     session = Session([], where, roles=[])
-    return _finite(session.finished([], (), session.domain())).domain
+    return finite(session.finished([], (), session.domain())).domain
 
 
 def read_value(value: Any) -> Term:
@@ -87,7 +87,7 @@ def read_value(value: Any) -> Term:
         raise InputError(
             f"{str(term)[:80]} is not a number: {min(term.variables)} has no value. Write one such as 3, 0.1 or sqrt(2)/3."
         )
-    return term if term in (OO, -OO) else _finite(Claim((term,), ())).sides[0]
+    return term if term in (OO, -OO) else finite(Claim((term,), ())).sides[0]
 
 
 def _term(given: Any, session: Session, *, may_be_infinite: bool = False) -> Term:
@@ -117,7 +117,7 @@ def _chained(relations: list[Relation]) -> tuple[list[Term], list[str]]:
     raise InputError("this And holds separate claims. Check each on its own.")
 
 
-def _finite(claim: Claim) -> Claim:
+def finite(claim: Claim) -> Claim:
     """SymPy can put infinity anywhere. It may end a sum, and `x < oo` says nothing."""
     conditions = [
         condition

@@ -31,6 +31,16 @@ def is_latex(text: str) -> bool:
     return bool(_LATEX.search(_MATHEMATICA_ESCAPE.sub("", text)))
 
 
+def names_in(text: str) -> frozenset[str]:
+    """The names in a text, without reading it."""
+    source = Source(text[:MAX_TEXT_LENGTH], "the text", is_latex(text))
+    try:
+        tokens = (LatexScanner if source.latex else TextScanner)(source).scan()
+    except InputError:
+        return frozenset()
+    return frozenset(token.value for token in tokens if token.type == "NAME")
+
+
 def _is_mathematica(text: str) -> bool:
     called = _SQUARE_CALL.findall(text)
     return not is_latex(text) and (any(name in SPELLINGS or name in STRUCTURES for name in called) or "\\[" in text)
@@ -53,7 +63,13 @@ class Session:
     """Scans every text at once. Then ask for `items` or `relations` of each part, the `domain`, and last `context.check`."""
 
     def __init__(
-        self, parts: Sequence[Any], where: Any, *, roles: Sequence[str] = ("the claim",), derivation: bool = False
+        self,
+        parts: Sequence[Any],
+        where: Any,
+        *,
+        roles: Sequence[str] = ("the claim",),
+        derivation: bool = False,
+        first_line: int = 1,
     ) -> None:
         self.context = Context()
         self.where = list(_listed(where))
@@ -62,7 +78,7 @@ class Session:
         if (length := sum(map(len, texts))) > MAX_TEXT_LENGTH:
             raise InputError(f"the text has {length} characters, and the limit is {MAX_TEXT_LENGTH}. Split the claim.")
         self.mathematica = any(map(_is_mathematica, texts))
-        self.derivation = derivation
+        self.derivation, self.first_line = derivation, first_line
         self.quantities: list[Quantity] = []
         self.conditions = [self.scanned(part, "a condition", conditions=True) for part in self.where if isinstance(part, str)]
         self.parts = [
@@ -71,7 +87,9 @@ class Session:
 
     def scanned(self, text: str, role: str, *, conditions: bool = False) -> tuple[Source, list[Token]]:
         latex = is_latex(text)
-        source = Source(text, role, latex, self.mathematica and not latex, conditions, self.derivation)
+        source = Source(
+            text, role, latex, self.mathematica and not latex, conditions, self.derivation, 1 if conditions else self.first_line
+        )
         _check_escapes(source)
         tokens = (LatexScanner if latex else TextScanner)(source).scan()
         turn_open_ends(tokens)

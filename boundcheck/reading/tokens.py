@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -53,6 +54,11 @@ class Source:
     conditions: bool = False
     #: Whether it is part of a derivation, where a remark beside a line justifies it and does not restrict it.
     derivation: bool = False
+    #: The number of its first line, in the file that it came from.
+    first_line: int = 1
+
+    def line_of(self, place: Span) -> int:
+        return self.first_line + self.text.count("\n", 0, place.start)
 
     def quote(self, first: Span, last: Span | None = None) -> str:
         words = " ".join(self.text[first.start : (last or first).end].split())
@@ -60,11 +66,15 @@ class Source:
         return words if len(words) <= 80 else f"{words[:38]} ... {words[-38:]}"
 
     def unreadable(self, first: Span, cause: str, remedy: str, last: Span | None = None) -> InputError:
-        return error_at(f"cannot read {self.role}", self.text, first.start, (last or first).end, cause=cause, remedy=remedy)
+        return self._error(f"cannot read {self.role}", first, last or first, cause, remedy)
 
     def ambiguous(self, first: Span, cause: str, readings: tuple[str, str], last: Span | None = None) -> InputError:
         remedy = f"Write {readings[0]} or {readings[1]}."
-        return error_at(f"{self.role} is ambiguous", self.text, first.start, (last or first).end, cause=cause, remedy=remedy)
+        return self._error(f"{self.role} is ambiguous", first, last or first, cause, remedy)
+
+    def _error(self, problem: str, first: Span, last: Span, cause: str, remedy: str) -> InputError:
+        message = str(error_at(problem, self.text, first.start, last.end, cause=cause, remedy=remedy))
+        return InputError(re.sub(r"(?<= at line )[0-9]+(?=, column)", str(self.line_of(first)), message, count=1))
 
     def too_deep(self, place: Span) -> InputError:
         cause = f"more than {MAX_DEPTH} levels of brackets or operations, which is the limit"

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import time
+import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from ..results import Evidence, Status, Verdict
@@ -21,21 +25,38 @@ def decide(
 ) -> Verdict:
     """Refutation and proof take turns, each with more steps than in its turn before, so that neither waits for the other."""
     deadline = time.monotonic() + seconds
-    refuter = RefuteSearch(claim, seed)
+    refuter, faults = RefuteSearch(claim, seed), list[str]()
     proofs = _proof_attempts(claim, seed, deadline)
-    verdict = _undecided(refuter, seed, ())
+    still_open: tuple[str, ...] = ()
     for level in range(ROUNDS):
-        if failure := refuter.advance(level, deadline):
-            return failed(claim, failure, seed)
-        report(verdict := _undecided(refuter, seed, verdict.open))
-        # Whatever levels the prover has left come after the last round of refutation.
-        for _, attempt in zip(range(1 if level + 1 < ROUNDS else 100), proofs, strict=False):
-            if attempt.status:
-                return _proved(claim, attempt, seed)
-            report(verdict := replace(verdict, open=tuple(attempt.open) or verdict.open))
+        with _surviving(faults, "counterexamples"):
+            refuter.advance(level, deadline)
+        if refuter.failure:
+            return failed(claim, refuter.failure, seed)
+        report(_undecided(refuter, seed, still_open, faults))
+        with _surviving(faults, "a proof"):
+            # Whatever levels the prover has left come after the last round of refutation.
+            for attempt in islice(proofs, 1 if level + 1 < ROUNDS else None):
+                if attempt.status:
+                    return _proved(claim, attempt, seed)
+                still_open = tuple(attempt.open) or still_open
+                report(_undecided(refuter, seed, still_open, faults))
         if time.monotonic() > deadline:
-            return replace(verdict, out_of_time=True)
-    return verdict
+            break
+    return replace(_undecided(refuter, seed, still_open, faults), out_of_time=time.monotonic() > deadline)
+
+
+@contextmanager
+def _surviving(faults: list[str], goal: str) -> Iterator[None]:
+    """The searches are untrusted, so a fault in one cannot make a verdict wrong. The other goes on, and the verdict tells of it."""
+    try:
+        yield
+    except (ImportError, SyntaxError, MemoryError):
+        raise
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{os.path.basename(place.filename)}, line {place.lineno}"
+        faults.append(f"the search for {goal} stopped on a fault in boundcheck ({error!r:.100} in {where}). Please report it")
 
 
 def _proof_attempts(claim: Claim, seed: int, deadline: float) -> Iterator[Any]:
@@ -78,9 +99,9 @@ def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
     return replace(verdict, values=sides_text(*finding.link.subs(point).sides))
 
 
-def _undecided(refuter: RefuteSearch, seed: int, still_open: tuple[str, ...]) -> Verdict:
+def _undecided(refuter: RefuteSearch, seed: int, still_open: tuple[str, ...], faults: list[str]) -> Verdict:
     claim = refuter.claim
-    verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, open=still_open, seed=seed)
+    verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, open=still_open, seed=seed, notes=tuple(faults))
     if refuter.suspect is not None:
         return replace(
             verdict, reason=f"It seems to fail at or near {point_text(refuter.suspect)}, but the kernel cannot confirm that."

@@ -45,7 +45,7 @@ def check(
             verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, stated, reason="Nothing could be evaluated.", seed=seed)
         if verdict.status == Status.REFUTED:
             return verdict
-        return replace(verdict, out_of_time=True) if stop.out_of_time else replace(verdict, notes=(str(stop),))
+        return replace(verdict, out_of_time=True) if stop.out_of_time else replace(verdict, notes=(*verdict.notes, str(stop)))
 
 
 def as_claim(claim: Any, where: Any = "") -> Claim:

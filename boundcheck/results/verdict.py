@@ -9,8 +9,8 @@ from ..terms import Claim, Term
 from .status import Evidence, Status
 from .text import FORMAT, block, html_block, jsonable, point_text
 
-#: A longer proof is cut to this many lines when a verdict is printed; `explain` gives it whole.
-PRINTED_PROOF_LINES = 4
+#: A longer proof is cut to its first line when a verdict is printed; `explain` gives it whole.
+PRINTED_PROOF_LINES = 6
 
 
 @dataclass(frozen=True, repr=False)
@@ -138,8 +138,7 @@ class Verdict:
     def _lines(self) -> list[str]:
         proof = list(self.proof)
         if len(proof) > PRINTED_PROOF_LINES:
-            shown = PRINTED_PROOF_LINES - 1
-            proof[shown:] = [f"... and {len(proof) - shown} more lines: see explain(), or --explain."]
+            proof[1:] = [f"The other {len(proof) - 1} lines of the proof: explain(), or --explain."]
         return [*self._findings(), *proof, *self._remarks()]
 
     def _findings(self) -> list[str]:

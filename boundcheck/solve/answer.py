@@ -35,7 +35,7 @@ class Answer:
 
     def _all_lines(self) -> list[str]:
         late = ["The time budget ran out, so a larger budget may decide more."] if self.out_of_time else []
-        return [*self._lines(), *late, *(f"Note: {note}" for note in self.claim.notes)]
+        return [*self._lines(), *late, *(f"Note: {note.rstrip('.')}." for note in self.claim.notes)]
 
     def _lines(self) -> list[str]:
         raise NotImplementedError

@@ -113,7 +113,8 @@ def best(
     return best_within(session, stated, name, width.value)
 
 
-def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction) -> BestConstant:
+def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction, *, explains: bool = True) -> BestConstant:
+    """Without `explains`, no time goes on saying why there is no best constant."""
     answer = BestConstant(status=Status.UNKNOWN, claim=claim, variable=name, reason="No estimate of the constant was reached.")
     hint = None
     for _ in range(MOST_ESTIMATES):
@@ -122,7 +123,7 @@ def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction) 
         if found is None:
             break
         if found.value is None:
-            answer = _without_a_best(session, answer, found)
+            answer = _without_a_best(session, answer, found) if explains else answer
             break
         bracketed = _bracket(session, answer, found, tolerance)
         if bracketed.holding is None or bracketed.ends is None or not has_failed(bracketed.holding):
@@ -156,7 +157,7 @@ def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance:
             good, holding = (good, holding) if has_failed(holding) else (form, at_form)
     point = None
     if good is form and holding.status == Status.PROVED:
-        point = session.work("extremum:sharp_point", claim, name, form, found.point, share=0.3)
+        point = session.work("sharpness:sharp_point", claim, name, form, found.point, share=0.3)
     status = Status.UNKNOWN if failing is None else Status.PROVED if is_established(holding) and is_beyond else Status.TESTED
     return replace(
         answer,
@@ -189,7 +190,7 @@ def _fails_throughout(session: Session, claim: Claim, name: str, failing: Verdic
 
 def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> BestConstant:
     """The claim did not change from holding to failing exactly once."""
-    from .linear import gap_slope
+    from .sharpness import gap_slope
 
     claim, name = answer.claim, answer.variable
     runs = [(fails, [value for value, _ in run]) for fails, run in groupby(found.tried, key=lambda pair: pair[1])]
@@ -222,7 +223,7 @@ def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> 
 
 
 def _none_works(session: Session, answer: BestConstant, found: Estimate, is_monotone: list[bool]) -> BestConstant:
-    from .linear import linear_parts
+    from .sharpness import linear_parts
 
     claim, name = answer.claim, answer.variable
     failing = session.work("extremum:refute_at", claim, name, num(found.tried[-1][0]), found.sample, session.seed, share=0.3)

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import groupby, islice, product
+from itertools import groupby
 
 from flint import arb, ctx
 
 from ..checking.attempts import failed
 from ..checking.serving import report
-from ..kernel.context import context_of
-from ..kernel.interval import precision
-from ..kernel.values import limit, sign_of
 from ..results import Verdict
 from ..search.refuting import RefuteSearch
 from ..search.refuting.balls import MAX_BITS, fraction, magnitude, rational
@@ -24,7 +20,7 @@ from ..search.refuting.exact import neatest, roundings
 from ..search.refuting.problem import Aim, Coordinate, OutOfTime, Problem, Sample
 from ..search.refuting.recognising import closed_forms
 from ..search.refuting.solving import solve
-from ..terms import OO, ZERO, Claim, Domain, Term, fresh_name, num, var
+from ..terms import OO, ZERO, Claim, Domain, Term, num, var
 
 _SIZES = tuple(map(Fraction, ("0", "1e-9", "1e-3", "1/10", "1/2", "1", "2", "10", "1e3", "1e9")))
 _LAST_RESORT = tuple(map(Fraction, ("1e-100", "1e-30", "1e30", "1e100")))
@@ -62,6 +58,7 @@ def estimate(
 
 def refute_at(claim: Claim, name: str, value: Term, sample: Sample, seed: int, seconds: float) -> Verdict | None:
     stated = with_constant(claim, name, value)
+    sample = tuple(coordinate._replace(shape=coordinate.shape.subs({name: value})) for coordinate in sample)
     failure = RefuteSearch(stated, seed).advance(0, time.monotonic() + seconds, [sample] if sample else [])
     return failure and failed(stated, failure, seed)
 
@@ -122,9 +119,11 @@ class _Estimator:
             found[value] = self._search(value, 2)
 
     def _search(self, value: Fraction, rounds: int) -> Sample | None:
-        search = RefuteSearch(with_constant(self.claim, self.name, num(value)), self.seed)
+        # The constant stays a variable, so that a point on a boundary which depends on it moves with it.
+        conditions = (var(self.name).eq(value), *(c for c in self.problem.conditions if c not in self.own))
+        search = RefuteSearch(replace(self.claim, domain=Domain(conditions, self.problem.integers)), self.seed)
         if any(search.advance(level, self.problem.deadline) for level in range(rounds)):
-            return search.failing_sample
+            return tuple(coordinate for coordinate in search.failing_sample if coordinate.name != self.name)
         if search.out_of_time:
             raise OutOfTime
         return None
@@ -191,48 +190,3 @@ def _between(a: Fraction, b: Fraction) -> Fraction:
     """Near the midpoint, with few digits."""
     unit = Fraction(2) ** (magnitude(arb(rational(b - a))) - 6)
     return round((a + b) / 2 / unit) * unit
-
-
-def sharp_point(claim: Claim, name: str, form: Term, near: dict[str, Term], seconds: float) -> dict[str, Term] | None:
-    """A point, maybe infinite, towards which the constant that the claim needs tends to `form`, by the kernel's limits.
-
-    Only for a claim that is linear in the constant: at each point it then needs one constant, and fails on one side of it.
-    """
-    from .linear import linear_parts
-
-    parts = linear_parts(claim, name)
-    if parts is None or len(near) > 4:
-        return None
-    needed, stated = -parts[0] / parts[1], with_constant(claim, name, form)
-    s = var(fresh_name("s", claim.variables))
-    small = Domain((s > 0, s < Fraction(1, 1000)))
-    deadline = time.monotonic() + seconds
-    for point in islice(product(*(_guesses(value) for value in near.values())), 8):
-        ways = [
-            [1 / s if x is OO else -1 / s] if x in (OO, -OO) else [x] if n in claim.domain.integers else [x, x + s, x - s]
-            for n, x in zip(near, point, strict=True)
-        ]
-        for path in (dict(zip(near, way, strict=True)) for way in product(*ways)):
-            if time.monotonic() > deadline:
-                return None
-            with precision(), suppress(ArithmeticError):
-                context, along = context_of(small.conditions), needed.subs(path)
-                conditions = [condition.subs(path) for condition in stated.domain.conditions]
-                if any(context.obstacle(c.gap) or not context.shows(c) for c in conditions):
-                    continue
-                end = limit(along, s.name, ZERO) if along.variables else along
-                if end is not None and end not in (OO, -OO) and sign_of(end - form) == 0:
-                    return dict(zip(near, point, strict=True))
-    return None
-
-
-def _guesses(value: Term) -> Iterator[Term]:
-    if value.op == "num" and abs(value.value) < 1e-4:
-        yield ZERO
-    elif value.op == "num" and abs(value.value) > 1e4:
-        yield OO if value.value > 0 else -OO
-    if value.op == "num" and value.value.denominator > 1000:
-        with ctx.workprec(64):
-            yield from list(dict.fromkeys(f for bits in (34, 16) for f in closed_forms(arb(rational(value.value)), bits)))[:2]
-    else:
-        yield value

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -56,7 +55,7 @@ class Suggestions(Answer, Sequence[Suggestion]):
         return "\n  ".join([first, *others])
 
     def _lines(self) -> list[str]:
-        return ["Nearby claims that hold:", *map(repr, self)] if self else ["No nearby claim that holds was found."]
+        return ["Nearby claims that were checked:", *map(repr, self)] if self else ["No nearby claim that holds was found."]
 
     def _fields(self) -> dict[str, Any]:
         return {"suggestions": [{"kind": suggestion.kind, **suggestion.verdict.to_dict()} for suggestion in self]}
@@ -75,19 +74,26 @@ def suggest(verdict: Verdict, *, budget: float = 10, seed: int = 0) -> Suggestio
         raise InputError(f"this claim is {verdict.status}, so there is nothing to repair. suggest is for one that fails.")
     session, claim = Session(budget, seed), verdict.claim
     found: dict[Claim | None, Suggestion] = {}
-    stages = [("relation", _relations), ("condition", _conditions), ("range", _ranges), ("constant", _constants)]
-    for position, (kind, stage) in enumerate(stages):
-        part = session.part(1.0 if position == len(stages) - 1 else 0.4)
-        for candidate in stage(part, verdict, claim):
+
+    def gather(kind: str, candidates: Iterator[Verdict]) -> bool:
+        count = len(found)
+        for candidate in candidates:
             if candidate.survived:
                 found.setdefault(candidate.claim, Suggestion(kind, candidate))
-    ranked = sorted(found.values(), key=lambda suggestion: suggestion.status != Status.PROVED)
+        return len(found) > count
+
+    is_mended = verdict.status == Status.REFUTED and gather("relation", _relations(session.part(0.3), claim))
+    # The true range says all that a condition on the one variable could.
+    if not gather("range", _ranges(session.part(0.4), claim)):
+        gather("condition", _conditions(session.part(0.5), verdict, claim))
+    if verdict.status == Status.REFUTED and not is_mended:
+        gather("constant", _constants(session, claim))
+    # A claim that was only tested, and that in a hurry, is offered for want of a proved one.
+    ranked = [suggestion for suggestion in found.values() if suggestion.status == Status.PROVED] or found.values()
     return Suggestions(status=verdict.status, claim=claim, out_of_time=session.seconds <= 0, suggestions=tuple(ranked))
 
 
-def _relations(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
-    if verdict.status == Status.UNDEFINED:
-        return
+def _relations(session: Session, claim: Claim) -> Iterator[Verdict]:
     for position, op in enumerate(claim.ops):
         for other in [*_WEAKER.get(op, []), *([_OPPOSITE[op]] if op in _OPPOSITE and len(claim.ops) == 1 else [])]:
             yield session.check(replace(claim, ops=(*claim.ops[:position], other, *claim.ops[position + 1 :])), 0.6)
@@ -127,15 +133,15 @@ def _needs(part: Term) -> list[tuple[Relation, ...]]:
     return [tuple(case) for case in (domain(*part.args) if domain else []) if case and all(c.variables for c in case)]
 
 
-def _ranges(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
+def _ranges(session: Session, claim: Claim) -> Iterator[Verdict]:
     if len(claim.variables) == 1 and not claim.is_rate:
         pieces = proved_pieces(session, claim, *claim.variables, only="holds")
         yield from [piece.verdict for piece in pieces if piece.verdict is not None and not piece.is_point][-_MOST_OF_A_KIND:]
 
 
-def _constants(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
+def _constants(session: Session, claim: Claim) -> Iterator[Verdict]:
     """Make one of the claim's numbers the unknown; failing that, a factor in front of a side."""
-    if claim.is_rate or verdict.status == Status.UNDEFINED or not set(claim.ops) <= {"<", "<=", ">", ">="}:
+    if claim.is_rate or not set(claim.ops) <= {"<", "<=", ">", ">="}:
         return
     c = var(fresh_name("c", claim.variables | {part.name for side in claim.sides for part in side.subterms(bound=True)}))
     choices = [(number, position, opened) for position, side in enumerate(claim.sides) for number, opened in _openings(side, c)]
@@ -144,12 +150,11 @@ def _constants(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Ver
     last = len(claim.sides) - 1
     for number, position, opened in [*choices[:2], (ONE, last, c * claim.sides[last])]:
         sides = (*claim.sides[:position], opened, *claim.sides[position + 1 :])
-        with suppress(InputError):
-            question = restricted(replace(claim, sides=sides), c > 0 if number.value > 0 else c < 0)
-            answer = best_within(session.part(0.6), question, c.name, Fraction(1, 1000))
-            if answer.holding is not None and answer.holding.survived:
-                yield answer.holding
-                return
+        question = restricted(replace(claim, sides=sides), c > 0 if number.value > 0 else c < 0)
+        answer = best_within(session.part(0.5), question, c.name, Fraction(1, 1000), explains=False)
+        if answer.holding is not None and answer.holding.survived:
+            yield answer.holding
+            return
 
 
 def _openings(term: Term, c: Term) -> Iterator[tuple[Term, Term]]:

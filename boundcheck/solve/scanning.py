@@ -6,6 +6,7 @@ import math
 import random
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -14,9 +15,9 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from ..kernel.witness import examine
-from ..search.refuting.balls import MAX_BITS, fraction, magnitude, rational
+from ..search.refuting.balls import MAX_BITS, TooHard, Undefined, fraction, magnitude, rational
 from ..search.refuting.exact import decimal_exponent, neatest, roundings, simplest_between
-from ..search.refuting.problem import Coordinate, OutOfTime, Problem, State
+from ..search.refuting.problem import Coordinate, OutOfTime, Problem, State, working_bits
 from ..search.refuting.recognising import closed_forms
 from ..search.refuting.sampling import Sampler
 from ..search.refuting.solving import TURN
@@ -137,7 +138,10 @@ class _Scanner:
     def _narrowed(self, a: _Probe, b: _Probe, depth: int = 3) -> Iterator[tuple[_Probe, _Probe]]:
         """Neighbouring points on either side of each change between a and b."""
         start, end, width = a, b, b.value - a.value
-        while b.value - a.value > (1 if self.is_integer else min(width, 1) / 2**_BISECTIONS):
+        may_leap = self.is_integer
+        while b.value - a.value > (
+            1 if self.is_integer else min(width, max(abs(a.value), abs(b.value), width / 2**900)) / 2**_BISECTIONS
+        ):
             middle = self.probe(self._middle(a.value, b.value))
             if middle.label not in (a.label, b.label):
                 if depth and middle.label[0] != "unclear":
@@ -146,8 +150,8 @@ class _Scanner:
                 yield a, b
                 return
             a, b = (middle, b) if middle.label == a.label else (a, middle)
-            if not self.is_integer and b.value - a.value < min(width, abs(a.value) / 2**60) / 2**_BISECTIONS:
-                break
+            if may_leap and 2**200 < b.value - a.value < abs(a.value) / 2**40:
+                may_leap, (a, b) = False, self._leap(a, b)
         if not self.is_integer and a is not start and b is not end and (exact := self._recognised(a, b)):
             a, b = (exact, b) if exact.label == a.label else (a, exact)
             yield from [(a._replace(term=OO) if b is exact else a, b._replace(term=OO) if a is exact else b)]
@@ -155,6 +159,25 @@ class _Scanner:
             yield a, b
         else:  # The change is at a point of the survey. The other side is marked as having no point of its own.
             yield (a, b._replace(term=OO)) if a is start else (a._replace(term=OO), b)
+
+    def _leap(self, a: _Probe, b: _Probe) -> tuple[_Probe, _Probe]:
+        """The secant method, for an integer with too many digits to be found one bit at a time."""
+        gap, bits = self.problem.links[a.label[1] or b.label[1]].gap, working_bits(int(b.value).bit_length() + 100)
+
+        def at(n: Fraction) -> arb:
+            return self.problem.settle((Coordinate.at(self.name, num(n)),), lambda p: self.problem.evaluator.value(gap, p), bits)
+
+        with suppress(TooHard, Undefined):
+            x, y, at_x = a.value, b.value, at(a.value)
+            for _ in range(40):
+                at_y = at(y)
+                x, y, at_x = y, y - round(fraction(at_y.mid() / (at_y - at_x).mid() * rational(y - x))), at_y
+                if not a.value + 4 < y < b.value - 4:
+                    break
+                if abs(y - x) < 2:
+                    low, high = self.probe(y - 4), self.probe(y + 4)
+                    return (low, high) if (low.label, high.label) == (a.label, b.label) else (a, b)
+        return a, b
 
     def _middle(self, a: Fraction, b: Fraction) -> Fraction:
         if a * b > 0 and max(a / b, b / a) > 1000:

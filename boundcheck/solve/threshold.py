@@ -106,7 +106,7 @@ def _from_pieces(session: Session, answer: Threshold, pieces: list[Piece]) -> tu
     first, last_failure = pieces[count].low, pieces[count - 1].high if count else None
     tail = session.check(claim if last_failure is None else _from(claim, name, num(last_failure.value + 1)), 0.9)
     if has_failed(tail) and tail.point:
-        return replace(answer, reason=f"It fails again and again, as at {name} = {tail.point[name]}."), tail.point[name]
+        return replace(answer, reason="It failed again beyond each threshold that was tried."), tail.point[name]
     if first is -OO:
         raise InputError(
             f"the claim does not fail at any integer, so there is no least one. Add a condition such as {name} >= 1."

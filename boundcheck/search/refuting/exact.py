@@ -128,7 +128,10 @@ def neatest(term: Term) -> Term:
         normal = simplify(term)
     except ArithmeticError:
         return tidy(term)
-    return min(normal, tidy(normal), tidy(term), key=lambda form: complexity(form) + len(str(form)))
+    best = min(normal, tidy(normal), tidy(term), key=lambda form: complexity(form) + len(str(form)))
+    if best.op == "mul" and best.args[0].op == "num" and "/" in str(factor := best.args[0]):
+        return folded("mul", num(factor.value.numerator), best.args[1]) / factor.value.denominator  # pi/2, not 1/2*pi
+    return best
 
 
 def _rational(op: str, values: list[Fraction]) -> Fraction | None:

@@ -71,6 +71,8 @@ class Landmarks:
             alone = var(name) in condition.sides
             if not _edges(condition, name):
                 merit -= 10 if condition.op == "==" else 2
+            elif condition.op == "==" and len(condition.variables) == 1:
+                return -100  # A fixed value comes first, so that others can be tied to it.
             elif condition.op == "==":
                 merit -= 5 * is_defined + (0 if alone else 4 if name in self.problem.integers else 2)
                 is_defined = True

@@ -67,7 +67,7 @@ def _guesses(value: arb, bits: int, constants: list[Term], evaluate: Callable[..
     for constant in [c for c in dict.fromkeys(constants) if c.op != "num"][:16]:
         for x, reveal in ((value, lambda y: y), (1 / value, lambda y: ONE / y)):
             if (found := _relation([arb(1), evaluate(constant), x], bits)) and found[1] and found[2]:
-                yield reveal(Fraction(-found[1], found[2]) * constant + Fraction(-found[0], found[2]))
+                yield reveal(num(Fraction(-found[0], found[2])) + Fraction(-found[1], found[2]) * constant)
 
 
 def _simple_fraction(value: arb, bits: int) -> Fraction | None:

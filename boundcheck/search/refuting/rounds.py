@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, cycle
+from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -18,6 +18,7 @@ from ...terms import Claim, Relation, Term, num, var
 from .balls import TooHard, fraction, magnitude
 from .descent import Descent, with_offset
 from .exact import neatest, roundings
+from .lattices import resonances
 from .problem import Aim, Coordinate, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
 from .recognising import closed_forms
 from .sampling import Sampler
@@ -131,9 +132,8 @@ class RefuteSearch:
                 break
             if sample:
                 self._visit(sample)
-        if level > 0:
-            for sample in self._proposals(level):
-                self._visit(sample)
+        for _, sample in zip(self._for(effort.sampling), self._proposals(level), strict=False):
+            self._visit(sample)
         for _ in self._for(effort.sampling):
             sample, inside = self.sampler.draw()
             if inside:
@@ -150,12 +150,17 @@ class RefuteSearch:
 
     def _proposals(self, level: int) -> Iterator[Sample]:
         """Points that no sampling would hit."""
-        from . import algebra, lattices
-
         inside = [sample for _, sample in self._inside]
         if level == 1:
-            return lattices.resonances(self.problem, self.sampler.landmarks, inside)
-        return algebra.models(self.problem, level, need_start=not inside)
+            yield from resonances(self.problem, self.sampler.landmarks, inside)
+            plan = self.sampler.plans[0]
+            in_order = (sample for sample in inside if [c.name for c in sample] == [stage.name for stage in plan])
+            for start in islice(in_order, 0, 8, 7):
+                yield from self.sampler.extremes(plan, start)
+        elif level > 1:
+            from .algebra import models  # z3 takes a while to load.
+
+            yield from models(self.problem, level, need_start=not inside)
 
     # Judging a point
 
@@ -169,6 +174,11 @@ class RefuteSearch:
     def _note(self, sample: Sample, reading: Reading, is_ratio: bool) -> None:
         if reading.is_bad:
             self._pursue(sample, reading)
+        elif reading.state == State.UNSURE and not self._held and self._examinations > 0 and not self._has_sums:
+            # The kernel can judge some numbers, such as 9^9^9^9, by their form alone.
+            if self._is_confirmed(sample):
+                self.failing_sample = sample
+                raise _Found
         elif reading.state == State.HOLDS:
             self._held.add(sample)
             if not self._is_inhabited and self._examinations > 0:
@@ -207,7 +217,7 @@ class RefuteSearch:
             return
         simple = sample
         with suppress(TooHard, OutOfTime):
-            simple = shrink(self.problem, sample, fails, _SHRINKING_STEPS)
+            simple = shrink(self.problem, sample, self._bounds(), fails, _SHRINKING_STEPS)
         self.problem.deadline, deadline = float("inf"), self.problem.deadline
         if self._is_confirmed(simple) or self.failure or self._is_confirmed(sample):
             self.failing_sample = sample
@@ -216,6 +226,10 @@ class RefuteSearch:
         self.problem.deadline = deadline
         if self.suspect is None and self._examine(point := self.problem.exact(simple)).state == "unsure":
             self.suspect = point
+
+    def _bounds(self) -> dict[str, list[Term]]:
+        """Each variable's constant edges."""
+        return {stage.name: [edge for edge in stage.edges if not edge.variables] for stage in self.sampler.plans[0]}
 
     def _neaten(self) -> None:
         assert self.failure

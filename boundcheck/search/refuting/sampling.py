@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count, islice, product
 
 from flint import arb, fmpq
 
@@ -28,6 +28,7 @@ SIMPLE = sorted(
     key=lambda term: (complexity(term), term.value),
 )
 SIMPLE_INTEGERS = [*(term for term in SIMPLE if term.value.denominator == 1), *map(num, range(6, 40))]
+_EXTREME_DIGITS = (12, 40, 150, 600, 1500)
 _TRIES = 8
 _PLANS = 6
 
@@ -113,6 +114,17 @@ class Sampler:
 
     def _beside(self, name: str, place: Term, step: int | fmpq) -> Coordinate:
         return Coordinate(name, folded("add", place, OFFSET), fmpq(step))
+
+    def extremes(self, plan: Plan, start: Sample) -> Iterator[Sample]:
+        """`start` with one variable at a time moved very near to an edge or to 0, or very far out."""
+        for digits in _EXTREME_DIGITS:
+            for position, stage in enumerate(plan):
+                is_integer = stage.name in self.problem.integers
+                edges = self.places(stage, start[:position])[0][: len(stage.edges)]
+                moves = [(ZERO, fmpq(10) ** digits)]
+                moves += [] if is_integer else [(place, fmpq(10) ** -digits) for place in dict.fromkeys([ZERO, *edges])]
+                for (place, size), sign in product([] if stage.is_pinned else moves, (1, -1)):
+                    yield (*start[:position], self._beside(stage.name, place, sign * size), *start[position + 1 :])
 
     # Random points
 

@@ -17,13 +17,15 @@ _PASSES = 3
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 55, 70)
 
 
-def shrink(problem: Problem, sample: Sample, fails: Callable[[Sample], bool], steps: float) -> Sample:
+def shrink(
+    problem: Problem, sample: Sample, edges: dict[str, list[Term]], fails: Callable[[Sample], bool], steps: float
+) -> Sample:
     """Simplify one coordinate at a time, for as long as `fails` stays true. Later coordinates follow if they are tied to it."""
     shrinker = _Shrinker(problem, sample, fails, problem.steps + steps)
     for _ in range(_PASSES):
         before = shrinker.sample
         for position in range(len(sample)):
-            shrinker.simplify(position)
+            shrinker.simplify(position, edges[sample[position].name])
         if shrinker.sample is before:
             break
     return shrinker.sample
@@ -34,10 +36,14 @@ class _Shrinker:
         self.problem, self.fails, self.limit = problem, fails, limit
         self.sample, self.point = sample, problem.exact(sample)
 
-    def simplify(self, position: int) -> None:
+    def simplify(self, position: int, edges: list[Term]) -> None:
         name = self.sample[position].name
         if any(self._try(position, Coordinate.at(name, number)) for number in SIMPLE):
             return
+        for edge in edges if name not in self.problem.integers else ():
+            self._try(position, Coordinate.at(name, edge))
+        if (shape := self.sample[position].shape).op == "add" and name not in self.problem.integers:
+            self._try(position, self.sample[position]._replace(shape=shape.args[1]))
         value = self.problem.value(var(name), self.sample, 250)
         if value is not None and abs(magnitude(value)) < MAX_BITS:
             known = self.point[name]

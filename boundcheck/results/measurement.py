@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .status import Evidence
+from .text import FORMAT, jsonable
 
 
 @dataclass(frozen=True, repr=False)
@@ -14,6 +15,9 @@ class Measurement:
 
     `exact` is the quantity as an int, a Fraction or a SymPy number, where that is known. A statistical range fails with
     probability at most `error_probability`. What else was found (`operator`, `functional`, ...) reads as an attribute.
+
+    >>> Measurement(0.52, 0.49, 0.55, Evidence.STATISTICAL, error_probability=1e-6)
+    0.52 in [0.49, 0.55] (statistical, wrong with probability <= 1e-06)
     """
 
     value: Any
@@ -26,15 +30,28 @@ class Measurement:
     details: dict[str, Any] = field(default_factory=dict, compare=False)
 
     def __getattr__(self, name: str) -> Any:
-        try:
-            return self.__dict__["details"][name]
-        except KeyError:
-            raise AttributeError(f"this measurement has no {name!r}") from None
+        details = self.__dict__.get("details", {})
+        if name not in details:
+            raise AttributeError(f"this measurement has no {name!r}; it has {', '.join(['value', 'low', 'high', *details])}")
+        return details[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.details]
 
     def __float__(self) -> float:
         return float(self.value)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The measurement as JSON holds it. Exact numbers are text in the plain language."""
+        names = ("value", "low", "high", "evidence", "exact", "error_probability", "method")
+        return jsonable({"format": FORMAT, **self.details, **{name: getattr(self, name) for name in names}})
+
     def __repr__(self) -> str:
-        span = "" if self.low == self.high else f" in [{self.low}, {self.high}]"
         risk = "" if self.error_probability is None else f", wrong with probability <= {self.error_probability:g}"
-        return f"{self.value}{span} ({self.evidence}{risk})"
+        return f"{self._numbers()} ({self.evidence}{risk})"
+
+    def _numbers(self) -> str:
+        exact = "" if self.exact is None else str(jsonable(self.exact))
+        if 0 < len(exact) <= 60:
+            return exact if exact in (str(self.value), str(self.value).removesuffix(".0")) else f"{exact} = {self.value}"
+        return f"{self.value}" if self.low == self.high else f"{self.value} in [{self.low}, {self.high}]"

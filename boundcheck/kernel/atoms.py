@@ -37,6 +37,8 @@ class Atom:
     derivative: Callable[..., Sequence[Term] | None] | None = None
     #: A term with the same sign.
     sign: Callable[..., Term] | None = None
+    #: Conditions under which the value is positive.
+    positive: Callable[..., Conditions] | None = None
     #: 1 if strictly increasing on the whole domain, -1 if strictly decreasing.
     monotone: int = 0
     #: Pairs (conditions, equal term), by which the normal form removes the function.
@@ -201,13 +203,13 @@ ATOMS: dict[str, Atom] = {
     "erfc": Atom(lambda x: shapes.falling(x, arb.erfc, Interval(NIL, arb(2))), derivative=lambda x: [-2 / sqrt(PI) * exp(-(x**2))],
                  sign=lambda x: ONE, monotone=-1, value=_table({0: ONE}), reflect=lambda x: 2 - erfc(x),
                  limits={1: (ZERO, 50), -1: (num(2), 50)}),
-    "gamma": Atom(shapes.gamma, _no_pole, derivative=lambda x: [gamma(x) * digamma(x)], value=_gamma_value,
+    "gamma": Atom(shapes.gamma, _no_pole, derivative=lambda x: [gamma(x) * digamma(x)], value=_gamma_value, positive=lambda x: [x > 0],
                   shift=(ONE, lambda x: x * gamma(x), lambda x: gamma(x) / (x - 1))),
     "factorial": Atom(lambda x: shapes.gamma(x + Interval(UNIT, UNIT)), lambda x: _no_pole(x + 1),
                       derivative=lambda x: [gamma(x + 1) * digamma(x + 1)], laws=_means(lambda x: gamma(x + 1))),
     "loggamma": Atom(shapes.loggamma, lambda x: [[x > 0]], derivative=lambda x: [digamma(x)], laws=_means(lambda x: log(gamma(x)))),
     "digamma": Atom(shapes.digamma, _no_pole, shift=(ONE, lambda x: digamma(x) + 1 / x, lambda x: digamma(x) - 1 / (x - 1))),
-    "zeta": Atom(shapes.zeta, lambda s: [[s.ne(1)]], value=_zeta_value, limits={1: (ONE, 50)}),
+    "zeta": Atom(shapes.zeta, lambda s: [[s.ne(1)]], value=_zeta_value, positive=lambda s: [s > 1], limits={1: (ONE, 50)}),
     "lambertw": Atom(_rising(arb.lambertw, Interval(arb(-1), INFINITY)), lambda x: [[x >= -1 / E]],
                      derivative=lambda x: [1 / (x + exp(lambertw(x)))], sign=lambda x: x, monotone=1,
                      laws=lambda x: [([x.eq(0)], ZERO), ([x.eq(E)], ONE), ([x.eq(-1 / E)], -ONE)]),

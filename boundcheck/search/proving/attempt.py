@@ -46,7 +46,7 @@ class ProofSearch:
 
     def run(self, steps: float, deadline: float) -> Attempt:
         """Go on from where the last call stopped, for this many more steps."""
-        spent = effort.Effort(steps, deadline)
+        spent = effort.Effort(steps, deadline, self.engine.memory)
         token = effort.current.set(spent)
         goals: list[Goal] = []
         try:

@@ -21,7 +21,11 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
     context, samples = goal.context, samples_of(goal)
     for fold in folds(goal.conclusion.gap):
         body, index, first, last = fold.args
-        tops = [part.args[0] for part in body.subterms() if part.op == "binomial" and part.args[1] is index and index.name not in part.args[0].variables]
+        tops = [
+            part.args[0]
+            for part in body.subterms()
+            if part.op == "binomial" and part.args[1] is index and index.name not in part.args[0].variables
+        ]
         if fold.op != "sum" or len(tops) != 1:
             continue
         n, j = tops[0], new_variable(goal, "j")
@@ -38,8 +42,14 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
                 missing = [relation for relation in needs if not is_evident(goal, relation)]
                 inside = goal.given(*missing)
                 bound = lead * tilt**-k * (ratio * tilt + 1) ** n
-                if samples_of(inside).allows(tilt <= 1 if from_zero else tilt >= 1) and fits(inside, fold, "<=", bound) and samples.points:
-                    yield Move(0.06, partial(cases_on, missing[0]) if missing else partial(_tilt, fold, n, ratio, lead, tilt, from_zero))
+                if (
+                    samples_of(inside).allows(tilt <= 1 if from_zero else tilt >= 1)
+                    and fits(inside, fold, "<=", bound)
+                    and samples.points
+                ):
+                    yield Move(
+                        0.06, partial(cases_on, missing[0]) if missing else partial(_tilt, fold, n, ratio, lead, tilt, from_zero)
+                    )
 
 
 def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from ...kernel.boxes import Box, first_box, halves, least_face, taylor
 from ...kernel.derivative import NotDifferentiable, slope
@@ -12,7 +12,7 @@ from ...kernel.goal import Goal
 from ...kernel.signs import ALLOWED, NOUGHT, within
 from ...terms import CertificateError, Term, var
 from .domain import range_bounds
-from .effort import spend
+from .effort import remembered, spend
 from .plan import Move, Node
 from .samples import explicit_bounds, samples_of
 from .shape import core_of, is_inequality, is_strict, like
@@ -46,6 +46,9 @@ class _Bisection:
             self.slopes = {name: slope(self.gap, name) for name in sorted(self.gap.variables)}
         except NotDifferentiable:
             self.slopes = {}
+        self.found: list[str] = []
+        self.pieces = [(self.box, False, 0)]
+        self.hopeless = False
         self.size = len(list(self.gap.subterms()))
 
     def closing_move(self, box: Box, on: Enclosure, on_face: bool) -> str | None:
@@ -91,14 +94,19 @@ class _Bisection:
         return free[depth // (1 + bool(self.conditions)) % len(free)]
 
     def moves(self, most: int) -> list[str] | None:
-        found, pieces = [], [(self.box, False, 0)]
+        """Goes on from where a smaller call gave up."""
+        found, pieces = self.found, self.pieces
         while pieces:
-            box, on_face, depth = pieces.pop()
+            box, on_face, depth = pieces[-1]
             on = Enclosure(box)
-            if move := self.closing_move(box, on, on_face):
-                found.append(move)
-            elif len(found) > most or depth > DEEPEST * min(len(self.names), 2):
+            if len(found) > most or self.hopeless:
                 return None
+            move = self.closing_move(box, on, on_face)
+            pieces.pop()
+            if move:
+                found.append(move)
+            elif depth > DEEPEST * min(len(self.names), 2):
+                self.hopeless = True
             elif face := self.face_move(box, on):
                 found.append(face[0])
                 pieces.append((face[1], True, depth))
@@ -108,8 +116,8 @@ class _Bisection:
                     (half, on_face, depth + 1) for half in reversed(halves(box, name, name in self.goal.integers and not on_face))
                 ]
             else:
-                return None
-        return found
+                self.hopeless = True
+        return None if self.hopeless else found
 
     def reaches(self, name: str, side: int) -> bool:
         """Whether the piece at one end of a line closes, however small it has to be."""
@@ -127,11 +135,12 @@ class _Bisection:
         return False
 
 
-@lru_cache(maxsize=200)
+@remembered
 def _bisection(goal: Goal) -> _Bisection:
     return _Bisection(goal)
 
 
+@remembered
 def open_ends(goal: Goal) -> list[int]:
     """For a goal in one variable: the ends (1 the lower, -1 the upper) at which bisection would not stop."""
     [name] = goal.conclusion.variables
@@ -152,12 +161,16 @@ def boxes(goal: Goal) -> Iterator[Move]:
                 yield Move(1.0, partial(_bisect, term, scale, 6000))
                 return
         elif all(span.is_finite for span in _bisection(asked).box.values()) and touching.count(NOUGHT) <= 1:
-            yield Move(0.1, partial(_bisect, term, scale, 60))
-            yield Move(0.9, partial(_bisect, term, scale, 1200))
+            roomy = len(goal.variables) <= 3 and NOUGHT not in touching
+            yield Move(0.03 if roomy else 0.1, partial(_bisect, term, scale, 60))
+            yield Move(
+                0.04 if roomy and any(part.op == "abs" for part in term.subterms()) else 0.4, partial(_bisect, term, scale, 400)
+            )
+            yield Move(0.9, partial(_bisect, term, scale, 2000))
             yield Move(2.0, partial(_bisect, term, scale, 20000))
             return
         elif NOUGHT not in touching:
-            yield Move(0.6, partial(_bisect, term, scale, 100))
+            yield Move(0.6, partial(_bisect, term, scale, 40))
 
 
 def _bisect(term: Term, scale: Term | None, most: int, node: Node) -> None:

@@ -23,7 +23,12 @@ HIGHEST_CONTACT = 9
 
 def collars(goal: Goal) -> Iterator[Move]:
     samples = samples_of(goal)
-    if len(goal.conclusion.variables) != 1 or len(samples.points) < 8 or len(samples.points[0]) > 1 or not is_inequality(goal.conclusion):
+    if (
+        len(goal.conclusion.variables) != 1
+        or len(samples.points) < 8
+        or len(samples.points[0]) > 1
+        or not is_inequality(goal.conclusion)
+    ):
         return
     [name] = goal.conclusion.variables
     x, places = var(name), [fraction(point[name].mid()) for point in samples.points]
@@ -71,7 +76,8 @@ def _by_contact(goal: Goal, view: View, end: Term, side: int, places: list[Fract
                 near = [place for place in places if abs(place - places[0 if side > 0 else -1]) <= 2]
                 cut = _steady_until(goal, term, side, places)
                 if (cut is None or not near[0] <= cut.value <= near[-1]) and len(near) < len(places):
-                    cut = num(simplest_between(*sorted(near[::side][-4:][::3])))
+                    last = near[::side][-4:]
+                    cut = num(simplest_between(min(last), max(last))) if len(near) > 4 else None
                 yield Move(0.09 + 0.02 * order, partial(_climb, view, end, side, order, cut))
             return
         term = derivative(term, view.name)

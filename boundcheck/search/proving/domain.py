@@ -107,7 +107,7 @@ def _tightest(goal: Goal, relations: list[Relation], name: str) -> list[Relation
 
 
 def tidy(goal: Goal) -> Iterator[Move]:
-    relations = [relation for relation in goal.hypotheses if relation.variables]
+    relations = _projected(goal, [relation for relation in goal.hypotheses if relation.variables])
     names = sorted(variables_of(relations))
     simple = Goal(
         goal.conclusion,
@@ -148,6 +148,14 @@ def _projected(goal: Goal, relations: list[Relation]) -> list[Relation]:
     for _ in relations:
         reached |= variables_of(relation for relation in relations if relation.variables & reached)
     return list(dict.fromkeys(relation for relation in relations if relation.variables & reached))
+
+
+def narrowing(goal: Goal) -> Iterator[Move]:
+    """Forget the variables that the conclusion lacks, if it seems true without them."""
+    needed = goal.conclusion.variables
+    if not variables_of(goal.hypotheses) <= needed:
+        kept = [relation for relation in goal.hypotheses if relation.variables <= needed]
+        yield Move(0.012, lambda node: node.keeping(kept, [relation for relation in goal.known if relation.variables <= needed]))
 
 
 def punctures(goal: Goal) -> Iterator[Move]:

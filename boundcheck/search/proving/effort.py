@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Exhausted(Exception):
@@ -17,6 +23,8 @@ class Effort:
 
     steps: float
     deadline: float
+    #: What tactics have worked out so far. It belongs to one search, so that steps are counted alike in every process.
+    memory: dict[Any, Any]
     out_of_time: bool = False
 
 
@@ -29,6 +37,19 @@ def spend(steps: float) -> None:
     effort.out_of_time = time.monotonic() > effort.deadline
     if effort.steps < 0 or effort.out_of_time:
         raise Exhausted
+
+
+def remembered(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function's results for the length of one search."""
+
+    @wraps(function)
+    def recall(*args: P.args, **kwargs: P.kwargs) -> T:
+        memory, key = current.get().memory, (function, *args, *kwargs.items())
+        if key not in memory:
+            memory[key] = function(*args, **kwargs)
+        return memory[key]
+
+    return recall
 
 
 def seconds_left() -> float:

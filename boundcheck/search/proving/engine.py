@@ -17,9 +17,10 @@ Tactic = Callable[[Goal], Iterator[Move]]
 PREPARING: tuple[Tactic, ...] = (domain.equalities, structure.simplification, domain.tidy)
 #: Each with the least cost of its moves, so that it is not even asked while cheaper moves are left.
 TACTICS: tuple[tuple[float, Tactic], ...] = (
-    (0, structure.two_sided), (0, polynomial.algebra), (0.015, structure.factors), (0.015, structure.hidden_signs),
-    (0.025, bisecting.boxes), (0.015, structure.kinks), (0.035, domain.punctures), (0.035, structure.both_sides),
-    (0.035, integers.roundings), (0.035, integers.ranges), (0.035, integers.gaps), (0.035, sums.sums), (0.04, variables.scalings),
+    (0, structure.two_sided), (0, polynomial.algebra), (0.012, domain.narrowing),
+    (0.015, structure.factors), (0.015, structure.hidden_signs),
+    (0.025, bisecting.boxes), (0.035, structure.kinks), (0.035, domain.punctures), (0.035, structure.both_sides),
+    (0.035, integers.roundings), (0.035, integers.ranges), (0.035, integers.gaps), (0.035, sums.sums), (0.052, variables.scalings),
     (0.04, variables.namings), (0.055, polynomial.hypotheses), (0.055, sliding.slides), (0.09, collars.collars), (0.1, sliding.turns),
     (0.1, estimates.classical), (0.14, structure.sharing), (0.14, inducting.inductions), (0.2, variables.inversions), (0.3, estimates.estimates),
 )  # fmt: skip
@@ -115,6 +116,7 @@ class Engine:
         #: For a goal that failed, the goal at which its first plan stuck.
         self.stuck: dict[Goal, Goal] = {}
         self.path: set[Goal] = set()
+        self.memory: dict[object, object] = {}
 
     def solve(self, goal: Goal, allowance: float) -> bool:
         if goal in self.proofs:

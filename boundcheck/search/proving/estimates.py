@@ -64,20 +64,31 @@ def estimates(goal: Goal) -> Iterator[Move]:
     context, samples, gap = goal.context, samples_of(goal), goal.conclusion.gap
     found: list[tuple[Term, Term, partial[None]]] = []
     parts = dict.fromkeys([*gap.subterms(), *core_of(context, gap).term.subterms()])
-    for part in [part for part in parts if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div")][:12]:
-        if (part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1) or not (op := polarity(goal, part)):
+    for part in [part for part in parts if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div")][
+        :12
+    ]:
+        if (part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1) or not (
+            op := polarity(goal, part)
+        ):
             continue
         for lemma in _lemmas():
             at = dict(zip("xr", part.args, strict=False))
             if lemma.sides[0].op == part.op and lemma.ops[0] == op and len(lemma.sides[0].args) == len(part.args):
                 bound = lemma.sides[1].subs(at)
-                if all(samples.allows(c.subs(at)) for c in lemma.domain.conditions) and fits(goal, part, op, bound) and lemma.links[0].subs(at) != goal.conclusion:
+                if (
+                    all(samples.allows(c.subs(at)) for c in lemma.domain.conditions)
+                    and fits(goal, part, op, bound)
+                    and lemma.links[0].subs(at) != goal.conclusion
+                ):
                     found.append((part, bound, partial(_by_lemma, part, lemma, at)))
         for relation in range_bounds(goal, part, part):
             if relation.op[0] == op[0] and fits(goal, part, op, relation.right):
                 found.append((part, relation.right, partial(_by_range, relation)))
     here = difficulty(context, gap)
-    priced = [(difficulty(context, gap.replace({part: bound})) if part in gap.subterms() else here - 0.3, build) for part, bound, build in found[:10]]
+    priced = [
+        (difficulty(context, gap.replace({part: bound})) if part in gap.subterms() else here - 0.3, build)
+        for part, bound, build in found[:10]
+    ]
     for left, build in sorted(priced, key=lambda option: option[0])[:MOST_ESTIMATES]:
         yield Move(0.3 if left < here - 0.2 else 0.55, build)
 
@@ -110,7 +121,9 @@ def classical(goal: Goal) -> Iterator[Move]:
     for base in dict.fromkeys(base for monomial in core.parts for base in monomial.powers if base.term.variables):
         for name, at in _facts_on(base.term, core.term):
             premises, conclusion = FACTS[name](*at)
-            if all(samples_of(goal).allows(premise) for premise in premises) and (remainder := eliminated(goal, conclusion, base)):
+            if all(samples_of(goal).allows(premise) for premise in premises) and (
+                remainder := eliminated(goal, conclusion, base)
+            ):
                 if samples_of(goal).supports(remainder >= 0) and samples_of(goal).allows(core.term >= remainder):
                     yield Move(0.1, partial(_by_fact, name, at, remainder))
                     break

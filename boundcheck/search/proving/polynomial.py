@@ -16,6 +16,7 @@ from .shape import by_base, core_of, difficulty, is_algebraic, is_inequality, is
 from .structure import to_core
 
 WORK_PER_STEP = 2000
+ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
 
 
 def algebra(goal: Goal) -> Iterator[Move]:
@@ -26,11 +27,21 @@ def algebra(goal: Goal) -> Iterator[Move]:
         yield Move(0.01, partial(by_algebra, 30_000))
         yield Move(0.45, partial(by_algebra, 200_000))
         yield Move(1.6, partial(by_algebra, 1_500_000))
-    elif not heavy and (any(len(r.variables) > 1 for r in goal.hypotheses) or goal.known or not samples_of(goal).points):
-        yield Move(0.03, partial(by_algebra, 8000))
+    elif not heavy:
+        # With functions as unknowns, z3 can only succeed if something is known of them.
+        unknowns = {part for part in core.term.subterms() if part.variables and part.args and not _is_arithmetic(part)}
+        told = {part for relation in goal.premises for part in context.form(relation.gap).term.subterms()}
+        if unknowns <= told or all(part.op in ("abs", "min", "max", "floor", "ceil") for part in unknowns - told):
+            yield Move(0.03, partial(by_algebra, 15_000))
+        elif len(core.term.variables) > 1:
+            yield Move(0.5, partial(by_algebra, 15_000))
     trigonometric = dict.fromkeys(part.args[0] for part in core.term.subterms() if part.op in ("sin", "cos"))
     if len(trigonometric) < sum(part.op in ("sin", "cos") for part in core.term.subterms()):
         yield Move(0.1, partial(_on_the_circle, list(trigonometric)))
+
+
+def _is_arithmetic(part: Term) -> bool:
+    return part.op in ARITHMETIC or (part.op == "pow" and part.args[1].op == "num")
 
 
 def by_algebra(work: int, node: Node) -> None:

@@ -41,7 +41,9 @@ def _of_monomial(context: Context, monomial: Form, index: str) -> Term | None:
     i = var(index)
     geometric, rest = select(monomial, lambda base, exponent: isinstance(exponent, Form) and mentions(base, exponent, index))
     ratio = context.form(geometric.term.subs({index: i + 1}) / geometric.term).term
-    if index in ratio.variables or any(b.term is not i or not isinstance(e, int) or e < 0 for b, e in rest.powers.items() if index in b.term.variables):
+    if index in ratio.variables or any(
+        b.term is not i or not isinstance(e, int) or e < 0 for b, e in rest.powers.items() if index in b.term.variables
+    ):
         return None
     steps = _differences(context, rest.scaled(monomial.coefficient).term, index)
     if steps is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 
 from ...kernel.derivative import NotDifferentiable, derivative
 from ...kernel.forms import UNITY, Form, multiply, polynomial_term, power
@@ -13,7 +13,7 @@ from ...kernel.goal import Goal
 from ...kernel.series import NoLimit, find_limit
 from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE
 from ...terms import ONE, OO, ZERO, Relation, Term, num, var
-from .effort import spend
+from .effort import remembered, spend
 from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of
 from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, select, signature, total
@@ -60,6 +60,7 @@ def _divisors(goal: Goal, name: str, parts: dict[Form, Fraction | int]) -> Itera
                 yield growing
             if key != growing and len(groups) == 2:
                 yield multiply(key, moving)
+    yield goal.context.form(var(name))
     if len(parts) <= 4:
         for monomial in parts:
             yield select(monomial, lambda base, _: name in base.term.variables and (base.term.op == "var" or base.kind == "sum"))[
@@ -67,7 +68,7 @@ def _divisors(goal: Goal, name: str, parts: dict[Form, Fraction | int]) -> Itera
             ]
 
 
-@lru_cache(maxsize=200)
+@remembered
 def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
     """The views, and factors that are worth dividing by but vanish or change sign."""
     if not is_inequality(goal.conclusion):
@@ -178,13 +179,14 @@ def price_of(goal: Goal, view: View, here: float, slope: Term | None = None) -> 
 def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
     samples, options = samples_of(goal), ends(goal, view.name, side)
     usable = False
+    tangled = any(view.name in r.variables and not explicit_bounds((r,), view.name) for r in goal.hypotheses)
     for end in options:
         found = end_value(goal, view, end.to, side)
         if found and samples.supports(found[0] >= 0):
             usable = True
             left = difficulty(goal.context, found[0])
             price = price_of(goal, view, here) + 0.01 * left + 0.2 * max(0, left - here + 0.5) + 0.03 * found[1]
-            yield Move(price, partial(_slide, view, end, side, *found))
+            yield Move(price + 0.1 * (end.source is not None) + 0.06 * tangled, partial(_slide, view, end, side, *found))
     if not usable and len(options) > 1 and samples.direction(options[0].to - options[1].to) == 0:
         yield Move(price_of(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
 
@@ -257,6 +259,10 @@ def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[
         roots = [context.form(found).term for term in changing if (found := solve(context, term, view.name)) is not None]
         root = next(filter(turns_at, roots), None)
     if root is None:
+        # It turns more than once: cut at one of the turns.
+        crossed = (guess for guess in guesses[:4] if samples.signs(x - guess) & ~NOUGHT == POSITIVE | NEGATIVE)
+        for guess in [guess for guess in crossed if others and samples.signs(view.slope.subs({view.name: guess})) == NOUGHT][:1]:
+            yield Move(0.25, partial(cases_on, x <= guess))
         return
     price = price_of(goal, view, here) + 0.05
     value = view.term.subs({view.name: root})

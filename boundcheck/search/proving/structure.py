@@ -16,7 +16,21 @@ from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE, decided
 from ...terms import ONE, Relation, Term, num
 from .plan import Move, Node, domain_cases, is_evident
 from .samples import samples_of
-from .shape import by_base, compare, core_of, difficulty, is_algebraic, is_inequality, is_strict, is_transcendental, like, powers_in, total
+from .shape import (
+    by_base,
+    compare,
+    core_of,
+    difficulty,
+    is_algebraic,
+    is_inequality,
+    is_strict,
+    is_transcendental,
+    like,
+    powers_in,
+    total,
+)
+
+KINKS = ("abs", "min", "max", "floor", "ceil")
 
 
 def definedness(goal: Goal) -> Iterator[Move]:
@@ -42,8 +56,10 @@ def simplification(goal: Goal) -> Iterator[Move]:
     """Go over to the normal form where that loses a variable, or is much shorter."""
     gap, context = goal.conclusion.gap, goal.context
     core = core_of(context, gap, weak=goal.conclusion.op in ("<=", ">=", "=="))
-    if core.form.term.variables < gap.variables or _kinks(core.form.term) < _kinks(gap):
+    if core.form.term.variables < gap.variables or _binders(core.form.term) < _binders(gap):
         yield Move(0, partial(to_core, core.term, core.scale.term), final=True)
+    elif (opened := _without_decided_kinks(goal, gap)) is not gap:
+        yield Move(0, partial(to_core, opened, ONE), final=True)
     elif (tidied := context.form(gap).term).size * 1.5 < gap.size:
         yield Move(0, partial(to_core, tidied, ONE), final=True)
 
@@ -55,8 +71,19 @@ def to_core(core: Term, scale: Term, node: Node) -> Node:
     return node.defining(scale).then("rewrite", to=wanted, **({} if scale is ONE else {"factor": scale}))
 
 
+def _binders(term: Term) -> int:
+    return sum(part.op in ("sum", "prod") for part in term.subterms())
+
+
 def _kinks(term: Term) -> int:
-    return sum(part.op in ("abs", "min", "max", "floor", "ceil", "sum", "prod") for part in term.subterms())
+    return sum(part.op in KINKS for part in term.subterms())
+
+
+def _without_decided_kinks(goal: Goal, term: Term) -> Term:
+    for part in term.subterms():
+        if part.op in KINKS and _kinks(plain := goal.context.form(part).term) < _kinks(part):
+            return _without_decided_kinks(goal, term.replace({part: plain}))
+    return term
 
 
 def factors(goal: Goal) -> Iterator[Move]:
@@ -180,8 +207,15 @@ def both_sides(goal: Goal) -> Iterator[Move]:
             if not samples.allows(small > 0):
                 yield Move(0.25, partial(cases_on, small > 0))
             else:
-                mixed = any(isinstance(e, Form) and is_transcendental(b, e) for base in ratio.powers for m in base.parts for b, e in powers_in(m))
-                nested = any(base.kind == "sum" and not is_algebraic(base.form) for base in ratio.powers)
+                mixed = any(
+                    isinstance(e, Form) and is_transcendental(b, e)
+                    for base in ratio.powers
+                    for m in base.parts
+                    for b, e in powers_in(m)
+                )
+                nested = any(
+                    base.term.op not in ("gamma", "prod", "log") and not is_algebraic(base.form) for base in ratio.powers
+                )
                 easier = not nested or (mixed and difficulty(context, log(large) - log(small)) < here + 0.8)
                 yield Move(0.05 + 0.07 * nested if easier else 0.45, partial(_reflect, "log", small, large, scale, None))
         degree = math.lcm(*(e.denominator for e in exponents if not isinstance(e, Form)))
@@ -205,7 +239,9 @@ def _reflect(function: str, small: Term, large: Term, scale: Term, degree: Term 
     node = node.defining(small, large)
     if function == "log":
         node = node.knowing(small > 0, large > 0)
-    *premises, rest = node.apply("fact", name=f"{function}.reflects{'_strictly' * is_strict(wanted)}", at=[small, large, *[degree] * bool(degree)])
+    *premises, rest = node.apply(
+        "fact", name=f"{function}.reflects{'_strictly' * is_strict(wanted)}", at=[small, large, *[degree] * bool(degree)]
+    )
     rest.apply("evident")
     normalised(premises[-1])
 
@@ -216,7 +252,9 @@ def normalised(node: Node) -> Node:
     if context.obstacle(gap) or is_evident(node.goal, node.goal.conclusion):
         return node
     core = core_of(context, gap)
-    return to_core(core.term, core.scale.term, node) if not core.scale.term.variables else to_core(context.form(gap).term, ONE, node)
+    return (
+        to_core(core.term, core.scale.term, node) if not core.scale.term.variables else to_core(context.form(gap).term, ONE, node)
+    )
 
 
 def _exponentiate(goal: Goal) -> Iterator[Move]:

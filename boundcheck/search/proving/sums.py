@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
 from ...kernel.forms import as_form
 from ...kernel.goal import Goal
 from ...kernel.series import NoLimit, find_limit
-from ...terms import ONE, OO, Relation, Term, apply
+from ...terms import ONE, OO, ZERO, Relation, Term, apply
 from .binomials import binomial_sums
 from .inducting import folds, unfold
 from .plan import Move, Node, is_evident
@@ -39,6 +39,8 @@ def sums(goal: Goal) -> Iterator[Move]:
     context = goal.context
     yield from binomial_sums(goal)
     found = folds(core_of(context, goal.conclusion.gap).term)
+    for fold in folds(goal.conclusion.gap):
+        yield from _zero_powers(goal, fold)
     for fold in found[:2]:
         first, last = fold.args[2:]
         if not is_evident(goal, last >= first - 1):
@@ -48,6 +50,24 @@ def sums(goal: Goal) -> Iterator[Move]:
             yield from _integral_test(goal, fold) if is_inequality(goal.conclusion) else ()
         if is_inequality(goal.conclusion):
             yield from _termwise(goal, fold, found)
+
+
+def _zero_powers(goal: Goal, fold: Term) -> Iterator[Move]:
+    """0^i is 0 but for i = 0, so that term is set aside."""
+    first, last = fold.args[2:]
+    for part in fold.args[0].subterms():
+        if part.op == "pow" and fold.args[1].name in part.args[1].variables and not goal.context.form(part.args[0]).coefficient:
+            for end, middle in ((first, first), (last, last - 1)):
+                if is_evident(goal, part.args[1].subs({fold.args[1].name: end}).eq(0)):
+                    yield Move(
+                        0.02,
+                        partial(_split_at, fold, middle) if is_evident(goal, last >= first) else partial(cases_on, last >= first),
+                    )
+
+
+def _split_at(fold: Term, middle: Term, node: Node) -> None:
+    rest = node.using("sum.split", fold, middle)
+    normalised(rest.then("substitute", old=fold, new=rest.goal.known[-1].right).back_to(node.goal))
 
 
 def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
@@ -60,7 +80,7 @@ def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
     if obstacle and obstacle.part.op == "div" and not samples_of(goal).allows(obstacle.part.args[1].ne(0)):
         yield Move(0.1, partial(cases_on, obstacle.part.args[1].ne(0)))
     else:
-        yield Move(0.05, partial(_telescope, fold, n, fold.args[2] - 1, "==", primitive - start))
+        yield Move(0.05, partial(_telescope, fold, n, fold.args[2] - 1, "==", primitive - start, normalised))
 
 
 def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
@@ -79,19 +99,22 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
                 continue
             if fits(later, fold, op, bound.subs({n.name: last})):
                 if is_evident(goal, last >= after):
-                    yield Move(0.08 + 0.02 * bool(shift), partial(_telescope, fold, n, after, op, bound))
+                    step_proof = partial(_mean_value, _at(fold, n), primitive, n, shift, op)
+                    yield Move(0.08 + 0.02 * bool(shift), partial(_telescope, fold, n, after, op, bound, step_proof))
                 else:
                     yield Move(0.1, partial(cases_on, last >= after))
                 return
 
 
-def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, node: Node) -> None:
+def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object], node: Node) -> None:
     """Show sum(f, first, n) op bound(n) by induction from n = after, and use it at the sum's own end."""
     goal, last = node.goal, fold.args[3]
     statement = Relation(apply("sum", *fold.args[:3], n), op, bound)
     conditions, value = [*goal.hypotheses, n >= after, n <= last], bound.subs({n.name: last})
     node.saying(f"By induction, {fold} {op} {goal.context.form(value)}.")
-    general, *_, rest = node.apply("lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers | {n.name}), at={n.name: last})
+    general, *_, rest = node.apply(
+        "lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers | {n.name}), at={n.name: last}
+    )
     step = general.then("induct", variable=n.name, start=after)
     plain, earlier = Goal(statement, step.goal.hypotheses, (), step.goal.integers), step.goal.known[-1]
     step = unfold(step.defining(statement.gap), n.name)
@@ -99,8 +122,20 @@ def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, node: Nod
         step = step.then("substitute", old=earlier.left, new=earlier.right)
     else:
         step = step.then("via", bound=step.goal.context.form(step.goal.conclusion.gap - earlier.gap).term)
-    normalised(step.back_to(plain))
+    step_proof(step.back_to(plain))
     normalised(replace(rest, fold, op, value).back_to(goal))
+
+
+def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op: str, node: Node) -> None:
+    """A term against the integral over an interval that grows from n to unit length: the difference starts flat at 0."""
+    goal, t = node.goal, new_variable(node.goal, "t")
+    upper, lower = (primitive.subs({n.name: n + offset * t if offset else n}) for offset in (shift, shift - 1))
+    statement = Relation(t * body, op, upper - lower)
+    conditions = [*goal.hypotheses, t >= 0, t <= 1]
+    general = node.apply("lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers), at={t.name: ONE})[0]
+    general.saying("The terms are monotone." if shift in (0, 1) else "The terms are convex or concave.")
+    for _ in range(2 if shift in (0, 1) else 3):
+        general = general.defining(general.goal.conclusion.gap).apply("slide", variable=t.name, to=ZERO, side=1)[-2]
 
 
 def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
@@ -108,7 +143,9 @@ def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
     op = polarity(goal, fold)
     n, along = _along(goal, fold, fold.args[2])
     others = [other for other in found if other is not fold and other.op == fold.op and other.args[2:] == fold.args[2:]]
-    steady = [apply(fold.op, _at(fold, end), *fold.args[1:]) for end in fold.args[2:] if not goal.context.obstacle(_at(fold, end))]
+    steady = [
+        apply(fold.op, _at(fold, end), *fold.args[1:]) for end in fold.args[2:] if not goal.context.obstacle(_at(fold, end))
+    ]
     for other in others + steady if op else ():
         step = Relation(_at(fold, n), op, _at(other, n))
         if samples_of(along.asking(step)).supports(step) and fits(goal, fold, op, goal.context.form(other).term):
@@ -116,7 +153,9 @@ def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
 
 
 def _compare(fold: Term, op: str, other: Term, node: Node) -> None:
-    proof, rest = node.saying(f"Term by term, {fold} {op} {other}.").apply("cut", lemma=fold <= other if op == "<=" else other <= fold)
+    proof, rest = node.saying(f"Term by term, {fold} {op} {other}.").apply(
+        "cut", lemma=fold <= other if op == "<=" else other <= fold
+    )
     proof.apply("termwise")
     normalised(replace(rest, fold, op, other).back_to(node.goal))
 
@@ -129,7 +168,11 @@ def series(goal: Goal) -> Iterator[Move]:
     fold, context = obstacle.part, goal.context
     n, along = _along(goal, fold, fold.args[2])
     body = along.context.form(_at(fold, n))
-    if undecided := [part.args[0] for part in body.term.subterms() if part.op == "pow" and n.name in part.args[1].variables and not is_evident(goal, part.args[0].ne(0))]:
+    if undecided := [
+        part.args[0]
+        for part in body.term.subterms()
+        if part.op == "pow" and n.name in part.args[1].variables and not is_evident(goal, part.args[0].ne(0))
+    ]:
         yield Move(0.05, partial(cases_on, undecided[0] > 0))
     if fold.args[2] is ONE and [base.term for base in body.powers] == [n] and body.coefficient == 1:
         yield Move(0.02, partial(_as_zeta, fold, as_form(next(iter(body.powers.values()))).scaled(-1).term))
@@ -138,7 +181,11 @@ def series(goal: Goal) -> Iterator[Move]:
     unknown = new_variable(along, "s")
     wanted = solve(context, goal.conclusion.gap.replace({fold: unknown}), unknown.name)
     head = apply("sum", *fold.args[:3], fold.args[2] + 20)
-    if wanted is not None and is_inequality(goal.conclusion) and polarity(goal.asking(goal.conclusion.replace({fold: head})), head) == "<=":
+    if (
+        wanted is not None
+        and is_inequality(goal.conclusion)
+        and polarity(goal.asking(goal.conclusion.replace({fold: head})), head) == "<="
+    ):
         yield Move(0.1, partial(_bound_series, fold, wanted, fold.args[2]))
     if primitive := antiderivative(along.context, body.term, n.name):
         try:
@@ -147,7 +194,9 @@ def series(goal: Goal) -> Iterator[Move]:
             return
         for length in (0, 3, 60) if end not in (OO, -OO) else ():
             upto = context.form(fold.args[2] + length).term
-            yield Move(0.2, partial(_bound_series, fold, apply("sum", *fold.args[:3], upto) + end - primitive.subs({n.name: upto}), upto))
+            yield Move(
+                0.2, partial(_bound_series, fold, apply("sum", *fold.args[:3], upto) + end - primitive.subs({n.name: upto}), upto)
+            )
 
 
 def _as_zeta(fold: Term, s: Term, node: Node) -> None:

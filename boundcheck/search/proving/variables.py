@@ -32,7 +32,12 @@ def _candidates(gap: Term) -> list[Term]:
     """Function values and their arguments, and products and quotients that recur."""
     found, seen = [], set()
     for part in gap.subterms():
-        if part.variables and part.args and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS) and not _is_whole_power(part):
+        if (
+            part.variables
+            and part.args
+            and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS)
+            and not _is_whole_power(part)
+        ):
             found += [part, *(argument for argument in part.args if argument.args and argument.variables)]
         for argument in part.args:
             found += [argument] if argument in seen and len(argument.variables) > 1 else []
@@ -56,7 +61,10 @@ def namings(goal: Goal) -> Iterator[Move]:
 
 
 def _functions(term: Term) -> int:
-    return sum(bool(part.variables) and part.op in ("log", "exp", "pow", "sqrt") and not _is_whole_power(part) for part in term.subterms())
+    return sum(
+        bool(part.variables) and part.op in ("log", "exp", "pow", "sqrt") and not _is_whole_power(part)
+        for part in term.subterms()
+    )
 
 
 def inversions(goal: Goal) -> Iterator[Move]:
@@ -72,8 +80,8 @@ def inversions(goal: Goal) -> Iterator[Move]:
             if inverse is not None and inverse.size < 25:
                 changed = gap.replace({term: u}).subs({name: inverse})
                 left = difficulty(wider, changed) + 0.3 * (name in tangled)
-                if left < here - 0.45:
-                    found.append(Move(max(0.15, 0.45 - 0.2 * (here - left)), partial(_change, gap, term, name, inverse)))
+                if left < here - 0.8:
+                    found.append(Move(max(0.15, 0.55 - 0.2 * (here - left)), partial(_change, gap, term, name, inverse)))
     yield from sorted(found, key=lambda move: move.cost)[:3]
 
 
@@ -123,19 +131,27 @@ def scalings(goal: Goal) -> Iterator[Move]:
     names = sorted(gap.variables - goal.integers)
     if not 2 <= len(names) <= 6:
         return
-    for size in range(min(len(names), 4), 1, -1):
+    for size in range(2, min(len(names), 4) + 1):
         for group in itertools.combinations(names, size):
             if not _seems_homogeneous(goal, group):
                 continue
             for unit in (name for name in reversed(group) if is_evident(goal, var(name) > 0)):
                 scaled = gap.subs({name: var(name) * var(unit) for name in group if name != unit})
-                if unit not in core_of(context, scaled, weak=True).form.term.variables or size > 2:
-                    yield Move(0.045, partial(_scale, unit, [name for name in group if name != unit]))
+                if unit not in core_of(context, scaled, weak=True).form.term.variables:
+                    yield Move(
+                        0.052 + 0.3 * _breaks_hypotheses(goal, group),
+                        partial(_scale, unit, [name for name in group if name != unit]),
+                    )
                     return
             if not any(is_evident(goal, var(name).ne(0)) for name in group):
                 x = var(group[-1])
                 yield Move(0.35, lambda node, x=x: node.apply("split", on=x > 0 if samples_of(goal).direction(x) >= 0 else x < 0))  # type: ignore[misc]
                 return
+
+
+def _breaks_hypotheses(goal: Goal, group: tuple[str, ...]) -> bool:
+    doubled = {name: 2 * var(name) for name in group}
+    return not all(samples_of(goal).allows(relation.subs(doubled)) for relation in goal.hypotheses if len(relation.variables) > 1)
 
 
 def _seems_homogeneous(goal: Goal, group: tuple[str, ...]) -> bool:

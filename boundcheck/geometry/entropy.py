@@ -23,7 +23,7 @@ from .cloud import Cloud
 from .counting import count, read_problem
 from .deciding import Decider
 from .enclosures import as_ball, as_fmpq, as_term, measured_ball, measured_term
-from .families import MAX_SEEN, Spikes, binomials, occupancy, occupancy_bits, recognise
+from .families import MAX_SEEN, Spikes, binomials, family_entropy, recognise
 from .reals import Undecided
 from .samplers import Sampler, draw_points
 from .sampling import mean_range, run_batches
@@ -134,18 +134,6 @@ def _without_sampling(cloud: Cloud, masses: list[Fraction], ell: int, delta: Ter
     if seen > 20 or cost * size * max(1, size // 20) * sum(math.comb(size, k) * 2**k for k in range(seen + 1)) > _MAX_WORK:
         return None
     return _over_subsets(cloud, masses, ell, delta)
-
-
-def family_entropy(spikes: Spikes, directions: int, mass: Fraction, ell: int) -> Measurement:
-    """For `directions` spikes of this mass each, and the rest of the mass at the origin."""
-    with precision(occupancy_bits(directions, ell)):
-        with_origin, without = occupancy(directions, mass, ell)
-        mean = sum((chance * spikes.count(seen, False) for seen, chance in enumerate(without) if seen), arb(0))
-        if directions * mass < 1:
-            mean += sum(chance * spikes.count(seen, True) for seen, chance in enumerate(with_origin))
-        if not mean > 0:
-            raise Undecided
-        return measured_ball(mean.log(), "the closed form for spikes")
 
 
 def _over_subsets(cloud: Cloud, masses: list[Fraction], ell: int, delta: Term) -> Measurement:

@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_poly
 
+from ..kernel.interval import precision
 from ..kernel.values import sign_of, simplify
 from ..reading.data import nearest_float
-from ..results import Evidence
+from ..results import Evidence, Measurement
 from ..terms import OO, Term, apply, num
 from .arguments import Exponent
 from .cloud import Cloud
-from .enclosures import as_fmpq
+from .enclosures import as_fmpq, measured_ball
 from .reals import Undecided
 
 #: The most spikes that can be seen in one sample, if their number is finite.
@@ -111,6 +112,18 @@ def occupancy(directions: int, mass: Fraction, ell: int) -> tuple[list[arb], lis
 
     either, without = staying_within(1 - directions * mass), staying_within(Fraction(0))
     return [both - alone for both, alone in zip(either, without, strict=True)], without
+
+
+def family_entropy(spikes: Spikes, directions: int, mass: Fraction, ell: int) -> Measurement:
+    """The annealed entropy of `directions` spikes of this mass each, and the rest of the mass at the origin."""
+    with precision(occupancy_bits(directions, ell)):
+        with_origin, without = occupancy(directions, mass, ell)
+        mean = sum((chance * spikes.count(seen, False) for seen, chance in enumerate(without) if seen), arb(0))
+        if directions * mass < 1:
+            mean += sum(chance * spikes.count(seen, True) for seen, chance in enumerate(with_origin))
+        if not mean > 0:
+            raise Undecided
+        return measured_ball(mean.log(), "the closed form for spikes")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..terms.limits import MAX_DEPTH
+from .layout import top_level
 from .symbols import REFUSED
 from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, STARTS_OPERAND, UNSEEN, Source, Token
 
@@ -41,6 +42,19 @@ def mark_norms(tokens: list[Token]) -> list[Token]:
         if token.type == "UNKNOWN" and token.complaint == REFUSED["‖"]:
             token.value = "‖"
     return [token for index, token in enumerate(tokens) if index not in doubled]
+
+
+def check_commas(tokens: list[Token], source: Source) -> None:
+    """A comma between digits must not be part of a number: 1,000 or 0,5."""
+    outside = {index for index, _ in top_level(tokens)}
+    counts = any(tokens[index].type == "DOTS" for index in outside)
+    for index, (before, comma, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if before.type == after.type == "NUMBER" and comma.value == "," and before.end + 1 == after.start:
+            digits = len(after.value.partition(".")[0])
+            starts_a_condition = any(token.type == "RELATION" for token in tokens[index + 3 : index + 6]) and digits != 3
+            if (digits > 1 and after.value[0] == "0") or (index in outside and not counts and not starts_a_condition):
+                readings = (before.value + after.value if digits == 3 else "a space after it", f"{before.value}.{after.value}")
+                raise source.ambiguous(before, "this comma may separate thousands, mark decimals or end an item", readings, after)
 
 
 def pair_brackets(tokens: list[Token], source: Source) -> None:

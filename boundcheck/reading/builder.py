@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,8 @@ from .products import product, unseen_braces
 from .tokens import UNSEEN, Source, Token
 
 Script = tuple[Token, Piece]
+_D = r"\{\s*(?:d|\\mathrm\s*\{d\})"
+_DERIVATIVE = re.compile(rf"{_D}(?:\^\{{?\w\}}?)?\s*\\?[A-Za-z]*\s*\}}\s*{_D}(?:\s|\\,)*\\?[A-Za-z]+(?:\^\{{?\w\}}?)?\s*\}}")
 _CONSTANTS = {"e": E, "pi": PI, "oo": OO}
 
 
@@ -115,6 +118,8 @@ class _Builder:
         if exponent.form == "factorial" and not self.source.mathematica:
             readings = (f"({self.source.quote(whole)[:-1]})!", f"{self.source.quote(base, caret)}({written})")
             raise self.source.ambiguous(whole, "this may be the factorial of the exponent or of the power", readings)
+        if written == "1" and self.source.text[exponent.end : exponent.end + 1] == "/":
+            self.context.notes.append(f"{self.source.quote(whole)}/... divides after the power; for a root, bracket the exponent")
         if exponent.loose or not written.endswith((")", "]", "}")):
             whole.loose, whole.loose_from = (
                 (exponent.loose, exponent.loose_from) if exponent.loose else ("exponent", exponent.start)
@@ -159,15 +164,6 @@ class _Builder:
         return piece
 
     def literal(self, token: Token) -> Term:
-        if (
-            len(token.value) > 1
-            and token.value[0] == "0"
-            and token.value[1].isdigit()
-            and self.source.text[token.start - 1 : token.start] == ","
-        ):
-            raise self.source.ambiguous(
-                token, "this comma may be part of a number", ("1000 for a thousand", "1.000 for a decimal")
-            )
         try:
             return num(read_number(token.value))
         except InputError as error:
@@ -200,6 +196,9 @@ class _Builder:
     def fraction(self, command: Token, first: Piece, second: Piece) -> Piece:
         one, other = self.number(first), self.number(second)
         if command.value == "frac":
+            if _DERIVATIVE.fullmatch(self.source.text, first.start, second.end):
+                cause, remedy = "this may be a derivative", r"Write the derivative out, or put \cdot after each d for a product."
+                raise self.source.unreadable(command, cause, remedy, second)
             return Piece(one / other, "fraction", command.start, second.end, command)
         if command.value == "binom":
             return Piece(apply("binomial", one, other), "root", command.start, second.end, command)

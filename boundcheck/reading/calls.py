@@ -67,6 +67,7 @@ def bare(head: Head, argument: Piece, source: Source, context: Context) -> Piece
     result.term = _applied(head, [number_of(argument, source)], result, source, context)
     if argument.form != "fence" and not (argument.braced and head.token.value in ("exp", "sqrt")):
         result.loose, result.loose_from = "root" if is_root else "argument", argument.start
+    result.last_name = argument.last_name if argument.form == "name" else None
     if argument.form == "bare" and not argument.braced:
         result.loose, result.loose_from = argument.loose, argument.loose_from
     return result

@@ -60,6 +60,8 @@ _UNSEEN = _names("label tag tag* color phantom hphantom vphantom hspace hspace* 
 ARGUMENTS = dict.fromkeys([*ACCENTS, *FONTS, *WRAPPERS, *_UNSEEN, "sqrt", "abs", "begin", "end"], 1)
 ARGUMENTS |= dict.fromkeys([*FRACTIONS, *STACKS, "textcolor"], 2)
 
+KNOWN = {*FUNCTIONS, *ARGUMENTS, *LETTERS, *SIZES, *(sign[1:] for sign in SIGNS if sign[0] == "\\")}
+
 #: What a line break means in each environment: one formula a line, one formula in all, or as the alignment shows.
 ENVIRONMENTS = {
     **dict.fromkeys(_names("gather gathered"), "gather"),
@@ -94,6 +96,5 @@ def set_script(content: str) -> str:
 def remedy_for(name: str) -> str:
     if name == "lg":
         return r"Authors use it for base 2 and for base 10. Write \log_2 or \log_{10}."
-    known = [*FUNCTIONS, *ARGUMENTS, *LETTERS, *(sign[1:] for sign in SIGNS if sign[0] == "\\")]
-    nearest = get_close_matches(name[:40], known, n=1, cutoff=0.8)
+    nearest = get_close_matches(name[:40], sorted(KNOWN), n=1, cutoff=0.8)
     return (f"Did you mean \\{nearest[0]}? " if nearest else "") + "If it is a macro, write what it stands for."

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from ..terms import InputError
 from ..terms.limits import MAX_DEPTH, MAX_TEXT_LENGTH
 from . import commands
-from .spelling import LETTERS
-from .symbols import SIGNS
 
 DEFINING_COMMANDS = (
     "newcommand renewcommand providecommand DeclareRobustCommand NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand "
@@ -67,7 +65,7 @@ def read_definition(command: str, text: str, at: int, known: Mapping[str, Macro]
     options = _COUNT_AND_DEFAULT.match(text, at)
     assert options
     body, at = _braced(text, options.end())
-    is_taken = name in known or name in SIGNS or name[1:] in (*LETTERS, *commands.FUNCTIONS, *commands.ARGUMENTS)
+    is_taken = name in known or name[1:] in commands.KNOWN
     return name, None if command == "providecommand" and is_taken else Macro(body, int(options[1] or 0), options[2]), at
 
 

@@ -10,7 +10,7 @@ from .context import Context
 from .functions import ROOTS
 from .pieces import Piece, number_of
 from .spelling import is_word
-from .tokens import NAME_IT, Source, Token
+from .tokens import Source, Token
 
 #: Letters that name functions more often than numbers.
 _USUALLY_FUNCTIONS = {*"fghoEFGHOPW", "Omega", "Theta", "omega", "phi", "psi", "Phi", "Psi"}
@@ -34,10 +34,12 @@ def product(parts: list[Piece | Token], source: Source, context: Context) -> Pie
             operator = right
             continue
         if operator is None:
+            if loose == "divisor" and not source.mathematica:
+                raise _divisor_may_reach(head, left, right, source)
             _check_reach(left, right, loose, loose_from, source)
             _check_numbers(left, right, source)
             _check_names(left, right, source, context)
-        elif operator.value != "*" and left.loose in ("argument", "root") and not _ends_an_argument(left, right):
+        elif operator.value != "*" and left.loose in ("argument", "root") and not _divides_the_function(left, right):
             raise _may_reach(left, right, left.loose, left.loose_from, source)
         term = _combined(term, operator.value if operator else "*", _factor(right, source, first=operator is not None))
         if term.depth > MAX_DEPTH:
@@ -74,15 +76,26 @@ def _ends_an_argument(left: Piece, right: Piece) -> bool:
     return (left.loose == "root") == (right.first.value in ROOTS)
 
 
+def _divides_the_function(left: Piece, right: Piece) -> bool:
+    """In `log n/n` the divisor cannot be inside, since nobody writes log(n/n)."""
+    cancels = left.last_name is not None and right.last_name is not None and left.last_name.value == right.last_name.value
+    return cancels or _ends_an_argument(left, right)
+
+
+def _divisor_may_reach(head: Piece, left: Piece, right: Piece, source: Source) -> InputError:
+    dividend = source.text[head.start : left.start].strip()[-60:]
+    inside = f"{dividend}({source.quote(left)}{source.times}{source.quote(right)})"
+    outside = f"({source.quote(head, left)}){source.times}{source.quote(right)}"
+    cause = f"the divisor may end after {source.quote(left)} or after {source.quote(right)}"
+    return source.ambiguous(head, cause, (inside, outside), right)
+
+
 def _may_reach(left: Piece, right: Piece, loose: str, start: int, source: Source) -> InputError:
     before = source.quote(left, Token("", "", start, start))
     inside, whole = (source.quote(Token("", "", start, last.end)) for last in (left, right))
     rest = source.quote(Token("", "", left.end, right.end))
     rest = rest if rest.startswith("/") else source.times + source.quote(right)
-    cause = f"the {'root' if loose == 'root' else loose} may end after {inside} or after {source.quote(right)}"
-    if loose == "divisor":
-        slash = Token("", "", source.text.rfind("/", 0, start + 1) if "/" in source.text[:start] else start, start)
-        return source.ambiguous(slash, cause, (f".../({whole})", f".../{inside}{rest}"), right)
+    cause = f"the {loose} may end after {inside} or after {source.quote(right)}"
     brackets = "{}" if source.latex and loose == "exponent" else "()"
     readings = [f"{before}{brackets[0]}{text}{brackets[1]}" for text in (whole, inside)]
     return source.ambiguous(left, cause, (readings[0], readings[1] + rest), right)
@@ -122,6 +135,10 @@ def _check_numbers(left: Piece, right: Piece, source: Source) -> None:
         and not source.text[right.end :].strip(" .\n")
     ):
         raise source.ambiguous(right, "this may be a factor or the equation's number", (as_product, "the formula without it"))
+    if one in ("0", "1") and left.end < right.start and right.first.type != "NUMBER" and right.form != "fraction":
+        raise source.ambiguous(
+            left, "this may be a product, or two formulas with no comma", (f"{one}, {other}", as_product), right
+        )
     if right.first.type != "NUMBER" or right.form == "group":
         return
     if after_number:
@@ -159,8 +176,9 @@ def _check_call(left: Piece, name: Token, right: Piece, source: Source, context:
     stem = name.value.split("_")[0]
 
     def refusal() -> InputError:
+        whole = source.quote(left, right)
         as_product = f"For a product, write {source.quote(left)}{source.times}{source.quote(right)}."
-        remedy = f"{as_product} {_HINTS.get(stem, 'For a function, write its formula. ' + NAME_IT.partition('. ')[2])}"
+        remedy = f"{as_product} {_HINTS.get(stem, 'For a function, write its formula, or name its value: `A := ' + whole + '`.')}"
         return source.unreadable(name, f"{source.quote(name)} may be a factor, or a function that is not known", remedy, right)
 
     inside = right.items[0].alone if len(right.items) == 1 else None

@@ -224,7 +224,9 @@ class LatexScanner(TextScanner):
         if end == inside.end and (misset := commands.misset_script(sign, self.text, inside.start, self.end)):
             whole, first, rest = misset, misset[0], misset[1:]
             cause = f"TeX {'raises' if sign == '^' else 'lowers'} only the {first}"
-            return self.refuse(at, inside.start + len(whole), cause, f"Write {sign}{{{whole}}}, or {sign}{{{first}}} {rest}.")
+            base = self.source.quote(last) + sign
+            as_set = rf" or {base}{{{first}}} \cdot {rest}" if first.isalnum() else ""
+            return self.refuse(at, inside.start + len(whole), cause, f"Write {base}{{{whole}}}{as_set}.")
         name = self.scripted_name()
         if sign == "^" and content in commands.RAISED_MARKS and name:
             name.value, last.end = marked(name.value, commands.RAISED_MARKS[content]), end
@@ -249,6 +251,11 @@ class LatexScanner(TextScanner):
         if name in ("(", ")", "[", "]"):
             return self.switch(at, end, prose=name in ")]")
         if name in ("\\", "cr", "newline"):
+            doubled = self.match(_COMMAND, end - 1)
+            if name == "\\" and doubled and len(doubled[0]) > 2 and doubled[0][1:] in commands.KNOWN:
+                return self.refuse(
+                    at, doubled.end(), "this backslash is doubled", f"Write {doubled[0]}, or a space after a line break."
+                )
             option = self.match(_OPTION, end)
             return self.add("SEP", "row", at, option.end() if option else end, self.environments[-1] if self.environments else "")
         if name == "not" and (negated := self.match(_NEGATED, end)):

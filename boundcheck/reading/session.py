@@ -8,7 +8,7 @@ from typing import Any
 
 from ..terms import Claim, Domain, InputError, Relation, Term, variables_of
 from ..terms.limits import MAX_TEXT_LENGTH
-from .brackets import mark_norms, pair_brackets, turn_open_ends
+from .brackets import check_commas, mark_norms, pair_brackets, turn_open_ends
 from .builder import items_of
 from .conditions import domain_of
 from .context import Context
@@ -104,6 +104,7 @@ class Session:
         for token in tokens:
             if token.type == "UNKNOWN":
                 raise source.unreadable(token, *token.complaint)
+        check_commas(tokens, source)
         pair_brackets(tokens, source)
         if not tokens and not source.conditions:
             raise InputError(f"{source.role} is empty. Write a formula, such as log(1+x) <= x.")

@@ -35,8 +35,11 @@ _LARGEST_LIST = 50
 def of_kind(member: Term, words: str, context: Context) -> Domain:
     """`n` as "a positive integer", say."""
     domain = Domain()
-    for word in (word.removesuffix("s") for word in words.split()):
-        if word in _SIGNS:
+    singular = [word.removesuffix("s") for word in words.split()]
+    for word in singular:
+        if word == "positive" and "integer" in singular:
+            domain &= Domain((member >= 1,))
+        elif word in _SIGNS:
             domain &= Domain((Relation(member, _SIGNS[word], ZERO),))
         elif word.startswith("real"):
             context.declared.update([member.name] * (member.op == "var"))

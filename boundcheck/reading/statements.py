@@ -37,6 +37,10 @@ def _block(items: list[Item], source: Source, context: Context) -> list[Statemen
         raise source.unreadable(arrows[1], "this is a second implication", "Check each on its own.")
     cuts = [index for index, item in enumerate(items) if item.after in ("then", ":")]
     start = cuts[-1] if cuts else len(items) - 1 if items[0].after == "for" else 0
+    if items[start].after == "for":
+        raise source.unreadable(
+            items[start], "no claim follows these conditions", "Put a colon between the conditions and the claim."
+        )
     end = next((index for index in range(start + 1, len(items)) if items[index].after == "for"), len(items))
     claim, unmarked = items[start], items[start + 1 : end]
     claimed = [claim, *unmarked]
@@ -44,7 +48,12 @@ def _block(items: list[Item], source: Source, context: Context) -> list[Statemen
     are_conditions = all(item.after not in ("and", "&") for item in unmarked[:1]) and all(
         _is_simple(item, context) for item in unmarked
     )
-    if unmarked and are_conditions and (only_defines or not _is_simple(claim, context)):
+    are_memberships = all(_declares(item) for item in unmarked if not item.alone)
+    if (
+        any(not item.alone for item in unmarked)
+        and are_conditions
+        and (only_defines or are_memberships or not _is_simple(claim, context))
+    ):
         claimed, end = [claim], start + 1
         context.notes.append(f"{source.quote(unmarked[0], unmarked[-1])} is taken as a condition")
     domain = domain_of(items[:start], source, context) & domain_of(items[end:], source, context)
@@ -54,11 +63,15 @@ def _block(items: list[Item], source: Source, context: Context) -> list[Statemen
     return statements
 
 
+def _declares(item: Item) -> bool:
+    return bool(item.kinds) or any(relation.value in ("in", "not in", ":=") for relation in item.relations)
+
+
 def _is_simple(item: Item, context: Context) -> bool:
     """Whether it looks like a condition: it only places names among themselves and among numbers, or defines one."""
-    if item.kinds or any(relation.value in ("in", "not in", ":=") for relation in item.relations):
-        return True
-    return all(side.form in ("name", "dots") or (side.term is not None and context.is_closed(side.term)) for side in item.sides)
+    return _declares(item) or all(
+        side.form in ("name", "dots") or (side.term is not None and context.is_closed(side.term)) for side in item.sides
+    )
 
 
 def _statement(item: Item, source: Source, context: Context) -> Statement:

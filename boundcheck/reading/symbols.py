@@ -77,6 +77,7 @@ REFUSED = {
         ),
         r"∨ ∪ \lor \vee \cup": ("alternatives are not read", "Check each case on its own. For a maximum write max(a, b)."),
         r"⇔ ⟺ <=> \iff \Leftrightarrow \Longleftrightarrow": ("an equivalence is two claims", "Check each direction on its own."),
+        r"⊗ ⊂ ⊆ \otimes \subset \subseteq \mapsto \mid \circ \top": ("this is not about real numbers", NAME_IT),
         r"→ -> \to \rightarrow": ("limits are not read", "State an inequality that holds at every point of a domain."),
         r"∃ \exists": ("every variable is universally quantified", "For an unknown constant write <~, or ask bc.best."),
         r"% \% \mod \bmod \pmod": ("remainders and percentages are not read", "Write a - b*floor(a/b), or a fraction."),

@@ -15,7 +15,7 @@ STARTS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "SET", "FUNCTION", "BI
 ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "SET", "POSTFIX", "KIND", "DOTS", "BAR", "UNKNOWN", *CLOSERS})
 #: The value of the brackets that LaTeX's braces make: they group, but do not show.
 UNSEEN = ""
-NAME_IT = "Only real formulas are read. Name it among the conditions, as in `A := ...`, and say what is known of A."
+NAME_IT = "Name it among the conditions, as in `A := ...`, and say what is known of A."
 
 
 class Span(Protocol):

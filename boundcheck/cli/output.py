@@ -10,16 +10,18 @@ from typing import Any, TextIO
 
 import click
 
-from ..report.text import STATUS_COLOURS, printable
-
 
 def say(text: object = "") -> None:
     """Print text, which may hold a user's own, to stdout."""
-    _write(printable(str(text)), sys.stdout)
+    _write(_printable(text), sys.stdout)
+
+
+def say_help(context: click.Context) -> None:
+    _write(context.get_help(), sys.stdout)
 
 
 def complain(text: str) -> None:
-    _write(printable(text), sys.stderr)
+    _write(_printable(text), sys.stderr)
 
 
 def say_json(document: Mapping[str, Any]) -> None:
@@ -30,7 +32,9 @@ def say_json(document: Mapping[str, Any]) -> None:
 
 def say_verdict(text: object) -> None:
     """Print an answer, with the status that starts it in colour."""
-    status, space, rest = printable(str(text)).partition(" ")
+    from ..report.text import STATUS_COLOURS
+
+    status, space, rest = _printable(text).partition(" ")
     if status in STATUS_COLOURS and wants_colour(sys.stdout):
         status = click.style(status, fg=STATUS_COLOURS[status], bold=True)
     _write(status + space + rest, sys.stdout)
@@ -63,7 +67,7 @@ def progress_line() -> Iterator[Callable[[int, int, str], None]]:
     def update(done: int, total: int, name: str) -> None:
         if shown:
             filled = 20 * done // max(total, 1)
-            line = f"[{'#' * filled:.<20}] {done}/{total} {' '.join(printable(name).split())}"
+            line = f"[{'#' * filled:.<20}] {done}/{total} {' '.join(_printable(name).split())}"
             _write(f"\r{line[:width]:<{width}}\r", sys.stderr, end="")
 
     try:
@@ -71,6 +75,12 @@ def progress_line() -> Iterator[Callable[[int, int, str], None]]:
     finally:
         if shown:
             _write(f"\r{'':<{width}}\r", sys.stderr, end="")
+
+
+def _printable(text: object) -> str:
+    from ..report.text import printable
+
+    return printable(str(text))
 
 
 def _is_terminal(stream: TextIO | None) -> bool:

@@ -89,11 +89,7 @@ class Lemma:
         if self.expect == ASSUMED:
             self.assumption = _sentence(claim, where)
         elif isinstance(claim, list | tuple) or (isinstance(claim, str) and _SEVERAL_ROWS.search(claim)):
-            derivation = read_derivation(claim, where)
-            if len(derivation.steps) == 1:
-                self.claim = derivation.steps[0].claim
-            else:
-                self.derivation = derivation
+            self.derivation = read_derivation(claim, where)
         else:
             self.claim = read(claim, where)
 
@@ -103,7 +99,7 @@ class Lemma:
         if self.derivation is None:
             return {} if self.claim is None else {1: self.claim}
         steps: dict[int | str, Claim] = {number: step.claim for number, step in enumerate(self.derivation.steps, 1)}
-        return steps | {CONCLUSION: self.derivation.conclusion}
+        return steps | {CONCLUSION: self.derivation.conclusion} if len(steps) > 1 else steps
 
     def expected(self, step: int | str) -> Status:
         return self._expected.get(step, Status.PROVED)

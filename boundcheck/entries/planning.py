@@ -14,7 +14,7 @@ from ..terms import InputError
 from .lemma import CONCLUSION, Lemma
 from .outcome import FAILURES, Assumption, Declared, Unread
 from .plan import Plan, Task
-from .portable import Portable
+from .portable import Portable, as_printed
 
 if TYPE_CHECKING:
     from ..reading.document import Display
@@ -35,9 +35,10 @@ def plan_lemma(lemma: Lemma, group: str = "", repairs: str = "") -> Plan:
     entry = f"{repairs}/repaired" if repairs else lemma.name
     location = f"{shown_path(lemma.file)}:{lemma.line}"
     plan = Plan(assumed=[Assumption(entry, lemma.assumption, lemma.source, location)] if lemma.assumption else [])
+    is_chain = len(lemma.claims) > 1
     for step, claim in lemma.claims.items():
         declared = Declared(
-            name=entry if lemma.derivation is None else f"{entry}/{step}",
+            name=f"{entry}/{step}" if is_chain else entry,
             expected=lemma.expected(step),
             group=group,
             source=lemma.source,
@@ -46,7 +47,7 @@ def plan_lemma(lemma: Lemma, group: str = "", repairs: str = "") -> Plan:
             entry=entry,
             repairs=repairs,
             claim=claim,
-            fails_somewhere=lemma.derivation is not None and lemma.expect in FAILURES,
+            fails_somewhere=is_chain and lemma.expect in FAILURES,
         )
         plan.tasks.append(Task(declared, partial(_checker(lemma, step), **lemma.options)))
     if lemma.repair is not None:
@@ -71,7 +72,7 @@ def plan_bound(portable: Portable, group: str = "") -> Plan:
     plan = Plan()
     for name, tested in portable.bound.properties().items():
         bound = tested.bound
-        repairs = bound.name.partition("/repaired")[0] if "/repaired" in bound.name else ""
+        repairs = as_printed(bound).name if "/repaired" in bound.name else ""
         declared = Declared(
             name, Status(tested.expect), group, bound.source, note=bound.note, entry=bound.name, repairs=repairs, bound=bound
         )

@@ -6,7 +6,7 @@ import multiprocessing
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from ..terms import InputError
@@ -67,22 +67,26 @@ def _outcomes(function: Callable[[Any], Any], work: list[Any], jobs: int, execut
 
 def _on_executor(function: Callable[[Any], Any], work: dict[int, Any], executor: Executor) -> Iterator[tuple[int, Any]]:
     futures: dict[Future[Any], int] = {}
-    stranded = dict(work)
+    stranded, suspects = dict(work), []
     try:
-        try:
+        with suppress(BrokenExecutor):
             for index, item in work.items():
                 futures[executor.submit(function, item)] = index
-        except BrokenExecutor:
-            pass
         for future in as_completed(futures):
-            error = future.exception()
-            if not isinstance(error, BrokenExecutor):
-                del stranded[futures[future]]
-                # Dask raises KilledWorker only after retries of its own.
-                yield futures[future], DIED if type(error).__name__ == "KilledWorker" else future.result()
+            index, error = futures[future], future.exception()
+            if isinstance(error, BrokenExecutor):
+                continue
+            del stranded[index]
+            if type(error).__name__ == "KilledWorker":
+                suspects.append(index)
+            else:
+                yield index, future.result()
     finally:
         for future in futures:
             future.cancel()
+    # Dask has made its own retries, but it blames every item that the dead worker held. Alone, the innocent ones finish.
+    for index in suspects:
+        yield from _on_executor(function, {index: work[index]}, executor) if len(suspects) > 1 else [(index, DIED)]
     # One death breaks a whole process pool and does not say whose it was, so the rest runs where a death has one owner.
     # The platform's own start method asks nothing of the script that its pool did not.
     width = getattr(executor, "_max_workers", 1)

@@ -16,6 +16,7 @@ from typing import Any
 from ..terms import InputError
 from .bound import Bound
 from .lemma import Lemma
+from .portable import as_printed
 
 #: How deep lists, tuples and dicts are searched for entries.
 MAX_NESTING = 3
@@ -60,9 +61,7 @@ def _search(values: Iterable[Any], depth: int) -> Iterator[Bound | Lemma]:
         if issubclass(kind, Lemma):
             yield value
         elif issubclass(kind, Bound):
-            while value.parent is not None:
-                value = value.parent
-            yield value
+            yield as_printed(value)
         elif depth and issubclass(kind, list | tuple | dict):
             yield from _search(value.values() if isinstance(value, Mapping) else value, depth - 1)
 

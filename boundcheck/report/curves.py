@@ -158,7 +158,9 @@ class Slice:
 
 def slices(claim: Claim, point: dict[str, Term], most: int) -> tuple[tuple[str, str], list[Slice]]:
     """The failing relation's sides as text, and slices along the variables that can move without leaving the domain."""
-    link = examine(claim, point).link or claim.links[0]
+    finding = examine(claim, point)
+    holders = (link for link in claim.links if any(finding.subterm in side.subterms() for side in link.sides))
+    link = next(holders, claim.links[0]) if finding.link is None else finding.link
     one = Claim.of(link, claim.domain)
     found = []
     for name in sorted(point, key=lambda name: (name not in link.variables, name)):

@@ -13,11 +13,12 @@ from .text import printable
 GAP = 2
 #: A column that would be narrower than this is not worth wrapping.
 NARROWEST = 12
+_OPERATORS = "<>=~+-"
 Cell = str | Text
 
 
 def styled(text: object, style: str = "") -> Text:
-    return Text(printable(str(text)).expandtabs(4), style)
+    return Text(printable(str(text)), style)
 
 
 def _as_text(cell: Cell) -> Text:
@@ -66,11 +67,21 @@ class Sheet:
 
     def table(self, rows: Sequence[Sequence[Cell]], *, right: Collection[int] = (), wrapping: int | None = None) -> None:
         """The first row names the columns. Those in `right` are flush right, and `wrapping` gives way if room is short."""
+        titles, body = [str(title) for title in rows[0]], [[_as_text(cell) for cell in row] for row in rows[1:]]
         widths = widths_of(rows)
-        if wrapping is not None and (excess := width_of(rows) - self.width) > 0:
+        excess = width_of(rows) - self.width
+        if wrapping is not None and excess > 0:
+            # First, a title that is flush right may reach over the column before it.
+            for at in (at for at in right if at < len(widths) and widths[at]):
+                spare = max(0, min(widths[at] - widths_of(body)[at], widths[at - 1] - len(titles[at - 1]), excess))
+                widths[at], excess = widths[at] - spare, excess - spare
             widths[wrapping] = max(min(NARROWEST, widths[wrapping]), widths[wrapping] - excess)
-        for number, row in enumerate(rows):
-            cells = [_as_text(cell) if number else styled(cell, "dim") for cell in row]
+        header, start = "", 0
+        for at in (at for at, width in enumerate(widths) if width):
+            header = header.ljust(start + (widths[at] - len(titles[at]) if at in right else 0)) + titles[at]
+            start += widths[at] + GAP
+        self.line(styled(header, "dim"))
+        for cells in body:
             columns = [self._wrapped(cell, widths[at]) if at == wrapping else [cell] for at, cell in enumerate(cells)]
             for depth in range(max(map(len, columns))):
                 parts = [column[depth] if depth < len(column) else Text() for column in columns]
@@ -81,8 +92,9 @@ class Sheet:
         """Broken at spaces only, so that a number or a name stays whole. Carets stay under what they point at."""
         lines: list[Text] = []
         for line in text.split("\n", allow_blank=True):
+            line.rstrip()
             while line.cell_len > width and not line.plain.startswith("    "):
-                cut = max(line.plain.rfind(" ", 1, max(width, NARROWEST) + 1), 0) or line.plain.find(" ", 1)
+                cut = _break_in(line.plain, max(width, NARROWEST))
                 if cut < 1:
                     break
                 lines.append(line[:cut])
@@ -91,6 +103,20 @@ class Sheet:
         for line in lines:
             line.rstrip()
         return lines
+
+
+def _break_in(line: str, width: int) -> int:
+    """Before a claim's conditions; else at a late space that fits: outside brackets, and best not beside an operator."""
+    if 0 < (conditions := line.find("   where ")) <= width:
+        return conditions
+
+    def awkwardness(at: int) -> tuple[int, ...]:
+        depth = sum((character in "([") - (character in ")]") for character in line[:at])
+        return line[at - 1] in _OPERATORS, depth, line[at + 1] in _OPERATORS, -at
+
+    spaces = [at for at in range(1, min(width + 1, len(line))) if line[at] == " "]
+    late = [at for at in spaces if at > 0.6 * width]
+    return min(late, key=awkwardness) if late else spaces[-1] if spaces else line.find(" ", 1)
 
 
 def _padded(text: Text, width: int, flush_right: bool) -> Text:

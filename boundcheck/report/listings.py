@@ -39,15 +39,13 @@ def bound_text(bound: Bound, width: int, colour: bool) -> str:
     sheet = Sheet(width, colour)
     sheet.paragraph(Text.assemble(styled(bound.name, "bold"), styled(f"   {bound.source}")))
     fields: list[tuple[str, Sequence[Cell]]] = [
-        ("states", [statement(bound)]),
-        ("where", [bound.where]),
+        ("states", statement(bound)),
         ("trivial", [] if bound.trivial_term is None else [str(bound.trivial_term)]),
         ("standing", [styled(*_STANDINGS[bound.standing]), bound.note]),
     ]
     for label, variant in (("explicit", bound.explicit), ("repaired", bound.repaired)):
         if variant is not None:
-            stated = variant.formula if variant.quantity == bound.quantity else statement(variant)
-            fields.append((label, [stated, f"where {variant.where}" * (variant.where != bound.where), variant.note]))
+            fields.append((label, [*statement(variant, beside=bound), variant.note]))
     properties = bound.properties().items()
     fields.append(
         ("tests", [f"{name.removeprefix(bound.name)}: {each.description}" for name, each in properties if each.description])

@@ -148,4 +148,7 @@ def _row(*parts: str) -> str:
 
 
 def _fenced(inside: str, fences: str = "()") -> str:
-    return _row(_op(fences[0]), _row(inside), _op(fences[1]))
+    # A fence that may stretch is drawn wider, even around a single letter.
+    tall = any(tag in inside for tag in ("<mfrac", "<munderover", "<msqrt"))
+    left, right = (f'<mo stretchy="{str(tall).lower()}" lspace="0" rspace="0">{fence}</mo>' for fence in fences)
+    return _row(left, _row(inside), right)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from .. import __version__
 from ..entries.outcome import FAILURES, Result
+from ..entries.portable import as_printed
 from ..terms import Claim, Domain
 from .charts import tightness_chart
 from .mathml import formula
 from .text import counted, printable
-from .wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, witness_lines
+from .wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
 
 if TYPE_CHECKING:
     from ..entries.bound import Bound
@@ -88,7 +89,10 @@ def _claim(claim: Claim | None) -> str:
 
 
 def _bound(bound: Bound) -> str:
-    return f"{_text(bound.quantity or 'the quantity')} {_RELATIONS[bound.relation]} {formula(bound.term)}{_where(bound.domain)}"
+    stated = f"<div>{_RELATIONS[bound.relation]} {formula(bound.term)}</div>"
+    if (printed := made_explicit(bound)) is not None:
+        return _bound(printed) + _faint("No number can refute a free factor, so this explicit form is tested:") + stated
+    return f"<div>{_text(bound.quantity)}</div>{stated}{_where(bound.domain)}"
 
 
 def _group(results: list[Result]) -> str:
@@ -165,7 +169,7 @@ def _erratum(failures: list[Result], repairs: list[Result]) -> str:
         fields.append(("claim" if first.bound else "printed", _claim(failure.verdict.claim)))
         fields.append(("witness", _lines(witness_lines(failure)) + _status([failure])))
     if first.bound is not None:
-        repair = _bound(first.bound.repaired) if first.bound.repaired else ""
+        repair = _bound(repaired) if (repaired := as_printed(first.bound).repaired) else ""
     else:
         repair = "".join(
             f"<div>{_claim(result.verdict.claim)}</div>" for result in repairs if not result.name.endswith("/conclusion")

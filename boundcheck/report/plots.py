@@ -68,15 +68,15 @@ def _instances(bound: Bound, axis: Axis) -> list[dict[str, Any]]:
 def _draw_curves(
     panel: Any, axis: Axis, curves: list[Curve], measured: dict[Bound, list[dict[str, Any]]], several: set[str]
 ) -> None:
-    scale = _Scale([value for curve in curves for value in (*curve.values, *curve.trivial)])
+    scale = _Scale([value for curve in curves for value in (*curve.values, *curve.trivial) if value != 0])
     trivial_drawn: list[list[float]] = []
     for number, (curve, colour) in enumerate(zip(curves, cycle(COLOURS))):
         bound = curve.bound
         label = ", ".join([bound.name, *(f"{name} = {value}" for name, value in curve.fixed.items() if name in several)])
         label += " (false as printed)" * (bound.standing == "false")
-        style = ("-", "-.", ":", "--")[number // len(COLOURS)]
+        style = ("-", "-.", ":", "--")[(number // len(COLOURS) + bound.name.endswith("/repaired")) % 4]
         panel.plot(curve.xs, scale(curve.values), style, color=colour, label=_plain(label), marker="." * (len(curve.xs) < 40))
-        if any(value.is_finite() for value in curve.trivial) and str(trivial := scale(curve.trivial)) not in map(
+        if any(value.is_finite() and value != 0 for value in curve.trivial) and str(trivial := scale(curve.trivial)) not in map(
             str, trivial_drawn
         ):
             panel.plot(curve.xs, trivial, "--", color="0.45", linewidth=1, label=None if trivial_drawn else "trivial bound")
@@ -117,7 +117,9 @@ def plot_verdict(verdict: Verdict, out: Out = None) -> Any:
     """
     figure, claim, point = _figure(out), verdict.claim, verdict.point
     if claim is None or not (verdict.rate_escape or (point and all(isinstance(value, Term) for value in point.values()))):
-        raise InputError(f"this verdict is {verdict.status}, and only a formula that fails has a witness to draw around.")
+        raise InputError(
+            f"this verdict ({verdict.status}) has no witness to draw around. Plot a claim with variables that fails."
+        )
     try:
         arguments = (escape_slice, claim, verdict.rate_escape) if verdict.rate_escape else (slices, claim, point, 3)
         sides, found = call(*arguments, budget=SECONDS_TO_SAMPLE)
@@ -190,7 +192,8 @@ class _Scale:
         return [number if abs(number := float(value)) <= LARGEST else math.nan for value in values]
 
     def apply(self, panel: Any, label: str) -> None:
-        panel.set_yscale("log" if self.logarithmic else "linear")
+        if self.logarithmic:
+            panel.set_yscale("log", nonpositive="mask")
         panel.set_ylabel(_plain(f"log10 of {label}" if self.beyond_floats else label))
 
 

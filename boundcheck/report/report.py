@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..entries.outcome import Assumption, Outcome, Result, Unread, worst
+from ..entries.portable import as_printed
 from ..results import Status, Verdict
 from ..results.text import FORMAT
 from .text import counted
@@ -69,7 +70,8 @@ class Report:
 
     def repairs_of(self, erratum: Result) -> list[Result]:
         declared = erratum.declared
-        return [result for result in self.groups[declared.group] if result.declared.repairs == declared.entry]
+        repaired = declared.entry if declared.bound is None else as_printed(declared.bound).name
+        return [result for result in self.groups[declared.group] if result.declared.repairs == repaired]
 
     @property
     def summary(self) -> str:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from ..entries.outcome import Result
-from .layout import GAP, Cell, Sheet, styled, width_of, widths_of
+from ..entries.portable import as_printed
+from .layout import GAP, NARROWEST, Cell, Sheet, styled, width_of, widths_of
 from .text import STATUS_COLOURS
-from .wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, witness_lines
+from .wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
 
 if TYPE_CHECKING:
     from ..entries.bound import Bound
@@ -35,7 +38,7 @@ def report_text(report: Report, width: int, colour: bool, *, by_bound: bool = Fa
             _claims_table(sheet, of_claims)
     if any(result.declared.bound and result.verdict.tightness is not None for result in report.results):
         sheet.line()
-        sheet.paragraph(styled(f"{TIGHTNESS} {INFORMATIVE * (width >= 100)}", "dim"))
+        sheet.paragraph(styled(f"{TIGHTNESS} {INFORMATIVE * ('informative' in str(sheet))}", "dim"))
     _errata(sheet, report)
     _assumed(sheet, report)
     _problems(sheet, report)
@@ -45,14 +48,19 @@ def report_text(report: Report, width: int, colour: bool, *, by_bound: bool = Fa
 
 
 def _bounds_table(sheet: Sheet, results: list[Result], by_bound: bool) -> None:
-    rows = _bound_rows(results, by_bound, nested=by_bound)
-    if width_of([row[:-1] for row in rows]) > sheet.width:
+    rows = _bound_rows(results, by_bound, nested=False)
+    if _least_width([row[:-1] for row in rows]) > sheet.width:
         rows = _bound_rows(results, by_bound, nested=True)
-    if width_of(rows) > sheet.width and sheet.width < 100:
+    if _least_width(rows) > sheet.width:
         rows = [row[:-1] for row in rows]
     used = [any(str(cell) for cell in column[1:]) for column in zip(*rows, strict=True)]
     rows[0] = [title if in_use else "" for title, in_use in zip(rows[0], used, strict=True)]
     sheet.table(rows, right=(3, 4), wrapping=1)
+
+
+def _least_width(rows: list[Sequence[Cell]]) -> int:
+    """With the sources wrapped."""
+    return width_of(rows) - max(0, widths_of(rows)[1] - NARROWEST)
 
 
 def _bound_rows(results: list[Result], by_bound: bool, nested: bool) -> list[Sequence[Cell]]:
@@ -60,7 +68,7 @@ def _bound_rows(results: list[Result], by_bound: bool, nested: bool) -> list[Seq
     rows: list[Sequence[Cell]] = [_BOUND_COLUMNS]
     above = ""
     for name, own in by_entry(results).items():
-        root = name.removesuffix("/explicit").removesuffix("/repaired").removesuffix("/explicit")
+        root = as_printed(own[0].declared.bound).name if own[0].declared.bound else name
         source = own[0].declared.source if root != above else ""
         parts = [(name, own)] if by_bound and all_passed(own) else [(result.name, [result]) for result in own]
         if nested and root != above and parts[0][0] != root:
@@ -78,19 +86,19 @@ def _bound_rows(results: list[Result], by_bound: bool, nested: bool) -> list[Seq
 def _claims_table(sheet: Sheet, results: list[Result]) -> None:
     heads = [(_marked(result.name, result), _verdict(Digest.of([result]))) for result in results]
     name_width, verdict_width = widths_of(heads)
-    beside = sheet.width - width_of(heads) - GAP
+    claims = [result.verdict.claim for result in results]
+    longest = max(len(claim.text) if claim else 0 for claim in claims)
+    beside = sheet.width - width_of(heads) - GAP >= min(ROOM_FOR_CLAIMS, longest)
     stated = None
-    for result, (name, verdict) in zip(results, heads, strict=True):
-        claim = result.verdict.claim
+    for result, claim, (name, verdict) in zip(results, claims, heads, strict=True):
         text = Text() if claim is None else styled(claim.text)
+        # The steps of a chain share their conditions, which are said once.
         if claim is not None and claim.where and stated != (result.declared.entry, claim.where):
-            text += styled(f"   where {claim.where}", "dim")
+            text.append_text(styled(f"   where {claim.where}", "dim"))
             stated = result.declared.entry, claim.where
-        lead = Text.assemble(
-            name, " " * (name_width - name.cell_len + GAP), verdict, " " * (verdict_width - verdict.cell_len + GAP)
-        )
-        if beside >= min(ROOM_FOR_CLAIMS, text.cell_len):
-            sheet.paragraph(text, lead)
+        lead = Text.assemble(name, " " * (name_width - name.cell_len + GAP), verdict)
+        if beside:
+            sheet.paragraph(text, lead + " " * (verdict_width - verdict.cell_len + GAP))
         else:
             sheet.line(lead)
             sheet.paragraph(text, " " * 6)
@@ -106,8 +114,17 @@ def _verdict(digest: Digest) -> Text:
     return Text.assemble(styled(digest.status, STATUS_COLOURS[digest.status]), styled(f" ({digest.evidence})", "dim"))
 
 
-def statement(bound: Bound) -> str:
-    return f"{bound.quantity or 'the quantity'} {bound.relation} {bound.formula}"
+def statement(bound: Bound, beside: Bound | None = None) -> list[str]:
+    """The quantity, then the relation and the formula, then the conditions. What `beside` has already said is left out."""
+    new_quantity, new_domain = (
+        beside is None or beside.quantity != bound.quantity,
+        beside is None or beside.domain != bound.domain,
+    )
+    return [
+        bound.quantity * new_quantity,
+        f"{bound.relation} {bound.formula}",
+        bound.where and f"where {bound.where}" * new_domain,
+    ]
 
 
 def field(sheet: Sheet, label: str, lines: Sequence[Cell], indent: int = 4) -> None:
@@ -130,7 +147,9 @@ def _errata(sheet: Sheet, report: Report) -> None:
         first = failures[0].declared
         _title(sheet, first.entry if first.bound or len(failures) > 1 else first.name, first.source)
         if first.bound is not None:
-            field(sheet, "printed", [statement(first.bound)])
+            printed = made_explicit(first.bound) or first.bound
+            field(sheet, "printed", statement(printed))
+            field(sheet, "explicit", [] if printed is first.bound else statement(first.bound, beside=printed)[:2])
         for failure in failures:
             if failure.verdict.claim is not None:
                 step = failure.name.removeprefix(f"{first.entry}/") if len(failures) > 1 and not first.bound else ""
@@ -142,9 +161,8 @@ def _errata(sheet: Sheet, report: Report) -> None:
 
 def _repair(sheet: Sheet, bound: Bound | None, repairs: list[Result]) -> None:
     lines: list[Cell] = []
-    if bound is not None and (repaired := bound.repaired) is not None:
-        text = repaired.formula if repaired.quantity == bound.quantity else statement(repaired)
-        lines = [text + f"   where {repaired.where}" * (repaired.where != bound.where)]
+    if bound is not None and (repaired := as_printed(bound).repaired) is not None:
+        lines = [*statement(repaired, beside=bound)]
     elif repairs:
         steps = [result for result in repairs if not result.name.endswith("/conclusion")]
         lines = [str(result.verdict.claim or result.name) for result in steps]
@@ -156,22 +174,35 @@ def _repair(sheet: Sheet, bound: Bound | None, repairs: list[Result]) -> None:
 def _assumed(sheet: Sheet, report: Report) -> None:
     if report.assumed:
         sheet.heading("Assumed: taken on trust, and not checked")
-    for step in report.assumed:
-        sheet.paragraph(Text.assemble(styled(step.name), styled(step.source and f"   {step.source}", "dim")), "  ")
-        sheet.paragraph(step.statement, " " * 6)
+    for (name, source), steps in groupby(report.assumed, key=lambda step: (step.name, step.source)):
+        sheet.paragraph(Text.assemble(styled(name), styled(source and f"   {source}", "dim")), "  ")
+        for step in steps:
+            sheet.paragraph(step.statement, "    - ")
 
 
 def _problems(sheet: Sheet, report: Report) -> None:
     if report.unread:
         sheet.heading("Could not be read")
     for unread in report.unread:
-        _title(sheet, unread.name, "(unmarked)" * unread.unmarked)
-        sheet.paragraph(unread.reason, " " * 4)
+        if unread.unmarked:
+            sheet.paragraph(_gist(unread.reason), f"  {unread.name} (unmarked)  ")
+        else:
+            _title(sheet, unread.name)
+            sheet.paragraph(unread.reason, " " * 4)
     if report.needing_attention:
         sheet.heading("! Needs attention")
     for result in report.needing_attention:
         declared, verdict = result.declared, result.verdict
         _title(sheet, result.name, declared.source, declared.location)
         sheet.paragraph(styled(result.remark, "red"), " " * 4)
-        field(sheet, "claim", [str(verdict.claim or "") or (statement(declared.bound) if declared.bound else "")])
+        field(sheet, "claim", statement(declared.bound) if declared.bound and not verdict.claim else [str(verdict.claim or "")])
         field(sheet, "verdict", [_verdict(Digest.of([result])), *findings(verdict)])
+
+
+def _gist(reason: str) -> str:
+    """An error's first line, with the text that its carets point at and their cause."""
+    lines = reason.split("\n")
+    carets = re.fullmatch(r" *(\^+) ?(.*)", lines[2]) if len(lines) > 2 else None
+    if carets is None:
+        return lines[0]
+    return f"{lines[0]}: {lines[1][carets.start(1) : carets.end(1)]}" + (f" ({carets[2]})" if carets[2] else "")

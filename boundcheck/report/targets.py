@@ -15,7 +15,7 @@ from ..entries.lemma import Lemma
 from ..entries.outcome import Unread
 from ..entries.plan import Plan
 from ..entries.planning import plan_bound, plan_documents, plan_lemma, shown_path
-from ..entries.portable import Portable
+from ..entries.portable import Portable, as_printed
 from ..entries.scripts import Script, entries_in
 from ..terms import InputError
 
@@ -33,9 +33,7 @@ def is_catalogued(entry: object) -> bool:
     if not isinstance(entry, Bound):
         return False
     paper = sys.modules.get(f"boundcheck.papers.{entry.name.partition('.')[0]}")
-    while entry.parent is not None:
-        entry = entry.parent
-    return entry in getattr(paper, "BOUNDS", ())
+    return as_printed(entry) in getattr(paper, "BOUNDS", ())
 
 
 def find_bound(name: str | Bound) -> Portable:
@@ -144,10 +142,7 @@ def _plan_script(path: Path, supporting: str | None = None) -> Plan:
 def plan_support(name: str) -> Plan:
     """A bound's own results, and the steps that support it: those in proofs/, or for one's own bound those in its file."""
     portable = find_bound(name)
-    bound = portable.bound
-    plan = plan_bound(portable, "Tests of the bound itself")
-    while bound.parent is not None:
-        bound = bound.parent
+    bound, plan = as_printed(portable.bound), plan_bound(portable, "Tests of the bound itself")
     if is_catalogued(bound):
         files = [file for file in files_in(proofs_folder()) if file.suffix == ".py" and bound.name.encode() in file.read_bytes()]
     else:

@@ -1,6 +1,6 @@
 """Users' text, made safe to show."""
 
-import re
+from ..results.text import printable as printable_line
 
 STATUS_COLOURS = {
     "proved": "green",
@@ -10,17 +10,15 @@ STATUS_COLOURS = {
     "vacuous": "red",
     "unknown": "yellow",
 }
-# Control characters move a terminal's cursor, and direction overrides reorder a formula on the screen.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    r"""The text with its control characters spelt out. Line ends and tabs stay.
+    r"""The text with its control characters spelt out. Line ends stay.
 
     >>> print(printable("red \x1b[31m"))
     red \x1b[31m
     """
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+    return "\n".join(map(printable_line, text.replace("\r\n", "\n").expandtabs(4).split("\n")))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

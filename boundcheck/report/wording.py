@@ -6,11 +6,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..entries.bound import Bound
 from ..entries.outcome import FAILURES, Outcome, Result
 from ..results import Evidence, Status, Verdict, weakest
 from ..results.text import point_text
 
 _GRAVEST_FIRST = (*FAILURES, Status.UNKNOWN, Status.TESTED, Status.PROVED)
+#: Past this length, `exact = decimal` is given as the decimal alone.
+LONGEST_VALUE = 24
 TIGHTNESS = "Tightness is the measured quantity over the bound, at the instance that comes closest: 1 is tight."
 INFORMATIVE = "An instance is informative if the bound beats the trivial one there."
 
@@ -56,6 +59,11 @@ def ratio_text(ratio: float) -> str:
     return format(ratio, ".3f" if 0.01 <= abs(ratio) < 1000 or ratio == 0 else ".1e")
 
 
+def made_explicit(bound: Bound) -> Bound | None:
+    """The bound with a free factor that this one is tested in place of, if any."""
+    return bound.parent if bound.parent is not None and bound.parent.explicit is bound else None
+
+
 def by_entry(results: Sequence[Result]) -> dict[str, list[Result]]:
     entries: dict[str, list[Result]] = {}
     for result in results:
@@ -78,8 +86,9 @@ def witness_lines(result: Result) -> list[str]:
     """Where a result fails. For a bound that is said in its own parameters, and then the instance is named."""
     verdict, parameters = result.verdict, result.verdict.details.get("parameters")
     if result.declared.bound is None or parameters is None or verdict.values is None:
-        return findings(verdict)
+        return [verdict.to_dict()["reason"]]
     place = f"At {point_text(parameters)} the" if parameters else "The"
     instance = result.name.rpartition("/")[2] + (f", {point_text(verdict.point)}" if verdict.point else "")
     risk = [f"Wrong with probability at most {verdict.error_probability:g}."] if verdict.error_probability else []
-    return [f"{place} quantity is {verdict.values[0]}, but the bound is {verdict.values[1]}.", f"Instance: {instance}.", *risk]
+    quantity, bound = (value.rpartition(" = ")[2] if len(value) > LONGEST_VALUE else value for value in verdict.values)
+    return [f"{place} quantity is {quantity}, but the bound is {bound}.", f"Instance: {instance}.", *risk]

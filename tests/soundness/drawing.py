@@ -14,13 +14,32 @@ from . import oracle
 SOAK = float(os.environ.get("BOUNDCHECK_SOAK", "1"))
 SEED = os.environ.get("BOUNDCHECK_SOAK_SEED", "0")
 NAMES = ("x", "y", "n")
-NUMBERS = [Fraction(text) for text in "0 0 1 1 1 -1 -1 2 2 -2 3 -3 4 1/2 1/2 -1/2 1/3 3/2 -3/2 2/3 5/2".split()]
+NUMBERS = [Fraction(text) for text in ["0", "0", "1", "1", "1", "-1", "-1", "2", "2", "-2", "3", "-3", "4", "1/2", "1/2", "-1/2", "1/3", "3/2", "-3/2", "2/3", "5/2"]]
 UNARY = [name for name, (least, _) in FUNCTIONS.items() if least == 1]
 COMMON = ["exp", "log", "log", "sqrt", "sqrt", "abs", "abs", "floor", "ceil", "neg"]
 CONDITIONS = {
-    "x": ["x > 0", "x >= 0", "x >= 0", "x < 0", "x <= 0", "0 < x < 1", "0 <= x <= 1", "x >= 1", "-1 <= x <= 2", "x != 0", "x real"],
+    "x": [
+        "x > 0",
+        "x >= 0",
+        "x >= 0",
+        "x < 0",
+        "x <= 0",
+        "0 < x < 1",
+        "0 <= x <= 1",
+        "x >= 1",
+        "-1 <= x <= 2",
+        "x != 0",
+        "x real",
+    ],
     "y": ["y > 0", "y >= 0", "y <= 0", "y >= x", "y < x", "x*y >= 0", "0 <= y <= 2", "y > 1", "x + y == 1", "y real", "y real"],
-    "n": ["n integer", "n integer, n >= 0", "n integer, n >= 0", "n integer, n >= 1", "n integer, n <= 2", "n integer, -2 <= n <= 3"],
+    "n": [
+        "n integer",
+        "n integer, n >= 0",
+        "n integer, n >= 0",
+        "n integer, n >= 1",
+        "n integer, n <= 2",
+        "n integer, -2 <= n <= 3",
+    ],
 }
 
 
@@ -124,7 +143,7 @@ def barely_false(rng, domain, depth=3, names=NAMES):
         try:
             values.append((oracle.value(left, point), point))
         except oracle.Undefined:
-            return left >= -(10**9), point
+            return rng.choice((left + 1 > left, left**2 >= 0)), point
         except oracle.Unsure:
             continue
     if not values or not left.variables:

@@ -17,6 +17,7 @@ from ..search.refuting import ROUNDS, RefuteSearch
 from ..search.refuting.rounds import Failure
 from ..terms import Claim, without_e
 from .digits import sides_text
+from .rates import rate_verdict
 from .serving import report
 
 
@@ -26,7 +27,7 @@ def decide(
     """Refutation and proof take turns, each with more steps than in its turn before, so that neither waits for the other."""
     deadline = time.monotonic() + seconds
     refuter, faults = RefuteSearch(claim, seed), list[str]()
-    proofs = _proof_attempts(claim, seed, deadline)
+    proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs)
     still_open: tuple[str, ...] = ()
     for level in range(ROUNDS):
         with _surviving(faults, "counterexamples"):
@@ -38,7 +39,8 @@ def decide(
             # Whatever levels the prover has left come after the last round of refutation.
             for attempt in islice(proofs, 1 if level + 1 < ROUNDS else None):
                 if attempt.status:
-                    return _proved(claim, attempt, seed)
+                    verdict = _proved(claim, attempt, seed)
+                    return rate_verdict(verdict, attempt, ignore_logs) if claim.is_rate else verdict
                 still_open = tuple(attempt.open) or still_open
                 report(_undecided(refuter, seed, still_open, faults))
         if time.monotonic() > deadline:
@@ -59,12 +61,16 @@ def _surviving(faults: list[str], goal: str) -> Iterator[None]:
         faults.append(f"the search for {goal} stopped on a fault in boundcheck ({error!r:.100} in {where}). Please report it")
 
 
-def _proof_attempts(claim: Claim, seed: int, deadline: float) -> Iterator[Any]:
+def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[str, ...], ignore_logs: bool) -> Iterator[Any]:
+    search: Any
     if claim.is_rate:
-        return
-    from ..search.proving import LEVELS, ProofSearch
+        from ..search.rates import LEVELS, RateSearch
 
-    search = ProofSearch(claim, seed)
+        search = RateSearch(claim, seed, depends_on, ignore_logs)
+    else:
+        from ..search.proving import LEVELS, ProofSearch
+
+        search = ProofSearch(claim, seed)
     for level in range(LEVELS):
         if time.monotonic() < deadline:
             yield search.advance(level, deadline)

@@ -1,0 +1,86 @@
+"""One rate's search for a constant or an escape, in rounds of growing effort."""
+
+from __future__ import annotations
+
+import time
+from fractions import Fraction
+
+from ...kernel.atoms import log
+from ...kernel.interval import precision
+from ...terms import Claim, Term, variables_of
+from ..proving import Attempt
+from ..proving.engine import Engine
+from .dominance import Strength
+from .polylog import overall, relaxed
+from .question import Question, Round
+
+ROUNDS = (
+    Round(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=400),
+    Round(Strength(8, 0.8, 0.9, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1200),
+    Round(Strength(10, 1.3, 1.7, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
+    Round(Strength(12, 2, 3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
+)
+LEVELS = len(ROUNDS)
+#: When logarithms are ignored: the powers k of log(M) with which a proof is tried, and the powers c of M for an escape.
+LOG_POWERS = (Fraction(1, 2), 1, Fraction(3, 2), 2, 3, 4, 5, 6, 8, 12, 20, 50, 100)
+SMALL_POWERS = (Fraction(1, 10), Fraction(1, 100), Fraction(1, 10**4))
+PROOFS_A_ROUND = 2
+
+
+class RateSearch:
+    """Decides a claim with <~, >~ or ~~. With `ignore_logs`, the certificate is of a claim that states the factor allowed.
+
+    The search draws nothing at random, so `seed` changes nothing.
+
+    >>> from boundcheck.terms import read_claim
+    >>> RateSearch(read_claim("log(n) <~ sqrt(n)", "n >= 1")).advance(0, time.monotonic() + 60).constant
+    2
+    """
+
+    def __init__(self, claim: Claim, seed: int = 0, constant_depends_on: tuple[str, ...] = (), ignore_logs: bool = False) -> None:
+        self.claim, self.depends_on, self.ignore_logs = claim, tuple(sorted(set(constant_depends_on))), ignore_logs
+        self.engine = Engine()
+        self.questions: dict[Claim, Question] = {}
+
+    def advance(self, level: int, deadline: float) -> Attempt:
+        plan = ROUNDS[level]
+        with precision():
+            plain = self._question(self.claim)
+            plain.explore(plan.path_steps, plan.escapes, deadline)
+            if self.ignore_logs:
+                found = self._up_to_logs(plain, plan, deadline)
+            else:
+                found = plain.refute(plan, deadline) or plain.prove(plan, deadline)
+        return found or Attempt(open=(plain.stuck,) * bool(plain.stuck), out_of_time=time.monotonic() > deadline)
+
+    def _question(self, claim: Claim) -> Question:
+        if claim not in self.questions:
+            self.questions[claim] = Question(claim, self.depends_on, self.engine)
+        return self.questions[claim]
+
+    def _relaxed(self, base: Term, power: Fraction | int, steps: float, deadline: float) -> Question:
+        """The claim with the factor base^power allowed, once paths have been tried on it."""
+        question = self._question(relaxed(self.claim, base, power))
+        question.retry([rise.path for other in self.questions.values() for _, rise in other.rises], deadline)
+        question.explore(steps, 1, deadline)
+        return question
+
+    def _up_to_logs(self, plain: Question, plan: Round, deadline: float) -> Attempt | None:
+        if not plain.rises and (found := plain.prove(plan, deadline)):
+            return found
+        sizes = {name: plain.sizes(name) for name in sorted(self.claim.variables - set(self.depends_on))}
+        every = overall([size for found in sizes.values() for size in found], self.claim)
+        for power in SMALL_POWERS if plain.rises else ():
+            if found := self._relaxed(every, power, plan.path_steps, deadline).refute(plan, deadline):
+                return found
+        # The fewer variables a factor holds, the more the verdict says.
+        logged = variables_of(p for side in self.claim.sides for p in side.subterms() if p.op in ("log", "log2", "log10", "sum"))
+        few = overall([size for name, found in sizes.items() if name in logged for size in found], self.claim)
+        for base in dict.fromkeys(base for base in (few, every) if base.variables):
+            left = PROOFS_A_ROUND
+            for power in LOG_POWERS:
+                if left and not (question := self._relaxed(log(base), power, plan.path_steps, deadline)).rises:
+                    left -= 1
+                    if found := question.prove(plan, deadline):
+                        return found
+        return None

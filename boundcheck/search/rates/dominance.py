@@ -1,0 +1,237 @@
+"""Finding a constant K together with a proof of f <= K*g: by summands, by exponents, by cases, and last by the general prover."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ...kernel.forms import Form, as_form
+from ...kernel.goal import Goal
+from ...kernel.normal import summands
+from ...kernel.replay import REFUSALS
+from ...terms import ONE, CertificateError, Relation, Term, apply
+from ..proving.domain import equalities
+from ..proving.effort import spend
+from ..proving.explaining import explain
+from ..proving.plan import Node, domain_cases, is_evident
+from ..proving.samples import samples_of
+from ..proving.shape import total
+from .bounds import Bound, stated, told, under
+from .constants import rounded_up
+from .exponents import Solution, Unproved
+from .ledger import Ledger
+from .logarithms import Scales
+from .numerics import guessed_constants
+from .orders import add_orders
+from .products import SUMS, Needs, Product, Reader
+from .series import by_terms
+
+MOST_RETRIES = 4
+
+
+class Strength(NamedTuple):
+    """How hard to try."""
+
+    #: Splits within splits.
+    depth: int
+    #: The general prover's allowance for a side condition.
+    aside: float
+    #: Its allowance for a whole claim with a guessed constant; 0 for no such attempt.
+    guessing: float
+    #: Down to which depth constants are guessed.
+    guessing_depth: int
+
+
+class Dominance:
+    """The constant may depend on the variables in `fixed`."""
+
+    def __init__(self, ledger: Ledger, fixed: frozenset[str], strength: Strength) -> None:
+        self.ledger, self.fixed, self.strength = ledger, fixed, strength
+        self.found: dict[tuple[Goal, Term, Term], Bound | None] = {}
+        #: The last part that could not be bounded, of those that were not taken apart any further.
+        self.stuck = ""
+
+    def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Bound | None:
+        key = (domain.asking(small <= large), small, large)
+        if key not in self.found:
+            spend(1)
+            self.ledger.allowance, result = self.strength.aside, None
+            for method in (self._pinned, self._structured, self._guessed):
+                try:
+                    result = result or method(key[0], small, large, depth)
+                except REFUSALS:
+                    continue
+            self.found[key] = result
+        return self.found[key]
+
+    def _pinned(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+        """A variable that the hypotheses fix gives way to its value."""
+        for move in equalities(domain):
+            move.build(plan := Node(domain))
+            rest = plan.children[-1].goal
+            if not self.reader(domain).is_constant(plan.arguments["old"]) and (
+                found := self.bound(rest, *rest.conclusion.sides, depth)
+            ):
+                self.ledger.enter(domain.asking(small <= found.constant * large), move.build)
+                return Bound(found.constant, (plan.note, *found.lines))
+        return None
+
+    def reader(self, domain: Goal, free_exponents: bool = False) -> Reader:
+        return Reader(domain.context, self.fixed, free_exponents)
+
+    def _structured(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+        context, reader = domain.context, self.reader(domain)
+        try:
+            if obstacle := context.obstacle(large - small):
+                conditions = (c for case in domain_cases(obstacle.part)[:1] for c in case if not is_evident(domain, c))
+                return self._settle(domain, small, large, depth, next(conditions, None))
+            if context.shows(small <= large):
+                return self._entered(domain, small, large, ONE, [])
+            if reader.sign(large) <= 0:
+                return None
+            if context.shows(small <= 0):
+                return self._entered(domain, small, large, ONE, [(ONE, small <= 0), (ONE, large >= 0)])
+            if parts := self._summands(domain, small):
+                found = self._by_summands(domain, small, parts, large, depth)
+                if found or all(context.shows(part >= 0) for part in parts):
+                    return found
+            reader.sign(small)
+            return by_terms(self, domain, small, large, depth) or self._by_exponents(domain, small, large, depth)
+        except Needs as needs:
+            return self._settle(domain, small, large, depth, needs.relation)
+
+    def _entered(self, domain: Goal, small: Term, large: Term, constant: Term, uses: list[tuple[Term, Relation]]) -> Bound:
+        self.ledger.combine(domain, small <= constant * large, uses) if uses else self.ledger.require(
+            domain, small <= constant * large
+        )
+        return Bound(constant)
+
+    def widen(self, domain: Goal, small: Term, large: Term, constant: Term, wider: Term) -> None:
+        if wider is not constant:
+            extra = domain.context.form(wider - constant).term
+            self._entered(domain, small, large, wider, [(ONE, small <= constant * large), (extra, large >= 0)])
+
+    def common(self, domain: Goal, constants: Iterable[Term]) -> Term:
+        """A constant that is evidently no smaller than any of these."""
+        distinct = list(dict.fromkeys(constants))
+        largest = (a for a in distinct if all(domain.context.shows(b <= a) for b in distinct))
+        return next(largest, None) or domain.context.form(total(distinct)).term
+
+    def _summands(self, domain: Goal, term: Term) -> list[Term]:
+        """Of a sum, or of a product with a factor that is a sum of positive terms."""
+        if term.op in SUMS:
+            return [part if sign > 0 else -part for sign, part in summands(term)]
+        for position in (0, 1) if term.op == "mul" else (0,) if term.op == "div" else ():
+            parts = self._summands(domain, term.args[position])
+            if parts and all(domain.context.shows(part >= 0) for part in parts):
+                return [apply(term.op, *term.args[:position], part, *term.args[position + 1 :]) for part in parts]
+        return []
+
+    def _by_summands(self, domain: Goal, small: Term, parts: list[Term], large: Term, depth: int) -> Bound | None:
+        dropped = [part for part in parts if domain.context.shows(part <= 0)]
+        bounds = []
+        for part in parts:
+            if part not in dropped:
+                if not (found := self.bound(domain, part, large, depth)):
+                    return None
+                bounds.append((part, found))
+        constant = domain.context.form(total(found.constant for _, found in bounds)).term
+        uses = [(ONE, part <= found.constant * large) for part, found in bounds] + [(ONE, part <= 0) for part in dropped]
+        self._entered(domain, small, large, constant, uses)
+        lines = [line for part, found in bounds for line in under(f"{stated(part, found.constant, large)}", found.lines)]
+        return Bound(constant, ("Bound each summand that is positive." if dropped else "Bound each summand.", *lines))
+
+    def _by_exponents(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+        parts = [part for term in (small, large, *(r.gap for r in domain.premises)) for part in term.subterms()]
+        moving = any(p.op == "pow" and all(argument.variables - self.fixed for argument in p.args) for p in parts)
+        splits = []
+        for free_exponents in (True, False) if moving else (False,):
+            scales = Scales(domain, self.reader(domain, free_exponents), self.ledger)
+            target = scales.reader.size(small) / scales.reader.size(large)
+            scales.study(small, large)
+            scales.study_hypotheses()
+            for derived in (False, True):
+                if derived:
+                    add_orders(scales, self.strength.guessing > 0)
+                    scales.derive(target)
+                if found := self._solved(scales, small, large, depth):
+                    return found
+            splits.append(scales.next_cases())
+        split = next((relation for relation in splits[::-1] if relation is not None), None)
+        if split is None or depth >= self.strength.depth:
+            self.stuck = str(domain.asking(Relation(small, "<~", large)))
+            return None
+        return self._by_cases(domain, small, large, depth, split)
+
+    def _solved(self, scales: Scales, small: Term, large: Term, depth: int) -> Bound | None:
+        domain = scales.domain
+        for _ in range(MOST_RETRIES):
+            solution = scales.solve(small, large)
+            if solution is None:
+                return None
+            try:
+                scales.prove(solution)
+            except Unproved as unproved:
+                scales.withdraw(unproved.comparison)
+                continue
+            except CertificateError:
+                return None
+            found = self.simplified(domain, small, large, Bound(solution.constant, told(solution)))
+            if found.constant.variables <= self.fixed:
+                return found
+            # The exponents' variables are in the constant, which may still be bounded.
+            if depth < self.strength.depth and (inner := self.bound(domain, found.constant, ONE, depth + 2)):
+                uses = [(ONE, solution.relation), (large, found.constant <= inner.constant * ONE)]
+                return self._entered(domain, small, large, inner.constant, uses)._replace(lines=found.lines)
+            return None
+        return None
+
+    def simplified(self, domain: Goal, small: Term, large: Term, found: Bound) -> Bound:
+        """With a simple number for the constant, if one is evidently no smaller."""
+        constant = rounded_up(domain.context, found.constant) or found.constant
+        self.widen(domain, small, large, found.constant, constant)
+        return found._replace(constant=constant)
+
+    def _settle(self, domain: Goal, small: Term, large: Term, depth: int, relation: Relation | None) -> Bound | None:
+        """Go on once a relation is decided: by a proof of it or of its opposite, or else in each case."""
+        if relation is None or depth > 2 * self.strength.depth or {relation, relation.negated()} & set(domain.premises):
+            return None
+        opposite = Relation(relation.left, "<=", relation.right) if relation.op == ">=" else relation.negated()
+        for lemma in (relation, opposite):
+            if lemma not in domain.premises and samples_of(domain).allows(lemma) and self.follows(domain, lemma):
+                found = self.bound(domain.knowing(lemma), small, large, depth + 1)
+                return found and self._after(domain, small, large, found, lambda node: node.apply("cut", lemma=lemma))  # noqa: B023
+        return self._by_cases(domain, small, large, depth, relation)
+
+    def follows(self, domain: Goal, relation: Relation) -> bool:
+        return self.ledger.engine.solve(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
+
+    def _after(self, domain: Goal, small: Term, large: Term, found: Bound, build: Callable[[Node], object]) -> Bound:
+        self.ledger.enter(domain.asking(small <= found.constant * large), build)
+        return found
+
+    def _by_cases(self, domain: Goal, small: Term, large: Term, depth: int, on: Relation) -> Bound | None:
+        halves = []
+        for case in (on, on.negated()):
+            half = domain.given(case)
+            if not (found := self.bound(half, small, large, depth + 1)):
+                return None
+            halves.append((case, half, found))
+        constant = self.common(domain, (found.constant for *_, found in halves))
+        for _, half, found in halves:
+            self.widen(half, small, large, found.constant, constant)
+        lines = tuple(line for case, _, found in halves for line in under(f"If {case}", found.lines))
+        return self._after(domain, small, large, Bound(constant, lines), lambda node: node.apply("split", on=on))
+
+    def _guessed(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+        """Where the domain seems empty or a side is 0, the prover is asked at any depth."""
+        allowance = self.strength.guessing if depth <= self.strength.guessing_depth else 0
+        if not samples_of(domain).points or domain.context.shows(large <= 0):
+            constants, allowance = [ONE], max(allowance, self.strength.aside)
+        else:
+            constants = guessed_constants(domain, small, large) if allowance else []
+        for constant in constants:
+            goal = domain.asking(small <= constant * large)
+            if self.ledger.engine.solve(goal, allowance):
+                return Bound(constant, explain(self.ledger.engine, [goal]))
+        return None

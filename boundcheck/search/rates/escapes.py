@@ -1,0 +1,82 @@
+"""Turning a path along which a ratio seems to grow into the goals of a certificate, and proving them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import arb
+
+from ...kernel.atoms import log
+from ...kernel.context import context_of
+from ...kernel.goal import Goal
+from ...terms import Term, var
+from .dominance import Dominance
+from .paths import TIME, Path, Rise, height, point_on
+from .products import raised
+
+T = var("t")
+STARTS = (10, 100, 10**4, 10**6, 10**9)
+_POWERS = (1, *(Fraction(1, k) for k in (2, 4, 10, 100, 1000, 10**6)))
+
+
+class Escape(NamedTuple):
+    """For every t >= start, or every such integer if `whole`, the ratio on the path exceeds `growth`."""
+
+    path: Path
+    start: Term
+    growth: Term
+    whole: bool
+
+
+def closed(path: Path, whole: bool) -> Path:
+    """The path with each variable as a term in t alone."""
+    context, found = context_of((T >= 2,), frozenset("t" * whole)), {TIME.name: T}
+    for name, value in path.items():
+        written = value.subs(found)
+        found[name] = min(written, context.form(written).term, key=lambda term: term.size)
+    return {name: found[name] for name in sorted(path)}
+
+
+def growths(rise: Rise) -> Iterator[Term]:
+    """Simple terms that tend to infinity and seem to do so no faster than the ratio, fastest first."""
+    climb, (before, after) = rise.heights[-1] - rise.heights[-2], rise.ladder[-2:]
+    logs = arb(before).log(), arb(after).log()
+    polynomial = len(rise.heights) < 3 or climb > 1.5 * (rise.heights[1] - rise.heights[0])
+    for scale, step in ((T, logs[1] - logs[0]), (log(T), (logs[1] / logs[0]).log()))[not polynomial :]:
+        powers = [power for power in _POWERS if climb > 0.97 * step * float(power)]
+        yield from (raised(scale, power) for power in powers[:2])
+
+
+def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, rise: Rise) -> Escape | None:
+    """The escape, once the ledger holds that small > growth*large along the path."""
+    whole = any(TIME.name in _needed(rise.path, name) for name in domain.integers)
+    path = closed(rise.path, whole)
+    above, below = small.subs(path), large.subs(path)
+    for start in _starts(domain, small, large, rise.path):
+        along = Goal(below > 0, (T >= start,), (), frozenset("t" * whole))
+        conditions = [below > 0, *(condition.subs(path) for condition in domain.hypotheses)]
+        if not all(dominance.follows(along, condition) for condition in conditions):
+            continue
+        for growth in growths(rise):
+            if found := dominance.bound(along, growth * below, above):
+                # Half of what is proved, so that the inequality is strict.
+                share = along.context.form(1 / (2 * found.constant)).term
+                least = along.context.form(share * growth).term
+                uses = [(2 * share, growth * below <= found.constant * above), (least, below > 0)]
+                dominance.ledger.combine(along, above > least * below, uses)
+                return Escape(path, along.hypotheses[0].right, least, whole)
+    return None
+
+
+def _needed(path: Path, name: str) -> set[str]:
+    names = set(path[name].variables)
+    return names.union(*(_needed(path, other) for other in names if other in path))
+
+
+def _starts(domain: Goal, small: Term, large: Term, path: Path) -> list[int]:
+    """The first value of t from which the path seems to stay in the domain with both sides positive, and a later one."""
+    usable = [height(domain, small, large, point_on(path, start)) is not False for start in STARTS]
+    good = [start for position, start in enumerate(STARTS) if all(usable[position:])]
+    return good[:4:3]

@@ -1,0 +1,69 @@
+"""The proofs found so far, and the two ways in which a rate's proof adds to them: a listed fact, and a weighted sum of inequalities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ...kernel.facts import FACTS
+from ...kernel.goal import Goal
+from ...terms import ONE, CertificateError, Relation, Term
+from ..proving.effort import spend
+from ..proving.engine import Engine
+from ..proving.plan import Node, is_evident
+
+#: Inequalities, each with a factor that is not negative.
+Uses = Sequence[tuple[Term, Relation]]
+
+
+class Ledger:
+    """A `domain` is a goal of which only the hypotheses matter. What a plan leaves open goes to the general prover."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        #: How far the general prover may search for a side condition.
+        self.allowance = 0.7
+
+    def enter(self, goal: Goal, build: Callable[[Node], object]) -> Relation:
+        """Prove the goal by this plan, or raise CertificateError."""
+        if goal not in self.engine.proofs:
+            spend(1)
+            plan = Node(goal)
+            build(plan)
+            for hole in plan.holes():
+                self.require(hole.goal, hole.goal.conclusion)
+            # A plan may lead back to its own goal, which is then proved already.
+            self.engine.proofs.setdefault(goal, plan)
+        return goal.conclusion
+
+    def require(self, domain: Goal, relation: Relation) -> Relation:
+        if not self.engine.solve(domain.asking(relation), self.allowance):
+            raise CertificateError(f"{relation} is not proved")
+        return relation
+
+    def fact(self, domain: Goal, name: str, *at: Term) -> Relation:
+        return self.enter(domain.asking(FACTS[name](*at)[1]), lambda node: node.using(name, *at).apply("evident"))
+
+    def lemma(self, domain: Goal, general: Goal, at: dict[str, Term]) -> Relation:
+        """An instance of a general statement, which the prover must prove for all values."""
+        if not self.engine.solve(general, 2 * self.allowance + 0.3):
+            raise CertificateError(f"{general} is not proved")
+        arguments = {"conditions": list(general.hypotheses), "integers": sorted(general.integers), "at": at}
+        return self.enter(
+            domain.asking(general.conclusion.subs(at)),
+            lambda node: node.then("lemma", statement=general.conclusion, **arguments).apply("evident"),
+        )
+
+    def combine(self, domain: Goal, relation: Relation, uses: Uses) -> Relation:
+        """The relation's gap is the sum of factor*gap over `uses`, and a remainder that is plainly not negative."""
+
+        def build(node: Node) -> None:
+            for factor, used in () if is_evident(domain, relation) else uses:
+                rest = node.goal.conclusion.gap - (used.gap if factor is ONE else factor * used.gap)
+                step = node
+                if domain.context.form(rest).coefficient:
+                    step, node = node.apply("via", bound=rest)
+                step.apply("rewrite", to=used, **({} if factor is ONE else {"factor": factor}))
+                if step is node:
+                    return
+
+        return self.enter(domain.asking(relation), build)

@@ -1,0 +1,63 @@
+"""What it means to ignore logarithmic factors, as ordinary claims that a certificate can state.
+
+Let M be e plus the variables' sizes. Then f <~ g up to logarithms if f <~ g*log(M)^k for some k. No k will do if even
+f <~ g*M^c fails for some c > 0, since log(M)^k <~ M^c for every k.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ...kernel.atoms import absolute, exp
+from ...kernel.goal import Goal
+from ...terms import ONE, RATES, ZERO, Claim, E, Term, var
+from ..proving.domain import range_bounds
+from ..proving.plan import is_evident
+from ..proving.samples import explicit_bounds
+from ..proving.shape import total
+from .products import multiplied, raised
+
+
+def sizes(domain: Goal, name: str) -> list[Term]:
+    """What is large near the edges of the variable's range: x, 1/x, or 1/(1 - x) for x < 1."""
+    x, span = var(name), domain.context.enclose(var(name))
+    found = [] if span.is_finite else [x if is_evident(domain, x >= 0) else absolute(x)]
+    stated = [bound for bound in explicit_bounds(domain.hypotheses, name) if not bound.right.variables]
+    for side in "><":
+        for bound in [b for b in (*stated, *range_bounds(domain, x, x)) if b.op[0] == side][:1]:
+            distance = (x if bound.right is ZERO else x - bound.right) if side == ">" else bound.right - x
+            if is_evident(domain, distance > 0) and not domain.context.enclose(distance).lo > 1e-30:
+                found.append(1 / distance)
+    return found
+
+
+def overall(parts: list[Term], claim: Claim) -> Term:
+    return total([exp(1) if "e" in claim.variables else E, *parts])
+
+
+def relaxed(claim: Claim, base: Term, power: Fraction | int) -> Claim:
+    """The claim in which each rate's larger side has the further factor base^power.
+
+    >>> from boundcheck.terms import read_claim
+    >>> relaxed(read_claim("f ~~ g"), var("L"), 2)
+    g/L^2 <~ f <~ g*L^2
+    """
+
+    def scaled(side: Term, count: int) -> Term:
+        factor = raised(base, abs(count) * power) if count else ONE
+        return side / factor if count < 0 else multiplied(side, factor)
+
+    if claim.ops == (">~",):
+        return Claim((scaled(claim.sides[0], 1), claim.sides[1]), claim.ops, claim.domain)
+    sides, ops, count = [claim.sides[0]], [], 0
+    for position, link in enumerate(claim.links):
+        steps = [(link.op, link.right)]
+        if link.op == "~~" and position == 0:
+            sides, ops, steps = [scaled(link.right, -1), link.left], ["<~"], [("<~", link.right)]
+        elif link.op == "~~":
+            steps = [("<~", link.right), ("<~", link.left), ("<~", link.right)]
+        for op, side in steps:
+            count += 0 if op not in RATES else 1 if op == "<~" else -1
+            ops.append(op)
+            sides.append(scaled(side, count))
+    return Claim(tuple(sides), tuple(ops), claim.domain)

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.linalg import norm
+from scipy.linalg import expm
 
 from boundcheck import schatten as s
 from boundcheck import strategies as S
@@ -81,6 +82,8 @@ def test_the_search_never_leaves_the_strategy(strategy, inside):
     [
         (lambda x: (math.log(1 + x), x), st.floats(0, 1e-12)),
         (lambda x: (math.log(1 + x) / x, 1), st.floats(1e-20, 1)),
+        (lambda x: (math.log(1 + x) / x, 1), st.floats(1e-20, 1e-12)),
+        (lambda x: ((1 + 1 / x) ** x, math.e), st.integers(1, 10**18)),
         (lambda x: (0.4, (1 - math.cos(x)) / x**2), st.floats(1e-20, 1)),
         (lambda x: (1, (x + 1) - x), st.floats()),
         (lambda x: ((x[0] + x[1]) ** 2 - x[0] ** 2 - x[1] ** 2, 2 * x[0] * x[1]), st.tuples(*[st.floats(-1e6, 1e6)] * 2)),
@@ -91,6 +94,15 @@ def test_the_search_never_leaves_the_strategy(strategy, inside):
 )
 def test_rounding_underflow_and_overflow_refute_nothing(function, strategy):
     assert test(function, {"x": strategy}, **QUICK).status == "tested"
+
+
+def test_cancellation_at_round_numbers_is_no_jump():
+    def golden_thompson(scale):
+        A = scale * np.array([[1, 1, -1], [1, -1, 1], [-1, 1, 1]])
+        return 3, np.trace(expm(A) @ expm(-A))
+
+    verdict = test(golden_thompson, {"scale": st.floats(0, 20)}, **QUICK)
+    assert verdict.status == "tested" and "rounding" in verdict.notes[0]
 
 
 def test_what_is_set_aside_is_reported():
@@ -109,6 +121,9 @@ def test_what_is_set_aside_is_reported():
         (lambda x: (float(x > 5e4), 0.5), st.floats(0, 1e6)),
         (lambda x: (Fraction(10**30 + x, 10**30), 1), st.integers(0, 5)),
         (lambda x: (10**400 + x, 10**400), st.integers(0, 5)),
+        (lambda x: (1e8 - (x - 50000.0) ** 2 + 1e9, 1e9), st.integers(1, 10**5)),
+        (lambda x: (float(x), 1e6), st.integers(1, 10**9)),
+        (lambda x: (np.random.default_rng(x).random(), 0.99), st.integers(10**6, 10**9)),
         (lambda x: (len(x), 3), st.binary()),
     ],
 )

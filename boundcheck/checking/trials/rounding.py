@@ -7,16 +7,22 @@ failure is smooth. These tests can only turn a refutation into a doubt, which th
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
 from random import Random
+from typing import Any
 
 from ...results import Evidence
-from .record import ABSOLUTE_TOLERANCE, Record, Trial
+from .draws import Choice
+from .record import Record, Trial
 from .shrinking import digits_of
 
 #: Inputs between this and its reciprocal neither vanish beside 1 nor swallow it.
 _MODERATE = 1e3
 #: Up to here even a square keeps a 1 that is added to it.
 _SWALLOWS_NOTHING = 1e7
+_FACTORS = [Fraction(2 ** (step / 8)) for step in range(-24, 25)]
 _NUDGES = (4e-16, 1e-15, 1e-14, 1e-13, 1e-13, 1e-12, 1e-12, 1e-12)
 
 
@@ -24,34 +30,49 @@ def is_moderate(trial: Trial) -> bool:
     return all(not value or 1 / _MODERATE <= abs(value) <= _MODERATE for value in trial.floats)
 
 
-def is_believable(record: Record, trial: Trial) -> bool:
+def is_believable(record: Record, trial: Trial, *, simplest: bool) -> bool:
+    """`simplest` says that shrinking found no simpler failure."""
     comparison = trial.comparison
     assert comparison is not None
-    if comparison.evidence is not Evidence.FLOATING or not trial.floats:
+    if comparison.evidence is not Evidence.FLOATING:
         return True
+    # A large integer may be a seed, which no neighbour resembles. Rounding would have left a fainter failure to shrink to.
+    gross = simplest and comparison.excess > 1e-4 * comparison.size
+    if comparison.fails is None and not gross and _is_ragged(record, trial, _large_integers):
+        return False
+    if not trial.floats:
+        return True
+    nearby = _nudged(record, trial)
+    if record.out_of_time:
+        return False
+    steady = all(record.fails(near) and abs(excess - comparison.excess) <= abs(comparison.excess) / 4 for near, excess in nearby)
     if not is_moderate(trial):
-        return _survives_nudges(record, trial) and _sets_in_smoothly(record, trial)
-    # A plain failure at round numbers is believed as it stands: it may be a jump, such as floor's, that no nudge survives.
-    largest = max(1.0, *map(abs, trial.floats))
-    plain = comparison.excess > 1e-6 * max(comparison.size, largest**2)
-    return (plain and all(digits_of(value) <= 4 for value in trial.floats)) or _survives_nudges(record, trial)
+        return steady and _sets_in_smoothly(record, trial)
+    return steady or _is_a_jump(trial, [excess for _, excess in nearby])
 
 
-def _survives_nudges(record: Record, trial: Trial) -> bool:
-    """Changing the inputs' last digits must leave the failure, and about as large."""
+def _nudged(record: Record, trial: Trial) -> list[tuple[Trial, float]]:
+    """The instances with the inputs' last digits changed, and their excesses. The larger the failure, the more digits."""
     assert trial.comparison is not None
-    random, excess, largest = Random(0), trial.comparison.excess, max(map(abs, trial.floats))
+    random, largest = Random(0), max(map(abs, trial.floats))
+    widest = min(1e-8, 1e-3 * abs(trial.comparison.excess) / (trial.comparison.size or 1))
 
     def nudged(value: float, nudge: float) -> float:
         # Beside a large input, the digits of a small one that get lost are not its last.
         return value + min(nudge * largest, 1e-3 * abs(value)) * random.uniform(-1, 1)
 
-    for nudge in _NUDGES:
-        script = [nudged(c.value, nudge) if c.is_float else c.value for c in trial.choices]
-        nearby = record.try_choices(script)
-        if nearby.comparison and not (record.fails(nearby) and abs(nearby.comparison.excess - excess) <= abs(excess) / 4):
-            return False
-    return not record.out_of_time
+    nudges = (*_NUDGES, widest / 100, widest / 10, widest, widest)
+    trials = [record.try_choices([nudged(c.value, nudge) if c.is_float else c.value for c in trial.choices]) for nudge in nudges]
+    return [(near, near.comparison.excess) for near in trials if near.comparison]
+
+
+def _is_a_jump(trial: Trial, excesses: list[float]) -> bool:
+    """A plain failure at round numbers, around which the function takes a few levels, as floor does. Noise takes many."""
+    assert trial.comparison is not None
+    excess, largest = trial.comparison.excess, max(1.0, *map(abs, trial.floats))
+    if not excess > 1e-6 * max(trial.comparison.size, largest**2) or any(digits_of(value) > 4 for value in trial.floats):
+        return False
+    return sum(higher - lower > 1e-3 * excess for lower, higher in pairwise(sorted([excess, *excesses]))) < 3
 
 
 def _sets_in_smoothly(record: Record, trial: Trial) -> bool:
@@ -60,8 +81,8 @@ def _sets_in_smoothly(record: Record, trial: Trial) -> bool:
     def on_the_way(share: float) -> Trial:
         return record.try_choices([_between(c.value, share) if c.is_float else c.value for c in trial.choices])
 
-    if record.fails(on_the_way(0)):
-        return _survives_scaling(record, trial)
+    if record.fails(mildest := on_the_way(0)):  # The strategy may have no moderate inputs.
+        return not any(_is_ragged(record, end, _extreme_floats) for end in (mildest, trial))
     passing, failing = 0.0, 1.0
     for _ in range(40):
         middle = (passing + failing) / 2
@@ -81,13 +102,20 @@ def _sets_in_smoothly(record: Record, trial: Trial) -> bool:
     return (may_jump and plain) or after.excess - before.excess <= 1e-3 * abs(further.excess)
 
 
-def _survives_scaling(record: Record, trial: Trial) -> bool:
-    """Where a strategy has only tiny inputs, a gap of the size of 1's last digits must not come and go as they are scaled."""
-    assert trial.comparison is not None
-    if trial.comparison.excess > ABSOLUTE_TOLERANCE:
-        return True
-    scripts = ([c.value * 2 ** (step / 5) if c.is_float else c.value for c in trial.choices] for step in range(-12, 13))
-    return all(record.fails(near) or not near.comparison for near in map(record.try_choices, scripts)) and not record.out_of_time
+def _is_ragged(record: Record, trial: Trial, scaled: Callable[[Choice, Fraction], Any]) -> bool:
+    """Whether the failure comes and goes more than once as some of the inputs are scaled."""
+    scripts = ([scaled(choice, factor) for choice in trial.choices] for factor in _FACTORS)
+    failures = [record.fails(near) for near in map(record.try_choices, scripts) if near.comparison]
+    return sum(one != other for one, other in pairwise(failures)) > 2 or record.out_of_time
+
+
+def _extreme_floats(choice: Choice, factor: Fraction) -> Any:
+    return choice.value * float(factor) if choice.is_float and _between(choice.value, 0) != choice.value else choice.value
+
+
+def _large_integers(choice: Choice, factor: Fraction) -> Any:
+    """They bring rounding too: in floats, (1 + 1/n)^n exceeds e at some n near 10^8, and not at others."""
+    return round(choice.value * factor) if choice.is_integer and abs(choice.value) > _MODERATE else choice.value
 
 
 def _between(value: float, share: float) -> float:

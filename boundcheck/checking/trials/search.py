@@ -77,8 +77,9 @@ def _examine(record: Record, trials: list[Trial]) -> Trial | None:
         if suspect.comparison.evidence is Evidence.STATISTICAL:
             return suspect
         if sum(is_moderate(other) == is_moderate(suspect) for other in record.doubted) < _MOST_DOUBTS:
-            for candidate in dict.fromkeys((_shrink_failure(record, suspect), suspect)):
-                if is_believable(record, candidate):
+            shrunk = _shrink_failure(record, suspect)
+            for candidate in dict.fromkeys((shrunk, suspect)):
+                if is_believable(record, candidate, simplest=candidate is shrunk):
                     return candidate
             record.doubted.append(suspect)
     if broken := next((trial for trial in trials if trial.is_undefined), None):

@@ -1,0 +1,30 @@
+"""The exact VC dimension on a ball of a Hilbert space (not in the paper; see docs/margins.md)
+
+lemma_2.py shows that n shattered points need x = R^2/Delta^2 to reach a threshold: n - 1 for even n, and n - 1 - (n - 1)/n^2
+for odd n. Here the simplex is shattered at that threshold, and the formula is the last n whose threshold is reached.
+"""
+
+from functools import partial
+
+import boundcheck as bc
+
+exact = bc.bound("margins.vc_hilbert_exact")
+step = partial(bc.Lemma, supports=exact, source="docs/margins.md")
+HALF = "k integer, k >= 1"
+
+step(
+    "exact/simplex",
+    "Each split of the regular simplex has its centroids as the nearest points of the two hulls. By symmetry their squared "
+    "distance is the mean gap of Lemma 2, with S = n R^2 and Q = 0.",
+    expect="assumed",
+)
+SQUARED_MARGIN = "n^2*R^2/(4*j*(n - j)*(n - 1))"
+step("exact/even_simplex", f"{SQUARED_MARGIN} >= R^2/(n - 1)", f"R > 0, {HALF}, n := 2*k, j integer, 1 <= j <= n - 1")
+step("exact/odd_split", "j*(n - j) <= k*(k + 1)", f"{HALF}, n := 2*k + 1, j integer")
+step("exact/odd_simplex", f"{SQUARED_MARGIN} == R^2/(n - 1 - (n - 1)/n^2)", f"R > 0, {HALF}, n := 2*k + 1, j := k")
+
+# Between two thresholds the formula is the n of the lower one. Together these ranges cover every x > 0.
+step("exact/thresholds_rise", "2*k - 1 < 2*k - 2*k/(2*k + 1)^2 < 2*k + 1", HALF)
+step("exact/one_point", f"{exact.formula} == 1", f"{exact.where}, R^2/Delta^2 < 1")
+step("exact/even", f"{exact.formula} == 2*k", f"{exact.where}, {HALF}, 2*k - 1 <= R^2/Delta^2 < 2*k - 2*k/(2*k + 1)^2")
+step("exact/odd", f"{exact.formula} == 2*k + 1", f"{exact.where}, {HALF}, 2*k - 2*k/(2*k + 1)^2 <= R^2/Delta^2 < 2*k + 1")

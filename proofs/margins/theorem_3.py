@@ -1,0 +1,61 @@
+"""Theorem 3: the risk of a maximum-margin classifier in a Banach space
+
+The paper sketches its proof. For a Delta fixed in advance, the steps here reach the catalogue's explicit form by another route,
+and then compare that form with the printed rate. H is the annealed entropy at Delta/2.
+"""
+
+from functools import partial
+
+import boundcheck as bc
+
+bound = bc.bound("margins.risk_banach")
+explicit = bound.explicit
+entropy = bc.bound("margins.entropy_banach")
+step = partial(bc.Lemma, supports=bound, source="Theorem 3")
+shared = partial(
+    step,
+    supports=[bound, "margins.risk_hilbert", "margins.risk_heavy_tail", "margins.risk_spectral"],
+    source="Theorems 1 to 4, for a fixed Delta",
+)
+
+step(
+    "thm3/sketch",
+    "For a margin that depends on the data, the paper sketches an argument from fat shattering. Its lift of x to (x, 0) does not "
+    "carry the shifts that it is meant to absorb, so that case remains unproved.",
+    expect="assumed",
+    supports=shared.keywords["supports"],
+    source="Section 1.4",
+)
+step(
+    "thm3/lifted_type",
+    "T^p*vectors + scalars <= max(T, 1)^p*(vectors + scalars)",
+    "T > 0, 1 < p <= 2, vectors >= 0, scalars >= 0",
+    source="Section 1.4",
+)
+
+shared(
+    "thm3/errors_as_labelings",
+    "If a separating hyperplane has risk above eps, one of its two shifts by Delta/2 is a gap-tolerant classifier with no "
+    "training error and risk above eps/2. If that happens with probability b, any j given samples are just the errors of some "
+    "classifier with probability at least b (eps/2)^j. Summed over all subsets, by the binomial theorem, this is at most exp(H).",
+    expect="assumed",
+)
+shared("thm3/chord", "log(1 + eps/2) >= eps*log(3/2)", "0 <= eps <= 1")
+shared(
+    "thm3/confidence",
+    ["exp(H)/(1 + eps/2)^ell <= exp(H - ell*eps*log(3/2))", "== delta"],
+    "ell >= 1, H >= 0, 0 < delta < 1, eps := (H + log(1/delta))/(ell*log(3/2)), eps <= 1",
+)
+
+H = entropy.expr.subs("gamma", "p").subs("Delta", "Delta/2")
+step("thm3/explicit", f"({H} + log(1/delta))/(ell*log(3/2)) == {explicit.formula}", f"{explicit.where}, r > 0")
+# What the printed form hides. Its last term is bounded by 64*log(ell + 1) as soon as T*r*ell^(1/p) >= Delta.
+POLYLOG = "6*p^(1/p)*(1 - 1/p)^(1/p - 1)*log(ell + 1)^(1 - 1/p) + 64*log(ell + 1)*Delta/(T*r*ell^(1/p))"
+step("thm3/polylog", [f"polylog := {POLYLOG}", f"{explicit.formula} == ({bound.formula})/log(3/2)"], f"{explicit.where}, r > 0")
+step(
+    "thm3/rate",
+    f"{explicit.formula} <~ {bound.at(polylog=1)}",
+    f"{explicit.where}, T*r*ell^(1/p) >= Delta",
+    constant_depends_on="p",
+    ignore_logs=True,
+)

@@ -1,0 +1,34 @@
+"""Theorem 5: from the annealed entropy to the risk"""
+
+from functools import partial
+
+import boundcheck as bc
+
+bound = bc.bound("margins.deviation")
+entropy = bc.bound("margins.entropy_hilbert")
+risk = bc.bound("margins.risk_hilbert")
+step = partial(bc.Lemma, supports=bound, source="Theorem 5")
+
+step(
+    "thm5/cited",
+    "The theorem itself is cited. Its class depends on the sample, so the usual symmetrisation does not apply as it stands.",
+    expect="assumed",
+    source="Burges, as cited for Theorem 5",
+)
+step(
+    "thm5/accuracy",
+    f"{bound.formula} == delta",
+    "ell integer, ell >= 1, H >= log(2), 0 < delta < 1, eps := sqrt(32*(H + log(8/delta))/ell)",
+)
+H, RISK = entropy.at(r=1, Delta=1), risk.at(r=1, Delta=1, delta="1/2", polylog=1)
+step(
+    "thm5/slow_rate",
+    f"sqrt(32*({H} + log(16))/ell) <~ {RISK}",
+    "ell integer, ell >= 1",
+    ignore_logs=True,
+    expect="refuted",
+    supports=[bound, risk],
+    source="Section 1.2",
+    note="Section 1.2 draws Theorems 1 and 2 from Theorem 5, which gives only the square root of their rate. Section 1.4 "
+    "sketches another route, and theorem_3.py takes a third.",
+)

@@ -50,7 +50,7 @@ def decide(
 
 @contextmanager
 def _surviving(faults: list[str], goal: str) -> Iterator[None]:
-    """The searches are untrusted, so a fault in one cannot make a verdict wrong. The other goes on, and the verdict tells of it."""
+    """The searches are untrusted, so a fault in one cannot make a verdict wrong. The other goes on; the verdict says so."""
     try:
         yield
     except (ImportError, SyntaxError, MemoryError):

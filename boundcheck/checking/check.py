@@ -30,6 +30,7 @@ def check(
     >>> check("log(1+x) >= x - x^2/2", "x > -1")
     refuted (rigorous)   log(1 + x) >= x - x^2/2   where x > -1
       At x = -1/2 the left is log(1/2) = -0.693147... and the right is -5/8 = -0.625.
+      Note: log is the natural logarithm.
     >>> check("2^n >= n^2", "n integer, n >= 0").witness
     {'n': 3}
     """

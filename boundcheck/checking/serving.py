@@ -7,6 +7,7 @@ import faulthandler
 import importlib
 import os
 import pickle
+import pkgutil
 import sys
 import traceback
 from typing import IO, Any
@@ -57,7 +58,7 @@ def serve(preload: str, lifeline: str) -> None:
         with contextlib.suppress(Exception):  # The first call meets the same error, and hands it to the caller.
             importlib.import_module(preload)
         with contextlib.suppress(EOFError, BrokenPipeError):
-            while True:
+            while not _is_bloated():
                 send(_answers, _answer(receive(requests), _answers))
     os._exit(0)
 
@@ -66,8 +67,7 @@ def _answer(request: bytes, answers: IO[bytes]) -> bytes:
     try:
         target, args, options, budget = pickle.loads(request)
         if isinstance(target, str):
-            module, _, name = target.partition(":")
-            target = getattr(importlib.import_module(module), name)
+            target = pkgutil.resolve_name(target)
         send(answers, pickle.dumps(("started", None)))
         # The parent kills an overrun. Should it be unable to, this timer does: it runs in C, and needs no interpreter lock.
         faulthandler.dump_traceback_later(budget + GRACE + 2, exit=True)
@@ -99,6 +99,13 @@ def _die_with_parent(lifeline: int) -> None:
     watcher.register(lifeline)
     if watcher.poll(0):
         os._exit(0)
+
+
+def _is_bloated() -> bool:
+    """Whether earlier calls have left so much in the caches that the next one had better start afresh."""
+    with contextlib.suppress(OSError), open("/proc/self/statm") as sizes:
+        return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") > MEMORY_BYTES / 3
+    return False
 
 
 def _limit_memory() -> None:

@@ -57,21 +57,30 @@ def call(target: str | Callable[..., Any], *args: Any, budget: float = 10, **opt
     """
     budget = checked_budget(budget)
     request = pickle.dumps((target, args, options, budget))
-    worker = _take()
-    try:
-        failed, result = worker.run(request, budget)
-    except BaseException:  # Ctrl-C too: a worker in the middle of a call is of no further use.
-        worker.end()
-        raise
-    _give_back(worker)
-    if failed:
-        raise result
-    return result
+    for _ in range(MAX_IDLE + 2):
+        worker = _take()
+        try:
+            failed, result = worker.run(request, budget)
+        except _Gone:  # It retired, or was killed, while it was idle.
+            worker.end()
+            continue
+        except BaseException:  # Ctrl-C too: a worker in the middle of a call is of no further use.
+            worker.end()
+            raise
+        _give_back(worker)
+        if failed:
+            raise result
+        return result
+    raise RuntimeError(f"boundcheck could not start its worker process with {sys.executable}")
 
 
 def warm_up(module: str = "boundcheck.checking.attempts") -> None:
     """Have a worker ready, so that it imports `module` while the caller does something else."""
     _give_back(_take(module))
+
+
+class _Gone(Exception):
+    """The worker ended before it began the call."""
 
 
 class _Worker:
@@ -118,11 +127,13 @@ class _Worker:
                     progress = content
                 elif kind == "raised" and isinstance(content, MemoryError):
                     raise Stopped(False, progress)
+                elif kind == "raised" and isinstance(content, TimeoutError):  # It kept to the budget by itself.
+                    return True, Stopped(True, progress)
                 else:
                     return kind == "raised", content
         except (EOFError, BrokenPipeError):
-            if not started:
-                raise RuntimeError(f"boundcheck could not start its worker process with {sys.executable}") from None
+            if not started and not self.timed_out:
+                raise _Gone from None
             raise Stopped(self.timed_out, progress) from None
         finally:
             timer.cancel()

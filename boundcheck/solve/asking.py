@@ -73,6 +73,12 @@ def restricted(claim: Claim, *conditions: Relation) -> Claim:
     return replace(claim, domain=claim.domain & Domain(conditions))
 
 
+def with_constant(claim: Claim, name: str, value: Term) -> Claim:
+    """The claim at one value of the constant, which must meet the conditions that are on it alone."""
+    others = tuple(condition for condition in claim.domain.conditions if condition.variables != {name})
+    return replace(claim, domain=Domain(others, claim.domain.integers)).subs({name: value})
+
+
 def posed(session: Session, question: str, claim: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
     """The claim with the values of `at` put in."""
     stated = as_claim(claim, where)

@@ -94,7 +94,7 @@ def compare(
         status = Status.VACUOUS
     elif len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
         relaxed = replace(claim, domain=Domain(claim.domain.conditions)) if is_relaxed else claim
-        pieces = proved_pieces(session, relaxed, *claim.variables)
+        pieces = proved_pieces(session, relaxed, min(claim.variables))
         status = status_of(pieces)
     late = session.out_of_time and status in (Status.TESTED, Status.UNKNOWN)
     return Comparison(status=status, claim=claim, out_of_time=late, le=le, ge=ge, pieces=tuple(pieces))

@@ -15,7 +15,7 @@ from ..results.text import jsonable, point_text
 from ..results.verdict import as_sympy
 from ..terms import Claim, Domain, InputError, Relation, Term, num, var
 from .answer import Answer
-from .asking import ABSURD, Session, has_failed, is_established, known_name, posed
+from .asking import ABSURD, Session, has_failed, is_established, known_name, posed, with_constant
 
 if TYPE_CHECKING:
     from .extremum import Estimate
@@ -136,11 +136,9 @@ def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction, 
 
 def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant:
     """Check the ends: the closed form if there is one and it can be proved, and otherwise a decimal."""
-    from .extremum import with_constant
-
     assert found.value is not None
     claim, name, sign, form = answer.claim, answer.variable, found.sign, found.closed_form
-    scale = tolerance * (min(1, abs(found.value)) if form is not num(0) and found.value else 1)
+    scale = tolerance * (min(Fraction(1), abs(found.value)) if form is not num(0) and found.value else 1)
     unit = Fraction(10) ** (math.floor(math.log10(scale.numerator) - math.log10(scale.denominator) + 1e-9) - 1)
     nearest = round(found.value / unit) * unit
     bad, good = num(nearest + sign * unit), num(nearest - 4 * sign * unit)

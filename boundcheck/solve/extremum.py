@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby
@@ -21,6 +20,7 @@ from ..search.refuting.problem import Aim, Coordinate, OutOfTime, Problem, Sampl
 from ..search.refuting.recognising import closed_forms
 from ..search.refuting.solving import solve
 from ..terms import OO, ZERO, Claim, Domain, Term, num, var
+from .asking import with_constant
 
 _SIZES = tuple(map(Fraction, ("0", "1e-9", "1e-3", "1/10", "1/2", "1", "2", "10", "1e3", "1e9")))
 _LAST_RESORT = tuple(map(Fraction, ("1e-100", "1e-30", "1e30", "1e100")))
@@ -41,26 +41,19 @@ class Estimate:
     closed_form: Term | None = None
 
 
-def with_constant(claim: Claim, name: str, value: Term) -> Claim:
-    """The claim at one value of the constant, which must meet the conditions that are on it alone."""
-    others = tuple(condition for condition in claim.domain.conditions if condition.variables != {name})
-    return replace(claim, domain=Domain(others, claim.domain.integers)).subs({name: value})
-
-
 def estimate(
     claim: Claim, name: str, accuracy: Fraction, hint: tuple[Term, Verdict] | None, seed: int, seconds: float
-) -> Estimate | None:
+) -> Estimate:
     """`hint` is a value at which a longer search refuted the claim."""
-    with ctx.workprec(64), suppress(OutOfTime):
+    with ctx.workprec(64):
         return _Estimator(claim, name, seed, time.monotonic() + seconds).run(accuracy, hint)
-    return None
 
 
 def refute_at(claim: Claim, name: str, value: Term, sample: Sample, seed: int, seconds: float) -> Verdict | None:
     stated = with_constant(claim, name, value)
     sample = tuple(coordinate._replace(shape=coordinate.shape.subs({name: value})) for coordinate in sample)
     failure = RefuteSearch(stated, seed).advance(0, time.monotonic() + seconds, [sample] if sample else [])
-    return failure and failed(stated, failure, seed)
+    return failed(stated, failure, seed) if failure else None
 
 
 class _Estimator:
@@ -103,7 +96,7 @@ class _Estimator:
         marks = sorted(
             roundings(fraction(edge) * (1 + Fraction(1, 2**50)), 12)[0] for edge in edges if edge and abs(magnitude(edge)) < 999
         )
-        values = {mark + sign * size for mark in (0, *marks) for size in sizes for sign in (1, -1)}
+        values = {mark + sign * size for mark in (Fraction(0), *marks) for size in sizes for sign in (1, -1)}
         values |= {(a + b) / 2 for a, b in zip(marks, marks[1:], strict=False)}
         allowed = sorted(value for value in values if self.problem.admits(self._at(value, ()), self.own))
         found = {value: self._search(value, 1) for value in allowed}
@@ -152,7 +145,7 @@ class _Estimator:
         """
         sample = self._deepest(bad, sample) or sample
         for step in range(400):
-            width = max(min(abs(bad), 1), accuracy) * accuracy
+            width = max(min(abs(bad), Fraction(1)), accuracy) * accuracy
             holds = good
             while abs(holds - bad) > width:
                 middle = _between(bad, holds)

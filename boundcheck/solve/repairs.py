@@ -103,12 +103,13 @@ def _conditions(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Ve
     """For each variable, and then for all at once, the weakest usual condition under which the claim holds."""
     variables = [var(name) for name in sorted(claim.variables)[:_MOST_VARIABLES]]
     usual = [(">=", 0), (">", 0), ("<=", 0), (">=", 1), (">", 1), ("<=", 1), (">=", 2)]
-    ladders = [[(Relation(x, op, num(end)),) for op, end in usual] for x in variables]
+    ladders: list[list[tuple[Relation, ...]]] = [[(Relation(x, op, num(end)),) for op, end in usual] for x in variables]
     if verdict.subterm is not None:
         ladders.insert(0, _needs(verdict.subterm))
     together = [tuple(Relation(x, op, num(end)) for x in variables) for op, end in usual if op[0] == ">"]
     count = 0
-    for ladder in [*ladders, together] if len(variables) > 1 else ladders:
+    ladders += [together] if len(variables) > 1 else []
+    for ladder in ladders:
         if count >= _MOST_OF_A_KIND or (count and ladder is together):
             return
         for conditions in ladder:
@@ -135,7 +136,7 @@ def _needs(part: Term) -> list[tuple[Relation, ...]]:
 
 def _ranges(session: Session, claim: Claim) -> Iterator[Verdict]:
     if len(claim.variables) == 1 and not claim.is_rate:
-        pieces = proved_pieces(session, claim, *claim.variables, only="holds")
+        pieces = proved_pieces(session, claim, min(claim.variables), only="holds")
         yield from [piece.verdict for piece in pieces if piece.verdict is not None and not piece.is_point][-_MOST_OF_A_KIND:]
 
 

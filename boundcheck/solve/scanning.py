@@ -17,7 +17,7 @@ from flint import arb, ctx
 from ..kernel.witness import examine
 from ..search.refuting.balls import MAX_BITS, TooHard, Undefined, fraction, magnitude, rational
 from ..search.refuting.exact import decimal_exponent, neatest, roundings, simplest_between
-from ..search.refuting.problem import Coordinate, OutOfTime, Problem, State, working_bits
+from ..search.refuting.problem import Coordinate, Problem, State, working_bits
 from ..search.refuting.recognising import closed_forms
 from ..search.refuting.sampling import Sampler
 from ..search.refuting.solving import TURN
@@ -40,14 +40,11 @@ class _Probe(NamedTuple):
     label: tuple[Kind, int]
 
 
-def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: float) -> list[Piece] | None:
+def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: float) -> list[Piece]:
     """Pieces that cover the line, or the integers, in order. With `last_only`, only the last failure's end is located."""
     scanner = _Scanner(claim, name, time.monotonic() + seconds)
     with ctx.workprec(64):
-        try:
-            return scanner.pieces(scanner.survey(hints, last_only), last_only)
-        except OutOfTime:
-            return None
+        return scanner.pieces(scanner.survey(hints, last_only), last_only)
 
 
 class _Scanner:

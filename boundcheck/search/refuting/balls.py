@@ -145,9 +145,10 @@ class Evaluator:
             return lambda point: self.sums.value(term, point), 10
         parts, costs = zip(*map(self.compile, term.args), strict=True)
         cost = sum(costs) + _STEPS.get(term.op, 1)
+        action: Callable[..., arb]
         action = getattr(arb, term.op) if term.op in _EVERYWHERE else _ARITHMETIC.get(term.op) or getattr(self, f"_{term.op}")
         if term.op == "pow" and term.args[1].op == "num" and term.args[1].value == 2:
-            parts, action = parts[:1], lambda x: x * x
+            parts, action = parts[:1], self._square
         first, last = parts[0], parts[-1]
         if len(parts) == 1:
             return lambda point: action(first(point)), cost
@@ -156,6 +157,9 @@ class Evaluator:
         return lambda point: action(*(part(point) for part in parts)), cost
 
     _neg, _abs = staticmethod(operator.neg), staticmethod(abs)
+
+    def _square(self, x: arb) -> arb:
+        return x * x
 
     def _min(self, *values: arb) -> arb:
         return -self._max(*(-value for value in values))

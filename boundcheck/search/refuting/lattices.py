@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
 
-from flint import arb, fmpq, fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from ...terms import ONE, PI, ZERO, Term, num, var
 from .balls import fraction, magnitude
@@ -94,7 +94,7 @@ def _along_curve(problem: Problem, landmarks: Landmarks, point: dict[str, Term],
     for place in [place for place in (*landmarks.of(x, False)[0], *edges) if y in place.variables][:4]:
         ratio = (place / var(y)).subs({**point, y: num(2) ** 1000, TURN.name: 0})
         slope = _number(problem, ratio, 900)
-        if slope is None or not arb(2) ** -100 < abs(float(min(abs(slope), 2**200))) < 2**100:
+        if slope is None or not Fraction(1, 2**100) < abs(slope) < 2**100:
             continue
         top, bottom, top_before, bottom_before = 1, 0, 0, 1
         for _ in range(_MOST_CONVERGENTS):

@@ -67,7 +67,7 @@ class Aim(NamedTuple):
     by_ratio: bool = True
 
 
-class OutOfTime(Exception):
+class OutOfTime(TimeoutError):
     pass
 
 
@@ -265,7 +265,7 @@ def _written_bits(constant: Term) -> int:
         return max(constant.value.numerator.bit_length(), constant.value.denominator.bit_length())
     if constant.op in ("pow", "exp") and constant.args[-1].op == "num":
         base = _written_bits(constant.args[0]) if constant.op == "pow" else 2
-        return int(min(abs(constant.args[-1].value), 4000) * base)
+        return int(abs(constant.args[-1].value) * base)
     return 0
 
 

@@ -15,20 +15,17 @@ from .solving import solve
 exp, log, sqrt, atan, lambertw = map(function, ("exp", "log", "sqrt", "atan", "lambertw"))
 _X = var("x")
 #: (f, its inverse): x is recognised if f(x) is a simple fraction.
-_DISGUISES: list[tuple[Term, Callable[[Term], Term]]] = [
-    (_X, lambda r: r),
-    (_X**2, sqrt),
-    (exp(_X), log),
-    (log(_X), exp),
-    *((_X / c, lambda r, c=c: r * c) for c in (PI, E, log(2), PI**2, sqrt(PI))),  # type: ignore[misc]
-    *((_X * c, lambda r, c=c: r / c) for c in (PI, E, log(2), PI**2)),  # type: ignore[misc]
-    (_X**2 * PI, lambda r: sqrt(r / PI)),
-    (_X**2 / PI, lambda r: sqrt(r * PI)),
-    (_X**2 * E, lambda r: sqrt(r / E)),
-    (_X**2 / log(2), lambda r: sqrt(r * log(2))),
-    *((_X**n, lambda r, n=n: r ** Fraction(1, n)) for n in (3, 4, 5, 6)),  # type: ignore[misc]
-    (function("tan")(_X), atan),
-    (_X * exp(_X), lambertw),
+_DISGUISES = [
+    (_X, _X),
+    (exp(_X), log(_X)),
+    (log(_X), exp(_X)),
+    *((_X / c, _X * c) for c in (PI, E, log(2), PI**2, sqrt(PI))),
+    *((_X * c, _X / c) for c in (PI, E, log(2), PI**2)),
+    *((_X**2 / c, sqrt(_X * c)) for c in (ONE, PI, log(2))),
+    *((_X**2 * c, sqrt(_X / c)) for c in (PI, E)),
+    *((_X**n, _X ** Fraction(1, n)) for n in (3, 4, 5, 6)),
+    (function("tan")(_X), atan(_X)),
+    (_X * exp(_X), lambertw(_X)),
 ]
 _COMPANIONS = (E, 1 / E, PI, log(2), log(3))
 
@@ -58,10 +55,10 @@ def closed_forms(value: arb, bits: int, constants: Iterable[Term] = ()) -> list[
 
 
 def _guesses(value: arb, bits: int, constants: list[Term], evaluate: Callable[..., arb]) -> Iterator[Term]:
-    for disguise, reveal in _DISGUISES:
+    for disguise, inverse in _DISGUISES:
         for sign in (1, -1) if value < 0 else (1,):
             if (ratio := _simple_fraction(evaluate(disguise, sign * value), bits)) is not None:
-                yield sign * reveal(num(ratio))
+                yield sign * inverse.subs({"x": ratio})
     if (found := _relation([arb(1), value, value * value], bits)) and found[2]:
         yield from solve(found[0] + found[1] * _X + found[2] * _X**2, ZERO, "x")
     for constant in [c for c in dict.fromkeys(constants) if c.op != "num"][:16]:

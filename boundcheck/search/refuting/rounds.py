@@ -271,11 +271,11 @@ class RefuteSearch:
         for position in (p for p in descent.free if sample[p].name not in problem.integers):
             offsets = [sample[position].offset * (1 + fmpq(side, 2**40)) for side in (1, -1)]
             beside = [with_offset(sample, position, offset) for offset in offsets]
-            gaps = [problem.value(descent.aim.relation.gap, other) for other in beside]
+            above, below = (problem.value(descent.aim.relation.gap, other) for other in beside)
             values = {c.name: problem.value(var(c.name), sample, 60) for c in sample}
-            if None in gaps or None in values.values() or not all(problem.admits(s, problem.conditions) for s in beside):
+            if above is None or below is None or not above * below < 0 or descent.aim.relation not in self._aims:
                 continue
-            if gaps[0] * gaps[1] < 0 and descent.aim.relation in self._aims:
+            if all(value is not None for value in values.values()) and all(problem.admits(s, problem.conditions) for s in beside):
                 self.suspect = {name: num(roundings(fraction(value), 12)[0]) for name, value in sorted(values.items())}
 
     def _recognise(self, descent: Descent) -> None:

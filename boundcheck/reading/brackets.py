@@ -97,9 +97,9 @@ def _pair_bars(tokens: list[Token], bars: list[int], source: Source) -> None:
         following: dict[tuple[int, str], list[Pairing]] = {}
         for (depth, last), paths in ways.items():
             follows_operand = last == "UNFENCE" if before == "BAR" else before in ENDS_OPERAND
-            can_open = depth < _DEEPEST_BARS and (
-                after in STARTS_OPERAND or (after == "SIGN" and not (follows_operand and depth))
-            )
+            # Nobody opens a bar in the middle of `|x| - y` or `|x||y|`.
+            closes_naturally = follows_operand and depth > 0 and after in ("SIGN", "BAR")
+            can_open = depth < _DEEPEST_BARS and (after in STARTS_OPERAND or after == "SIGN") and not closes_naturally
             for kind, step, allowed in (("FENCE", 1, can_open), ("UNFENCE", -1, follows_operand and depth > 0)):
                 if allowed:
                     reached = following.setdefault((depth + step, kind), [])

@@ -59,6 +59,9 @@ class _Builder:
     def item(self, *parts: Piece | Token) -> Item:
         tokens = [part for part in parts if isinstance(part, Token)]
         relations = [token for token in tokens if token.type == "RELATION"]
+        if len(relations) > MAX_DEPTH:
+            cause = f"more than {MAX_DEPTH} relations in a row, which is the limit"
+            raise self.source.unreadable(relations[MAX_DEPTH], cause, "Split the chain.")
         for relation in relations:
             if relation.value == "=>":
                 if len(relations) > 1:
@@ -182,7 +185,8 @@ class _Builder:
             inside = Piece(term, "fraction" if term.op != "binomial" else "root", opener.end, closer.start, opener)
             items = [Item([inside], [], [], inside.start, inside.end)]
         if inside and opener.value == UNSEEN:
-            return replace(inside, start=opener.start, end=closer.end, braced=True)
+            inside.start, inside.end, inside.braced = opener.start, closer.end, True
+            return inside
         piece = Piece(None, "list", opener.start, closer.end, opener, items=items, brackets=opener.value + closer.value)
         if inside and inside.term is not None and inside.form != "infinity":
             if piece.brackets not in ("()", "[]", "{}"):

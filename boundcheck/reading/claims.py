@@ -119,12 +119,10 @@ def _chained(relations: list[Relation]) -> tuple[list[Term], list[str]]:
 
 def finite(claim: Claim) -> Claim:
     """SymPy can put infinity anywhere. It may end a sum, and `x < oo` says nothing."""
-    conditions = [
-        condition
-        for condition in claim.domain.conditions
-        if condition.op == "==" or not any(side.op == "var" for side in condition.sides) or not _is_idle(condition)
-    ]
+    conditions = [condition for condition in claim.domain.conditions if not _is_idle(condition)]
     for side in (*claim.sides, *(side for condition in conditions for side in condition.sides)):
+        if not side.args and side is not OO:
+            continue
         inner = (term.args[:3] if term.op in ("sum", "prod") else term.args for term in side.subterms(bound=True))
         if side is OO or any(OO in arguments for arguments in inner):
             raise InputError(f"infinity is not a real number, in {str(side)[:80]}. It can only end a sum or bound a variable.")
@@ -133,4 +131,6 @@ def finite(claim: Claim) -> Claim:
 
 def _is_idle(condition: Relation) -> bool:
     small, large = condition.sides if condition.op in ("<", "<=", "!=") else condition.sides[::-1]
-    return large is OO or small is -OO
+    return condition.op != "==" and (
+        (large is OO and small.op == "var") or (large.op == "var" and small.args == (OO,) and small.op == "neg")
+    )

@@ -29,7 +29,7 @@ class Context:
     mentions: dict[str, frozenset[str]] = field(default_factory=dict)
     #: How often each name stands where only a variable can.
     plain_uses: Counter[str] = field(default_factory=Counter)
-    #: Refusals that lapse if the name is used elsewhere as only a variable can be. The flag: lapses too if it is the name's only one.
+    #: (name, slight, refusal). It lapses if the name has a plain use, or if it is slight and the name's only doubt.
     doubts: list[tuple[str, bool, Callable[[], InputError]]] = field(default_factory=list)
 
     def meet(self, token: Token, source: Source) -> None:

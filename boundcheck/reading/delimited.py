@@ -109,7 +109,9 @@ def _first_data_row(rows: list[_Row]) -> int:
 def _is_numbered_header(cells: list[str], below: list[_Row]) -> bool:
     """pandas writes an unnamed index, and columns 0, 1, ..., as `,0,1`."""
     numbered = len(cells) > 1 and cells == ["", *map(str, range(len(cells) - 1))]
-    return numbered and bool(below) and all(row.cells[0] for row in below)
+    firsts = [row.cells[0] for row in below] if numbered else []
+    # Otherwise it may be a row of numbers whose first is missing.
+    return bool(firsts) and (firsts == list(map(str, range(len(firsts)))) or all(map(_is_name, firsts)))
 
 
 class _Table:
@@ -131,8 +133,11 @@ class _Table:
         """An empty column, or the row labels that pandas and R write under an empty corner."""
         if self.header[column]:
             return column == 0 and self.header[0] == "Unnamed: 0" and self.width > 1
-        is_index = column == 0 and self.width > 1 and all(self.header[1:])
-        return is_index or not any(len(row.cells) > column and row.cells[column] for row in self.rows)
+        if column == 0 and self.width > 1 and all(self.header[1:]):
+            firsts = [row.cells[0] for row in self.rows]
+            if len(set(firsts)) == len(firsts) and all(cell.isdigit() or not numerals.marks(cell) for cell in firsts):
+                return True
+        return not any(len(row.cells) > column and row.cells[column] for row in self.rows)
 
     def array(self) -> np.ndarray:
         for line, cells in self.rows:

@@ -53,7 +53,8 @@ def joined_relation(steps: tuple[Step, ...]) -> str:
         one, other = before.claim.ops[0], step.claim.ops[0]
         if _DIRECTIONS[one] != _DIRECTIONS[other] or one == "!=":
             raise InputError(
-                f"the relations point both ways, so nothing follows: line {before.line} has {one}, but line {step.line} has {other}.\n"
+                f"the relations point both ways, so nothing follows: "
+                f"line {before.line} has {one}, but line {step.line} has {other}.\n"
                 "  Turn one of them round, or split the chain there."
             )
     direction = _DIRECTIONS[pointing[0].claim.ops[0]] if pointing else ""

@@ -25,20 +25,28 @@ class Row:
 def arranged(tokens: list[Token], source: Source, notes: list[str]) -> list[Token]:
     """The tokens with continued lines joined, and one separator between any two formulas."""
     result: list[Token] = []
-    previous, start = None, 0
+    previous = None
+    # Of the formula so far: whether it has a relation, and whether it is only the conditions of a claim still to come.
+    stated = introducing = False
     for row in _rows(_without_asides(tokens, source, notes)):
-        _tidy(row, source, notes)
+        _tidy(row, source)
+        if result and row.tokens and result[-1].type == row.tokens[0].type == "SEP":
+            result[-1] = max(result[-1], row.tokens.pop(0), key=lambda separator: _STRENGTH.index(separator.value))
         if not row.tokens:
             continue
-        first = row.tokens[0]
-        if previous and _continues(result[start:], previous, row, source):
-            del result[start + _tail(result[start:], source, notes) :]
-        elif previous and first.type != "SEP":
-            introduced = result[start].is_separator("for") and not any(t.is_separator(":", "then") for t in result[start:])
-            result.append(replace(row.opening, value=":" if introduced else "row"))
-            start = start if introduced else len(result)
+        if previous is None:
+            introducing = row.tokens[0].is_separator("for") and not source.conditions
+        elif _continues(previous, row, source, stated=stated or introducing):
+            del result[len(result) - (0 if introducing else _remark_length(previous.tokens, source, notes)) :]
+        elif row.tokens[0].type != "SEP":
+            result.append(replace(row.opening, value=":" if introducing else "row"))
+            stated = introducing = False
         result += row.tokens
+        stated = stated or _states_something(row.tokens)
+        introducing = introducing and not any(token.is_separator(":", "then") for token in row.tokens)
         previous = row
+    while result and result[-1].is_separator(";", ":", "and"):
+        result.pop()
     return result
 
 
@@ -88,7 +96,7 @@ def _rows(tokens: list[Token]) -> list[Row]:
     return rows
 
 
-def _tidy(row: Row, source: Source, notes: list[str]) -> None:
+def _tidy(row: Row, source: Source) -> None:
     """Drop the spaces that only arrange, the closing punctuation and an equation's number."""
     kept: list[Token] = []
     separators: list[Token] = []
@@ -116,6 +124,10 @@ def _tidy(row: Row, source: Source, notes: list[str]) -> None:
         kept.append(token)
         stated = stated or (token.type in ("RELATION", "KIND") and index in outside)
     row.punctuated = any(separator.value not in _SOFT for separator in separators)
+    if words := [separator for separator in separators if separator.value in ("for", "then", "and", ":")]:
+        kept.append(words[-1])
+    elif row.punctuated and not kept and source.text[row.opening.end - 1] in "$)":  # between two inline formulas
+        kept.append(replace(separators[0], value=";"))
     row.tokens = _without_label(kept, is_later=row.opening.end > 0)
 
 
@@ -143,17 +155,15 @@ def _without_label(tokens: list[Token], *, is_later: bool) -> list[Token]:
     return tokens
 
 
-def _continues(formula: list[Token], previous: Row, row: Row, source: Source) -> bool:
+def _continues(previous: Row, row: Row, source: Source, *, stated: bool) -> bool:
     first = row.tokens[0]
-    if (
-        first.type in ("RELATION", "TIMES")
-        or formula[-1].type not in ENDS_OPERAND
-        or (first.type == "KIND" and len(row.tokens) == 1)
-    ):
+    if first.type in ("RELATION", "TIMES") or previous.tokens[-1].type not in ENDS_OPERAND:
         return True
-    if first.type == "SEP" or previous.punctuated or (formula[0].is_separator("for") and first.value != "+"):
+    if first.type == "KIND" and len(row.tokens) == 1:
+        return True
+    if first.type == "SEP" or previous.punctuated:
         return False
-    if not _states_something(formula):
+    if not stated:
         return not source.conditions
     states = _states_something(row.tokens)
     if first.type == "SIGN":
@@ -161,24 +171,23 @@ def _continues(formula: list[Token], previous: Row, row: Row, source: Source) ->
             return True
         if row.opening.style or source.conditions:
             return False
-        raise source.unreadable(
-            first, "this line may go on with the last one or start another formula", "Join the lines, or add a comma."
-        )
+        cause = "this line may go on with the last one or start another formula"
+        raise source.unreadable(first, cause, "Join the lines, or add a comma.")
     if not states and (row.indented or row.opening.style == "multline"):
         raise source.unreadable(first, "this line may be a factor of the last one", r"Start it with \times, + or a relation.")
     return False
 
 
-def _tail(formula: list[Token], source: Source, notes: list[str]) -> int:
-    """Where the remark after a continued line starts. It justifies that line, and the next goes on from what it follows."""
-    if source.conditions or formula[-1].type not in ENDS_OPERAND or formula[0].type == "SEP":
-        return len(formula)
-    separators = [index for index, token in top_level(formula) if token.type == "SEP"]
-    if not separators or any(formula[index].value in ("then", ":") for index in separators):
-        return len(formula)
-    if formula[separators[0]].value not in ("for", "column") and formula[separators[0] + 1].value != "(":
-        raise source.unreadable(
-            formula[separators[0]], "the next line may continue either formula", "Give each a line of its own.", formula[-1]
-        )
-    _note_aside(source.quote(formula[separators[0] + 1], formula[-1]), notes)
-    return separators[0]
+def _remark_length(line: list[Token], source: Source, notes: list[str]) -> int:
+    """How many tokens at the end of a continued line only justify it. The next line goes on from what they follow."""
+    if source.conditions or line[-1].type not in ENDS_OPERAND:
+        return 0
+    separators = [index for index, token in top_level(line) if token.type == "SEP"]
+    if not separators or any(line[index].value in ("then", ":") for index in separators):
+        return 0
+    start = separators[0]
+    if line[start].value not in ("for", "column") and line[start + 1].value != "(":
+        cause = "the next line may continue either formula"
+        raise source.unreadable(line[start], cause, "Give each a line of its own.", line[-1])
+    _note_aside(source.quote(line[start + 1], line[-1]), notes)
+    return len(line) - start

@@ -10,10 +10,9 @@ from ..terms import InputError
 from ..terms.limits import MAX_DEPTH, MAX_TEXT_LENGTH
 from . import commands
 
-DEFINING_COMMANDS = (
-    "newcommand renewcommand providecommand DeclareRobustCommand NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand "
-    "DeclareMathOperator DeclarePairedDelimiter def gdef edef xdef let"
-).split()
+_DEFINING = """newcommand renewcommand providecommand DeclareRobustCommand NewDocumentCommand RenewDocumentCommand
+    DeclareDocumentCommand DeclareMathOperator DeclarePairedDelimiter def gdef edef xdef let"""
+DEFINING_COMMANDS = frozenset(_DEFINING.split())
 _UNIT = re.compile(r"\\[A-Za-z]+|\\.|%[^\n]*|#[1-9]|.", re.DOTALL)
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _BLANK = re.compile(r"(?:\s|%[^\n]*)*")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-_SPELLINGS = str.maketrans(dict.fromkeys("\u2212\u2013", "-") | dict.fromkeys("\u00a0\u202f\u2009'\u2019", " "))
+_SPELLINGS = dict.fromkeys(map(ord, "\u2212\u2013"), "-") | dict.fromkeys(map(ord, "\u00a0\u202f\u2009'\u2019"), " ")
+_SPELLINGS |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF0B, 0xFF1A)}
 _EXPONENT = r"(?:[eEdD][-+]?[0-9]{1,4})?"
 #: By decimal mark. The other mark, or a space, may group the thousands.
 _NUMERAL = {
@@ -20,7 +21,7 @@ _MISSING = re.compile(r"[-+]?(nan|inf|infinity|∞)|na|n/a|<na>|null|none|\?|-+|
 
 
 def tidy(cell: str) -> str:
-    """The cell with one spelling of the minus sign and of the space."""
+    """The cell with one spelling of each digit, sign and space."""
     return cell.translate(_SPELLINGS).strip()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 
 from ..terms import InputError, Term, apply
 from ..terms.limits import MAX_DEPTH
@@ -114,28 +115,21 @@ def _check_reach(left: Piece, right: Piece, loose: str, start: int, source: Sour
     raise _may_reach(left, right, loose, start, source)
 
 
+def _value(piece: Piece) -> Fraction | None:
+    return piece.term.value if piece.term is not None and piece.term.op == "num" else None
+
+
 def _check_numbers(left: Piece, right: Piece, source: Source) -> None:
-    one, other = source.quote(left), source.quote(right)
-    as_product = f"{one}{source.times}{other}"
-    after_number = left.term is not None and left.term.op == "num" and one.rstrip("}")[-1:].isdigit() and "frac" not in one
-    if source.mathematica:
+    if source.mathematica or (_value(left) is None and _value(right) is None and right.first.type != "NUMBER"):
         return
-    if (
-        after_number
-        and right.form == "fraction"
-        and right.term is not None
-        and right.term.op == "num"
-        and 0 < right.term.value < 1
-    ):
+    one, other = source.quote(left), source.quote(right)
+    as_product, is_spaced = f"{one}{source.times}{other}", left.end < right.start
+    after_number = _value(left) is not None and one.rstrip("}")[-1:].isdigit() and "frac" not in one
+    if after_number and right.form == "fraction" and 0 < (_value(right) or 0) < 1:
         raise source.ambiguous(left, "this may be a product or a mixed number", (as_product, f"{one} + {other}"), right)
-    if (
-        right.form == "group"
-        and re.fullmatch(r"\([0-9.]+\)", other)
-        and left.end < right.start
-        and not source.text[right.end :].strip(" .\n")
-    ):
+    if is_spaced and re.fullmatch(r"\([0-9.]+\)", other) and not source.text[right.end :].strip(" .\n"):
         raise source.ambiguous(right, "this may be a factor or the equation's number", (as_product, "the formula without it"))
-    if one in ("0", "1") and left.end < right.start and right.first.type != "NUMBER" and right.form != "fraction":
+    if is_spaced and one in ("0", "1") and right.first.type not in ("NUMBER", "FRACTION"):
         raise source.ambiguous(
             left, "this may be a product, or two formulas with no comma", (f"{one}, {other}", as_product), right
         )

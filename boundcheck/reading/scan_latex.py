@@ -40,6 +40,9 @@ class Stretch:
     prose: bool = False
     in_text: bool = False
 
+    def part(self, start: int, end: int) -> Stretch:
+        return Stretch(start, end, self.font, self.prose, self.in_text)
+
 
 class LatexScanner(TextScanner):
     """A command with arguments puts them on `todo`, with the tokens that go between them, so that nothing recurses."""
@@ -83,7 +86,7 @@ class LatexScanner(TextScanner):
 
     def then(self, resume: int, *tasks: Stretch | Token) -> int:
         """Do these tasks, and after them go on from `resume`."""
-        self.todo += [replace(self.stretch, start=resume), *reversed(tasks)]
+        self.todo += [self.stretch.part(resume, self.end), *reversed(tasks)]
         return self.end
 
     def finish(self, token: Token) -> None:
@@ -104,7 +107,7 @@ class LatexScanner(TextScanner):
             self.tokens.append(token)
 
     def holds_one_symbol(self, closer: Token) -> bool:
-        r"""Whether these braces are idle, as in {x}_1 and \Big{(}. After a function they show what its argument is meant to be."""
+        r"""Whether these braces are idle, as in {x}_1 and \Big{(}. After a function they mark its argument."""
         if (
             len(self.tokens) < 2
             or (self.tokens[-2].type, self.tokens[-2].style) != ("OPEN", "group")
@@ -118,7 +121,7 @@ class LatexScanner(TextScanner):
         """TeX's next argument, a braced group or one symbol, and where it ends."""
         start = end = self.skip(at)
         if start in self.closing:
-            return replace(self.stretch, start=start + 1, end=self.closing[start]), self.closing[start] + 1
+            return self.stretch.part(start + 1, self.closing[start]), self.closing[start] + 1
         missing = 1
         for _ in range(MAX_DEPTH):
             end = self.skip(end)
@@ -128,7 +131,7 @@ class LatexScanner(TextScanner):
             missing += commands.ARGUMENTS.get(command[0][1:], 0) - 1 if command else -1
             end = command.end() if command else self.closing.get(end, end) + 1
             if not missing:
-                return replace(self.stretch, start=start, end=end), end
+                return self.stretch.part(start, end), end
         raise self.source.too_deep(Token("", "", start, end))
 
     def skip(self, at: int) -> int:
@@ -261,7 +264,7 @@ class LatexScanner(TextScanner):
         if name == "not" and (negated := self.match(_NEGATED, end)):
             return self.add("RELATION", commands.NEGATIONS[SIGNS[negated[1]][1]], at, negated.end())
         if name in commands.SWITCHES:
-            return self.scan_font(commands.SWITCHES[name], replace(self.stretch, start=end), at, self.end)
+            return self.scan_font(commands.SWITCHES[name], self.stretch.part(end, self.end), at, self.end)
         if name in commands.ARGUMENTS:
             return self.scan_arguments(name, at, end)
         return self.refuse(at, end, f"{command} is not a known command", commands.remedy_for(name))

@@ -24,6 +24,7 @@ _SUPERSCRIPT = re.compile(f"[{''.join(SUPERSCRIPTS)}]+")
 _POSITIVE_PART = re.compile(r"_\+|₊")
 _INFINITY = re.compile(r"""float\(\s*["']inf["']\s*\)""")
 _NEXT = re.compile(r"\s*(.?)", re.DOTALL)
+_LONGEST_MARKED_NAME = 100
 _GREEK_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
 
 
@@ -156,7 +157,7 @@ class TextScanner:
             return self.add("POSTFIX", "+", at, part.end())
         if above := self.match(_SUPERSCRIPT, at):
             return self.add_script("SUP", "".join(SUPERSCRIPTS[character] for character in above[0]), at, above.end())
-        if last.type == "NAME" and self.text[at] in COMBINING_MARKS and last.end == at:
+        if last.type == "NAME" and self.text[at] in COMBINING_MARKS and last.end == at and len(last.value) < _LONGEST_MARKED_NAME:
             last.value, last.end = marked(last.value, COMBINING_MARKS[self.text[at]]), at + 1
             return last.end
         below = self.match(_SUBSCRIPT, at)

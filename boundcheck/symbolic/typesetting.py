@@ -14,14 +14,12 @@ _RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "<~": r"\less
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
 _HEADS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "zeta", "min", "max")},
-    **{
-        "asin": r"\arcsin",
-        "acos": r"\arccos",
-        "atan": r"\arctan",
-        "gamma": r"\Gamma",
-        "log2": r"\log_{2}",
-        "log10": r"\log_{10}",
-    },
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+    "gamma": r"\Gamma",
+    "log2": r"\log_{2}",
+    "log10": r"\log_{10}",
 }
 _LOOKS_LIKE_A_CALL = re.compile(r"\\left\(")
 

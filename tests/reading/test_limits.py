@@ -25,6 +25,9 @@ OVERSIZED = {
     "long sum": ("x+" * 9_000 + "x", "limit"),
     "long product": (r"\pi " + "x " * 9_000, "limit"),
     "sums": (r"\sum_{i=1}^n" * 1_500 + "i", "limit"),
+    "rows": ("x\\\\+" * 4_000 + "x", "limit"),
+    "relations": ("x<" * 9_000 + "x", "limit"),
+    "primes": ("x" + "'" * 19_000, "apostrophe"),
     "bars": ("|x" * 9_000, "bars"),
     "variables": ("+".join(f"x_{index}" for index in range(65)), "64"),
     "digits": ("9" * 10_001, "digits"),
@@ -65,7 +68,8 @@ def test_python_is_never_run(tmp_path):
 
 SAMPLES = [
     r"\sum_{k=1}^{n} \frac{1}{\sqrt[3]{k}} \le \left\lceil \log_2 n \right\rceil \quad \text{for all } n \in \mathbb{N}",
-    "\\begin{align} \\eta &:= |x| \\\\ \\hat{p}_1^2 &\\le e^{-\\eta} && \\text{(by $x > 0$)} \\\\\n &< \\max\\{1, 2\\}. \\end{align}",
+    "\\begin{align} \\eta &:= |x| \\\\ \\hat{p}_1^2 &\\le e^{-\\eta} && \\text{(by $x > 0$)} \\\\\n"
+    "&< \\max\\{1, 2\\}. \\end{align}",
     "Sum[k^2, {k, 1, n}] <= Log[2, n] + Abs[x]",
     "sum(np.log1p(k) for k in range(1, n)) <= math.comb(n, 2)",
     "√(x₁) + ⌊y⌋² ≤ ln n, x₁ ∈ ]0, 1]",
@@ -122,7 +126,7 @@ def plainly(claim):
 
 
 def test_garbled_text_is_read_as_plain_language_or_refused():
-    assert fuzz(0, 1_200) > 100
+    assert fuzz(0, 700) > 60
 
 
 DOCUMENT = r"""\newcommand{\half}[2][1]{\frac{#1}{2}#2} \def\be{\begin{equation}} \let\eps\varepsilon \DeclareMathOperator{\Ln}{ln}

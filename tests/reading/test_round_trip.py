@@ -37,8 +37,16 @@ def terms(seed, count=250):
 
 
 OPERATIONS = {
-    **{"add": mpmath.fadd, "sub": mpmath.fsub, "mul": mpmath.fmul, "div": mpmath.fdiv, "neg": mpmath.fneg, "pow": mpmath.power},
-    **{"abs": abs, "max": max, "min": min, "log2": lambda x: mpmath.log(x, 2)},
+    "add": mpmath.fadd,
+    "sub": mpmath.fsub,
+    "mul": mpmath.fmul,
+    "div": mpmath.fdiv,
+    "neg": mpmath.fneg,
+    "pow": mpmath.power,
+    "abs": abs,
+    "max": max,
+    "min": min,
+    "log2": lambda x: mpmath.log(x, 2),
 }
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .output import say_help
+from .output import complain, say_help
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -117,15 +117,21 @@ def cluster(address: str | None, jobs: int) -> Iterator[Executor | None]:
         return
     if jobs > 1:
         raise click.UsageError("--jobs and --scheduler exclude each other: a cluster has its own workers.")
+    import socket
+
     from ..report.extras import import_extra
     from ..terms import InputError
 
     distributed = import_extra("distributed", extra="cluster", purpose="--scheduler")
     try:
+        # A Client that fails to connect takes a long time to go away, so knock first.
+        socket.create_connection(distributed.comm.get_address_host_port(address), SECONDS_TO_CONNECT).close()
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, OverflowError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address} ({error}). An address looks like tcp://127.0.0.1:8786."
         ) from None
     with client:
+        if not client.nthreads():
+            complain(f"The cluster at {address} has no workers yet. Waiting for one; Ctrl-C stops.")
         yield client.get_executor(pure=False)

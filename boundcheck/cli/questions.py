@@ -12,7 +12,7 @@ from .claims import exit_code
 from .options import Command, assignments, budget_option, complete_names, given, json_option, seed_option, where_option
 from .output import say_json, say_verdict, users_code
 
-_BOUND_NAME = re.compile(r"[a-z]+\.[a-z_]+(/\w+)*|.+\.py:.+")
+_BOUND_NAME = re.compile(r"([a-z]+\.)?[a-z_]{4,}(/repaired|/explicit)*|.+\.py:.+")
 
 
 def _question(function: Callable[..., int]) -> Callable[..., int]:
@@ -38,13 +38,19 @@ def _ask(question: str, *arguments: Any, values: tuple[str, ...], at: tuple[str,
 
 
 def _bound_or_text(text: str) -> Any:
-    """No formula has a dot between two words, so such a text names a bound."""
-    if not _BOUND_NAME.fullmatch(text.strip()) or text.strip().startswith(("math.", "np.", "numpy.")):
+    """A bound if the text is its name, with or without the paper's. A single word could otherwise pass for a variable."""
+    if not _BOUND_NAME.fullmatch(name := text.strip()):
         return text
     from ..report.targets import find_bound
+    from ..terms import InputError
 
-    with users_code():
-        return find_bound(text.strip()).bound
+    try:
+        with users_code():
+            return find_bound(name).bound
+    except InputError:
+        if "." in name:
+            raise
+        return text
 
 
 @click.command(cls=Command)

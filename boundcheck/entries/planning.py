@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..results import Status, Verdict
+from ..results.text import jsonable
 from ..terms import InputError
 from .lemma import CONCLUSION, Lemma
 from .outcome import FAILURES, Assumption, Declared, Unread
 from .plan import Plan, Task
 from .portable import Portable, as_printed
+from .running import pickles
 
 if TYPE_CHECKING:
     from ..reading.document import Display
@@ -81,7 +84,10 @@ def plan_bound(portable: Portable, group: str = "") -> Plan:
 
 
 def _run_property(portable: Portable, name: str, seed: int) -> Verdict:
-    return portable.bound.properties()[name].run(seed)
+    verdict = portable.bound.properties()[name].run(seed)
+    if portable.here is None and not pickles(verdict):  # an instance may hold a lambda, and has to travel back
+        return replace(verdict, point=jsonable(verdict.point), tightest=jsonable(verdict.tightest))
+    return verdict
 
 
 def plan_documents(paths: Sequence[Path], unmarked: bool = False) -> Plan:

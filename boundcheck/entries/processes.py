@@ -12,7 +12,8 @@ import sys
 import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -63,7 +64,8 @@ class _Worker:
     def __init__(self, context: Any) -> None:
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end,))
-        self.process.start()
+        with _deaf_to_ctrl_c():
+            self.process.start()
         far_end.close()
 
     def stop(self) -> None:
@@ -71,6 +73,20 @@ class _Worker:
         self.process.join(SECONDS_TO_STOP)
         self.process.kill()
         self.process.join()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile inherits this, and so prints no traceback if Ctrl-C comes while it is starting up."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection) -> None:

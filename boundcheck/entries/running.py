@@ -55,7 +55,7 @@ def _outcomes(function: Callable[[Any], Any], work: list[Any], jobs: int, execut
     sent: dict[int, Any] = {}
     if executor is not None or (jobs > 1 and len(work) > 1):
         shares_memory = isinstance(executor, ThreadPoolExecutor)
-        sent = {index: item for index, item in enumerate(work) if shares_memory or _pickles((function, item))}
+        sent = {index: item for index, item in enumerate(work) if shares_memory or pickles((function, item))}
         if executor is None:
             yield from in_processes(function, sent, jobs, multiprocessing.get_context("spawn"), attempts=2)
         else:
@@ -93,7 +93,7 @@ def _on_executor(function: Callable[[Any], Any], work: dict[int, Any], executor:
     yield from in_processes(function, stranded, width, multiprocessing.get_context(), attempts=1)
 
 
-def _pickles(value: object) -> bool:
+def pickles(value: object) -> bool:
     try:
         pickle.dumps(value)
     except (pickle.PicklingError, AttributeError, TypeError):

@@ -159,7 +159,7 @@ class Slice:
 def slices(claim: Claim, point: dict[str, Term], most: int) -> tuple[tuple[str, str], list[Slice]]:
     """The failing relation's sides as text, and slices along the variables that can move without leaving the domain."""
     finding = examine(claim, point)
-    holders = (link for link in claim.links if any(finding.subterm in side.subterms() for side in link.sides))
+    holders = (link for link in claim.links if any(part is finding.subterm for part in link.gap.subterms()))
     link = next(holders, claim.links[0]) if finding.link is None else finding.link
     one = Claim.of(link, claim.domain)
     found = []

@@ -65,24 +65,27 @@ class Sheet:
         self.line()
         self.paragraph(styled(text, "bold"))
 
-    def table(self, rows: Sequence[Sequence[Cell]], *, right: Collection[int] = (), wrapping: int | None = None) -> None:
-        """The first row names the columns. Those in `right` are flush right, and `wrapping` gives way if room is short."""
+    def table(self, rows: Sequence[Sequence[Cell]], *, right: Collection[int] = (), wrapping: Sequence[int] = ()) -> None:
+        """The first row names the columns. Those in `right` are flush right, and those in `wrapping` give way in turn."""
         titles, body = [str(title) for title in rows[0]], [[_as_text(cell) for cell in row] for row in rows[1:]]
         widths = widths_of(rows)
         excess = width_of(rows) - self.width
-        if wrapping is not None and excess > 0:
+        if wrapping and excess > 0:
             # First, a title that is flush right may reach over the column before it.
             for at in (at for at in right if at < len(widths) and widths[at]):
                 spare = max(0, min(widths[at] - widths_of(body)[at], widths[at - 1] - len(titles[at - 1]), excess))
                 widths[at], excess = widths[at] - spare, excess - spare
-            widths[wrapping] = max(min(NARROWEST, widths[wrapping]), widths[wrapping] - excess)
+            for at in wrapping:
+                longest_word = max((len(word) for cells in body for word in cells[at].plain.split()), default=0)
+                spare = max(0, min(widths[at] - max(NARROWEST, longest_word), excess))
+                widths[at], excess = widths[at] - spare, excess - spare
         header, start = "", 0
         for at in (at for at, width in enumerate(widths) if width):
             header = header.ljust(start + (widths[at] - len(titles[at]) if at in right else 0)) + titles[at]
             start += widths[at] + GAP
         self.line(styled(header, "dim"))
         for cells in body:
-            columns = [self._wrapped(cell, widths[at]) if at == wrapping else [cell] for at, cell in enumerate(cells)]
+            columns = [self._wrapped(cell, widths[at]) if at in wrapping else [cell] for at, cell in enumerate(cells)]
             for depth in range(max(map(len, columns))):
                 parts = [column[depth] if depth < len(column) else Text() for column in columns]
                 padded = [_padded(part, widths[at], at in right) for at, part in enumerate(parts) if widths[at]]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .report import Report
     from .sweeps import Sweep
 
+MOST_REMARKS = 10
 _STANDINGS = {"holds": ("holds", "green"), "false": ("false as printed", "red"), "unproved": ("unproved in its source", "yellow")}
 
 
@@ -29,7 +30,7 @@ def catalogue_text(papers: Mapping[str, Sequence[Bound]], width: int, colour: bo
             rows.append((f"  {bound.name}", bound.source, bound.side, standing, " ".join(bound.parameters)))
         if width_of(rows) > sheet.width:
             rows = [(*row[:2], *row[3:]) for row in rows]
-        sheet.table(rows, wrapping=1)
+        sheet.table(rows, wrapping=(1, len(rows[0]) - 1))
     sheet.line()
     sheet.paragraph(styled("`boundcheck show NAME` states a bound, and says what is proved for it.", "dim"))
     return str(sheet)
@@ -46,10 +47,10 @@ def bound_text(bound: Bound, width: int, colour: bool) -> str:
     for label, variant in (("explicit", bound.explicit), ("repaired", bound.repaired)):
         if variant is not None:
             fields.append((label, [*statement(variant, beside=bound), variant.note]))
-    properties = bound.properties().items()
-    fields.append(
-        ("tests", [f"{name.removeprefix(bound.name)}: {each.description}" for name, each in properties if each.description])
-    )
+    tests: dict[str, str] = {}  # a repair inherits its bound's properties, which need describing only once
+    for name, each in bound.properties().items():
+        tests.setdefault(each.description, name.removeprefix(f"{bound.name}/"))
+    fields.append(("tests", [f"{label}: {description}" for description, label in tests.items() if description]))
     for label, lines in fields:
         field(sheet, label, lines, indent=2)
     return str(sheet)
@@ -67,22 +68,40 @@ def sweep_text(table: Sweep, width: int, colour: bool) -> str:
     if len(table.rows) == 1:
         row = table.rows[0]
         sheet.line(styled(row["value"] or row["exact"], "bold"))
-        if row["value"] not in (None, row["exact"]) and len(row["exact"]) <= 200:
-            sheet.paragraph(f"Exactly {row['exact']}.", "  ")
-    else:
-        cells = table.cells()
-        sheet.table(cells, right=range(len(cells[0]) - 1))
-    for remark in sweep_remarks(table):
-        sheet.paragraph(remark, "  " * (len(table.rows) == 1))
+        exact = [f"Exactly {row['exact']}."] if row["value"] not in (None, row["exact"]) and len(row["exact"]) <= 200 else []
+        for remark in exact + row["notes"]:
+            sheet.paragraph(remark, "  ")
+        return str(sheet)
+    header, *cells = table.cells()
+    body = [[*line, styled(_flags(row), "yellow")] for line, row in zip(cells, table.rows, strict=True)]
+    sheet.table([[*header, "remarks" * any(str(line[-1]) for line in body)], *body], right=range(len(header) - 1))
+    for note in _shared_notes(table):
+        sheet.paragraph(note)
     return str(sheet)
 
 
 def sweep_remarks(table: Sweep) -> list[str]:
-    """Each row's notes after the values that set it apart. A note that every row has is said once."""
-    shared = [note for note in table.rows[0]["notes"] if all(note in row["notes"] for row in table.rows)]
+    """What CSV has no place for: the notes that every row has, then the first few rows' own."""
+    shared = _shared_notes(table)
     varying = [at for at, values in enumerate(zip(*table.labels, strict=True)) if len(set(values)) > 1]
-    remarks = list(shared)
-    for labels, row in zip(table.labels, table.rows, strict=True):
-        if own := [note for note in row["notes"] if note not in shared]:
-            remarks.append(f"{', '.join(f'{table.columns[at]}={labels[at]}' for at in varying)}: {' '.join(own)}")
-    return remarks
+    own = [
+        f"{', '.join(f'{table.columns[at]}={labels[at]}' for at in varying)}: {_flags(row)}"
+        for labels, row in zip(table.labels, table.rows, strict=True)
+        if row["notes"] != shared
+    ]
+    if len(own) > MOST_REMARKS:
+        own[MOST_REMARKS - 1 :] = [f"... and {len(own) - MOST_REMARKS + 1} more rows. Without --csv the table has them all."]
+    return shared + own
+
+
+def _shared_notes(table: Sweep) -> list[str]:
+    return [note for note in table.rows[0]["notes"] if all(note in row["notes"] for row in table.rows)]
+
+
+def _flags(row: Mapping[str, Any]) -> str:
+    """A row's notes in a few words."""
+    flags = ["a limit" * bool(row["limits"]), "no better than trivial" * (row["beats_trivial"] is False)]
+    if row["standing"] == "false":
+        flags.append("false as printed, " + ("at these values" if row["false_here"] else "in general"))
+        flags.append(f"repaired: {row['repaired']['value'] or row['repaired']['exact']}" if row["repaired"] else "")
+    return "; ".join(filter(None, flags))

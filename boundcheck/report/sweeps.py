@@ -91,4 +91,5 @@ def _values(name: str, values: Any) -> list[Any]:
 
 
 def _row(portable: Portable, digits: int, data: Any, point: dict[str, Any]) -> dict[str, Any]:
-    return portable.bound.evaluate(point, data).to_dict(digits)
+    evaluation = portable.bound.evaluate(point, data)
+    return evaluation.to_dict(digits) | {"limits": list(evaluation.limits)}

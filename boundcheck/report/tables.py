@@ -55,7 +55,7 @@ def _bounds_table(sheet: Sheet, results: list[Result], by_bound: bool) -> None:
         rows = [row[:-1] for row in rows]
     used = [any(str(cell) for cell in column[1:]) for column in zip(*rows, strict=True)]
     rows[0] = [title if in_use else "" for title, in_use in zip(rows[0], used, strict=True)]
-    sheet.table(rows, right=(3, 4), wrapping=1)
+    sheet.table(rows, right=(3, 4), wrapping=(1,))
 
 
 def _least_width(rows: list[Sequence[Cell]]) -> int:

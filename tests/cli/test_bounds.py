@@ -39,6 +39,11 @@ def test_remarks_stay_out_of_the_csv(cli):
     assert run.out == "c,T,value\n1,4,12\n1,100,60\n" and run.err.startswith("T=4: ") and "trivial" in run.err
 
 
+def test_a_table_marks_the_rows_where_the_bound_is_false(cli):
+    _, wrong, right = cli("eval", "margins.vc_hilbert", "R=4", "Delta=3,4").out.splitlines()
+    assert wrong.endswith("at these values; repaired: 3") and "in general" in right
+
+
 def test_a_parameter_left_out_stays_in_the_formula(cli):
     document = cli("eval", "operators.regret_kernel", "T=9", "--json").json
     assert (document["value"], document["free"], document["exact"]) == (None, ["c"], "18*c^2")

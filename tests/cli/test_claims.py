@@ -61,6 +61,7 @@ def test_a_claim_may_start_with_a_minus(cli, words):
         (("chekc",), "chekc"),
         (("replay", "absent.json"), "cannot read absent.json"),
         (("replay", "."), "cannot read ."),
+        (("compare", "operators.regret_uper", "T"), "operators.regret_upper"),
         (("best", "c", "x <= c", "x"), "NAME=VALUE"),
     ],
 )
@@ -122,5 +123,5 @@ def test_smallest_takes_a_bound(cli):
 def test_holds_on_and_compare(cli):
     run = cli("holds-on", "x^2 <= 9")
     assert run.code == 0 and "-3" in run.out
-    run = cli("compare", "operators.regret_upper", "T", "c=1", "p=2", "--where", "T >= 1", "--json")
+    run = cli("compare", "regret_upper", "T", "c=1", "p=2", "--where", "T >= 1", "--json")
     assert [float(Fraction(x)) for x in run.json["crossovers"]] == pytest.approx([36])

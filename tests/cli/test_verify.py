@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import pytest
@@ -106,16 +107,28 @@ def test_a_folder(cli, write):
 
 
 def test_a_catalogue_bound_and_its_repair(cli):
-    run = cli("verify", "margins.vc_hilbert", "--json")
-    assert run.code == 0 and all(name.startswith("margins.vc_hilbert/") for name in run.results)
+    run = cli("verify", "margins.sample_size_sparse", "--json")
+    assert run.code == 0 and all(name.startswith("margins.sample_size_sparse/") for name in run.results)
     assert "refuted" in [result["status"] for result in run.results.values()]
-    repairs = cli("verify", "margins.vc_hilbert/repaired", "--json").results
+    repairs = cli("verify", "margins.sample_size_sparse/repaired", "--json").results
     assert repairs == {name: result for name, result in run.results.items() if "/repaired" in name} != {}
 
 
 def test_the_results_do_not_depend_on_the_workers(cli, write):
     words = "verify", write("mine.py", lemmas() + bound()), "--json", "--seed", "5"
     assert cli(*words, "--jobs", "2").json == cli(*words).json
+
+
+def test_an_instance_that_cannot_be_pickled_still_comes_back(cli, write):
+    text = (
+        lemmas()
+        + """
+    b = bc.Bound("b", "n", where="n > 0")
+    b.test(extremal=[{"f": lambda: 2}])(lambda f: (f(), {"n": 1}))
+    """
+    )
+    run = cli("verify", write("mine.py", text), "--json", "--jobs", "2")
+    assert (run.code, run.results["b/lambda"]["status"]) == (1, "refuted")
 
 
 def test_a_worker_that_dies_costs_one_result(cli, write):
@@ -132,6 +145,15 @@ def test_a_dask_cluster(cli, write):
         assert cli(*words, "--scheduler", cluster.scheduler_address).json == cli(*words).json
         assert cli(*table, "--scheduler", cluster.scheduler_address).json == cli(*table).json
         assert cluster.scheduler.n_tasks >= 9
+
+
+def test_no_scheduler_at_the_address(cli, write):
+    pytest.importorskip("distributed")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "nonsense://"):
+            run = cli("verify", write("mine.py", lemmas()), "--scheduler", address)
+            assert run.code == 2 and "no Dask scheduler" in run.err
 
 
 def test_html_is_written_beside_the_json(cli, write):

@@ -15,7 +15,7 @@ MARKUP = '<b id="theirs">[bold]a[i] & $x$</b>'
 
 @pytest.fixture(scope="module")
 def report():
-    bound = bc.Bound(MARKUP, "2*n", where="n >= 1", quantity=MARKUP, source=MARKUP, note=MARKUP, standing="false")
+    bound = bc.Bound(MARKUP, "2*n", where="n >= 1", quantity=MARKUP, source="<b>Lemma 1</b>", note=MARKUP, standing="false")
     bound.repair("10*n")
 
     @bound.test(extremal=[{"n": 1}, {"n": 10}])
@@ -65,9 +65,7 @@ def test_the_chart_puts_an_instance_at_its_ratio(report):
 def test_the_terminal_text_fits_and_loses_nothing(report, width):
     text = report_text(report, width, colour=False)
     assert max(map(len, text.split("\n"))) <= width
-    assert all(
-        part in " ".join(text.split()) for part in (MARKUP, "x^46 + x^48 >= 0", "the quantity is 100, but the bound is 20")
-    )
+    assert all(part in " ".join(text.split()) for part in (MARKUP, "x^46 + x^48 >= 0", "At n = 10 the quantity is 100"))
     assert re.sub("\x1b\\[[0-9;]*m", "", report_text(report, width, colour=True)) == text
 
 

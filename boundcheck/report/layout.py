@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Collection, Sequence
 
 from rich.console import Console
@@ -14,6 +15,7 @@ GAP = 2
 #: A column that would be narrower than this is not worth wrapping.
 NARROWEST = 12
 _OPERATORS = "<>=~+-"
+_ONE_RELATION = re.compile(r"([^<>=~]{12,}) (?:[<>]=?|==|[<>~]~) [^<>=~]+")
 Cell = str | Text
 
 
@@ -109,9 +111,12 @@ class Sheet:
 
 
 def _break_in(line: str, width: int) -> int:
-    """Before a claim's conditions; else at a late space that fits: outside brackets, and best not beside an operator."""
+    """Before a claim's conditions or its relation; else at a late space that fits, best outside brackets and away from operators."""
     if 0 < (conditions := line.find("   where ")) <= width:
         return conditions
+    formula = line.partition("   where ")[0]
+    if (relation := _ONE_RELATION.fullmatch(formula)) and relation.end(1) <= width and len(formula) - relation.end(1) <= width:
+        return relation.end(1)
 
     def awkwardness(at: int) -> tuple[int, ...]:
         depth = sum((character in "([") - (character in ")]") for character in line[:at])

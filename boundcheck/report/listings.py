@@ -73,8 +73,9 @@ def sweep_text(table: Sweep, width: int, colour: bool) -> str:
             sheet.paragraph(remark, "  ")
         return str(sheet)
     header, *cells = table.cells()
-    body = [[*line, styled(_flags(row), "yellow")] for line, row in zip(cells, table.rows, strict=True)]
-    sheet.table([[*header, "remarks" * any(str(line[-1]) for line in body)], *body], right=range(len(header) - 1))
+    flags = [_flags(row) for row in table.rows]
+    body: list[Sequence[Cell]] = [[*line, styled(flag, "yellow")] for line, flag in zip(cells, flags, strict=True)]
+    sheet.table([[*header, "remarks" * any(flags)], *body], right=range(len(header) - 1))
     for note in _shared_notes(table):
         sheet.paragraph(note)
     return str(sheet)

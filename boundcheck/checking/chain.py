@@ -72,7 +72,8 @@ class _Checker:
     def __post_init__(self) -> None:
         self.budget = checked_budget(self.budget)
         given = self.constant_depends_on
-        self.constant_depends_on = [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given) if name]
+        listed = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+        self.constant_depends_on = [name for item in listed if (name := str(item).strip())]
         known = variables_of(side for step in self.derivation.steps for side in step.claim.sides)
         known = known.union(*(step.claim.domain.variables for step in self.derivation.steps))
         if strangers := sorted(set(self.constant_depends_on) - known):

@@ -119,8 +119,8 @@ def check_power_of_call(base: Piece, exponent: Piece | None, whole: Piece, sourc
 
 def big(head: Head, body: Piece, source: Source, context: Context) -> Piece:
     r"""\sum_{k=1}^n, with the product that follows as its term."""
-    items = (head.below.items if head.below and head.below.term is None else []) or [None]
-    ends = _ends(items[0], head.above, source, context) if len(items) == 1 and items[0] else None
+    items = head.below.items if head.below and head.below.term is None else []
+    ends = _ends(items[0], head.above, source, context) if len(items) == 1 else None
     if ends is None:
         raise source.unreadable(head, "the range is not given in full", _ENDS)
     whole = Piece(None, "big", head.start, body.end, head.token)

@@ -77,7 +77,7 @@ def read_value(value: Any) -> Term:
     """An exact number, or infinity with either sign. A float is its shortest decimal.
 
     >>> read_value(0.1), read_value("sqrt(2)/3"), read_value(float("inf"))
-    (1/10, sqrt(2)/3, oo)
+    (0.1, sqrt(2)/3, oo)
     """
     if not isinstance(value, str | Term) and not is_sympy(value):
         return exact_number(value)

@@ -95,8 +95,8 @@ class Context:
             factors = "*".join(f"{part}(" if part in UNBRACKETED else part for part in parts).replace("(*", "(")
             cause = f"{name} may be one name, or made of {' and '.join(dict.fromkeys(parts))}"
             raise source.ambiguous(token, cause, (factors + ")" * factors.count("("), one_name))
-        numbered = re.fullmatch(r"([A-Za-z]+)([2-9])", name)
-        if numbered and numbered[1] in others and not {f"{numbered[1]}0", f"{numbered[1]}1"} & others:
+        numbered = re.fullmatch(r"([A-Za-z]+)([1-9])" if source.text.startswith("/", token.end) else r"([A-Za-z]+)([2-9])", name)
+        if numbered and numbered[1] in others and not {f"{numbered[1]}{digit}" for digit in "012"} & others:
             if not source.text.isascii():  # pasting from a PDF loses superscripts
                 raise source.ambiguous(token, f"{name} may be one name, or a power", (f"{numbered[1]}^{numbered[2]}", one_name))
             self.notes.append(f"{name} is a variable of its own, not a power of {numbered[1]}")

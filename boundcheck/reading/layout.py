@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 
 from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, Source, Token
 
+_REMARK = re.compile(r"\(\s*\\(?:text[a-z]*|mbox)\s*\{(?![^{}]*\}\s*[-+/^_])|(?:\(\s*)?\\(?:because|eqref|[cC]?ref)\b")
 _SOFT = ("gap", "column", "line")
 #: Where several separators meet, the one that says most stands for them all.
 _STRENGTH = (*_SOFT, ",", ";", "&", "and", ":", "for", "then")
@@ -38,6 +40,8 @@ def arranged(tokens: list[Token], source: Source, notes: list[str]) -> list[Toke
             introducing = row.tokens[0].is_separator("for") and not source.conditions
         elif _continues(previous, row, source, stated=stated or introducing):
             del result[len(result) - (0 if introducing else _remark_length(previous.tokens, source, notes)) :]
+            if source.derivation and stated and _ends_beside(row.tokens):
+                del row.tokens[len(row.tokens) - _remark_length(row.tokens, source, notes) :]
         elif row.tokens[0].type != "SEP":
             result.append(replace(row.opening, value=":" if introducing else "row"))
             stated = introducing = False
@@ -68,10 +72,23 @@ def _note_aside(words: str, notes: list[str]) -> None:
     notes.append(f'The aside "{words}" was not used as a condition')
 
 
+def _opens_a_remark(tokens: list[Token], index: int, source: Source) -> bool:
+    r"""Whether words or a reference stand apart after a formula: `\quad (\text{by Jensen})`, `&& \eqref{a}`."""
+    if index < 2 or not tokens[index - 1].is_separator(*_SOFT) or not _REMARK.match(source.text, tokens[index].start):
+        return False
+    before = next(
+        (token for token in reversed(tokens[max(0, index - 8) : index]) if not token.is_separator(*_SOFT, ",", ";")), None
+    )
+    is_condition = not source.derivation and index + 1 < len(tokens) and tokens[index + 1].is_separator("for")
+    return before is not None and before.type in ENDS_OPERAND and not is_condition and not source.conditions
+
+
 def _without_asides(tokens: list[Token], source: Source, notes: list[str]) -> list[Token]:
     kept, index = [], 0
     while index < len(tokens):
         token, end = tokens[index], index + 1
+        if _opens_a_remark(tokens, index, source):
+            token = replace(token, type="REMARK")
         if token.type == "REMARK" and not (end < len(tokens) and tokens[end].type == "RELATION"):
             while end < len(tokens) and not tokens[end].is_separator("row"):
                 end += 1
@@ -176,6 +193,12 @@ def _continues(previous: Row, row: Row, source: Source, *, stated: bool) -> bool
     if not states and (row.indented or row.opening.style == "multline"):
         raise source.unreadable(first, "this line may be a factor of the last one", r"Start it with \times, + or a relation.")
     return False
+
+
+def _ends_beside(line: list[Token]) -> bool:
+    """Whether something stands in a later column or in brackets, where it justifies this line only, even if it is the last."""
+    start = next((index for index, token in top_level(line[:-1]) if token.type == "SEP"), 0)
+    return start > 0 and (line[start].value == "column" or line[start + 1].value == "(")
 
 
 def _remark_length(line: list[Token], source: Source, notes: list[str]) -> int:

@@ -90,6 +90,9 @@ class TextScanner:
             value = re.sub(r"non-?\s?", "non", found[0])
             if self.last.value in ("a", "an") and len(self.tokens) > 1 and self.tokens[-2].type == "NAME":
                 self.tokens.pop()  # the article in "n a positive integer"
+            if self.last.type == "NAME" and self.next_character(found.end()) in ("<", ">", "≤", "≥"):  # "n integer >= 5"
+                self.tokens.insert(-1, Token(kind, value, self.last.start, found.end()))
+                return found.end()
         return self.add(kind, value.replace("_", " "), at, found.end())
 
     def scan_name(self, at: int) -> int | None:

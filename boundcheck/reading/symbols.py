@@ -106,7 +106,7 @@ _ADJECTIVE = (
 WORDS = re.compile(
     rf"(?P<SEP_for>{FOR})|(?P<SEP_and>and{_END})|(?P<SEP_then>(?:[Tt]hen|implies)(?:\s+we\s+have)?{_END})"
     rf"|(?P<RELATION_in>(?:is\s+|are\s+)?in{_END})|(?P<RELATION_choose>choose{_END})|(?P<RELATION_not_in>not\s+in{_END})"
-    rf"|(?P<KIND_>(?:(?:is|are|be)\s+(?:an?\s+)?)?{_ADJECTIVE}(?:\s+{_ADJECTIVE})*(?:\s+(?:numbers?|constants?){_END})?)"
+    rf"|(?P<KIND_>(?:(?:is|are|be)\s+(?:an?\s+)?)?(?:any\s+)?{_ADJECTIVE}(?:\s+{_ADJECTIVE})*(?:\s+(?:numbers?|constants?){_END})?)"
     rf"|(?P<UNKNOWN_>(?:or|not){_END})"
 )
 

@@ -19,8 +19,11 @@ NAME_IT = "Name it among the conditions, as in `A := ...`, and say what is known
 
 
 class Span(Protocol):
-    start: int
-    end: int
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
 
 
 @dataclass(slots=True)

@@ -59,6 +59,25 @@ def test_a_malformed_chain_is_refused(steps, cause):
         bc.chain(steps)
 
 
+@pytest.mark.parametrize(
+    "remark",
+    [
+        r"\quad (\text{by Jensen's inequality})",
+        r"\qquad \text{(for $n \ge 2$)}",
+        r"\quad (\text{for } n \ge 2)",
+        r"&& \text{since } n \ge 2",
+        r"&& (n \ge 2)",
+        r"&& n \ge 2",
+        r"&& \eqref{eq:a}",
+        r"\quad \text{Jensen}",
+        r"\tag{by $n \ge 2$}",
+    ],
+)
+def test_a_remark_beside_a_step_does_not_restrict_it(remark):
+    derivation = read_derivation(rf"\begin{{align}} a &\le b {remark} \\ &\le c {remark} \end{{align}}")
+    assert [str(step.claim) for step in derivation.steps] == ["a <= b", "b <= c"]
+
+
 def test_a_definition_that_has_a_value_everywhere_is_a_condition():
     (step,) = bc.chain([r"\eta := 1/x", r"\eta x \le 1"], "x > 0").steps
     assert step.status == "proved" and "eta == 1/x" in step.certificate["where"]

@@ -51,6 +51,7 @@ u <= v, w <= z                            @ u <= v, w <= z
 1 \le j \le m, m, j \in \mathbb{Z}        @ 1 <= j <= m, m integer, j integer
 u in ]0, 2[ and v ∈ [1, ∞)                @ 0 < u < 2, v >= 1
 m is a positive integer, u nonzero        @ m integer, m >= 1, u != 0
+m integer >= 5, u any real number         @ m integer, m >= 5
 integers m, j >= 2                        @ m integer, j integer, m >= 2, j >= 2
 j = 0, 1, ..., m; m ∈ ℕ₀                  @ j integer, m integer, 0 <= j <= m, m >= 0
 u \in \{-1, 1\}                           @ u integer, -1 <= u <= 1, u != 0
@@ -100,6 +101,7 @@ sgn u <= 1                 @ sgn is not a known
 3uv <= u + v               @ Write u*v or `uv real`
 ulogu <= u                 @ u*log(u)
 u3 ≥ u                     @ Write u^3
+T1/2 ≤ T                   @ or a power
 regret \le 1               @ \mathrm{regret}
 |u|v|w| <= 1               @ abs(u) v abs(w)
 ||u|| <= 1                 @ norm

@@ -11,7 +11,7 @@ from flint import arb
 
 from ..terms import ONE, PI, ZERO, E, Relation, Term, function, num
 from . import shapes
-from .interval import HALF_LINE, INFINITY, NIL, UNIT, WHOLE, Interval, down, up
+from .interval import HALF_LINE, INFINITY, NIL, UNIT, WHOLE, Interval, down, precision, up
 from .shapes import FROM_ONE, SIGNED_UNIT
 
 exp, log, sqrt, absolute, floor, ceil = map(function, ("exp", "log", "sqrt", "abs", "floor", "ceil"))
@@ -21,6 +21,8 @@ binomial, minimum, maximum, sgn = map(function, ("binomial", "min", "max", "sgn"
 HALF = num(Fraction(1, 2))
 LARGEST_FACTORIAL = 3000
 Conditions = Sequence[Relation]
+with precision():
+    _WITHIN_RIGHT_ANGLE, _UP_TO_PI = Interval(down(-arb.pi() / 2), up(arb.pi() / 2)), Interval(NIL, up(arb.pi()))
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,6 @@ def _rising(at: Callable[[arb], arb], values: Interval = WHOLE, domain: Interval
     return lambda x: x.rising(at, values, domain)
 
 
-def _angles(lo: Fraction, hi: Fraction) -> Interval:
-    return Interval(down(arb.pi() * lo.numerator / lo.denominator), up(arb.pi() * hi.numerator / hi.denominator))
-
-
 def _means(definition: Callable[..., Term]) -> Callable[..., Sequence[tuple[Conditions, Term]]]:
     return lambda *args: [((), definition(*args))]
 
@@ -100,7 +98,7 @@ def _gamma_value(x: Fraction) -> Term | None:
 def _zeta_value(s: Fraction) -> Term | None:
     if s < 0 and s % 2 == 0:
         return ZERO
-    return {0: -HALF, -1: num(Fraction(-1, 12)), 2: PI**2 / 6, 4: PI**4 / 90, 6: PI**6 / 945}.get(s)  # type: ignore[call-overload]
+    return _table({0: -HALF, -1: num(Fraction(-1, 12)), 2: PI**2 / 6, 4: PI**4 / 90, 6: PI**6 / 945})(s)
 
 
 def _binomial_domain(n: Term, k: Term) -> Sequence[Conditions]:
@@ -165,7 +163,8 @@ ATOMS: dict[str, Atom] = {
                  sign=lambda x: x, monotone=1, laws=_means(lambda x: x**HALF)),
     "abs": Atom(Interval.__abs__, derivative=lambda x: [sgn(x)], sign=lambda x: x**2),
     # Not in the language: the slope of abs, anywhere in [-1, 1] at 0. Its own derivative is defined only away from 0.
-    "sgn": Atom(lambda x: Interval(UNIT if x.lo > NIL else arb(-1), arb(-1) if x.hi < NIL else UNIT), derivative=lambda x: [0 / x]),
+    "sgn": Atom(lambda x: Interval(UNIT if x.lo > NIL else arb(-1), arb(-1) if x.hi < NIL else UNIT),
+                derivative=lambda x: [0 / x]),
     "min": _extreme("min", -1),
     "max": _extreme("max", 1),
     "floor": Atom(_rising(arb.floor), period=(ONE, 1), reflect=lambda x: -ceil(x), rounds=lambda x, k: [k <= x, x < k + 1]),
@@ -177,13 +176,15 @@ ATOMS: dict[str, Atom] = {
     "cos": Atom(shapes.wave(arb.cos, Fraction(0)), derivative=lambda x: [-sin(x)], value=_table({0: ONE}),
                 laws=lambda x: [([x.eq(PI / 6)], sqrt(3) / 2), ([x.eq(PI / 4)], sqrt(2) / 2), ([x.eq(PI / 3)], HALF)],
                 reflect=cos, shift=(PI / 2, lambda x: -sin(x), sin), period=(2 * PI, 0), limits={1: (ZERO, 0), -1: (ZERO, 0)}),
-    "tan": Atom(shapes.tan, lambda x: [[cos(x).ne(0)]], derivative=lambda x: [1 / cos(x) ** 2], laws=_means(lambda x: sin(x) / cos(x))),
-    "asin": Atom(lambda x: x.rising(arb.asin, _angles(Fraction(-1, 2), Fraction(1, 2)), SIGNED_UNIT), lambda x: [[x >= -1, x <= 1]],
+    "tan": Atom(shapes.tan, lambda x: [[cos(x).ne(0)]], derivative=lambda x: [1 / cos(x) ** 2],
+                laws=_means(lambda x: sin(x) / cos(x))),
+    "asin": Atom(_rising(arb.asin, _WITHIN_RIGHT_ANGLE, SIGNED_UNIT), lambda x: [[x >= -1, x <= 1]],
                  derivative=lambda x: [1 / sqrt(1 - x**2)], sign=lambda x: x, monotone=1, reflect=lambda x: -asin(x),
                  value=_table({0: ZERO, Fraction(1, 2): PI / 6, 1: PI / 2})),
-    "acos": Atom(lambda x: shapes.falling(x, arb.acos, _angles(Fraction(0), Fraction(1)), SIGNED_UNIT), lambda x: [[x >= -1, x <= 1]],
-                 derivative=lambda x: [-1 / sqrt(1 - x**2)], sign=lambda x: 1 - x, monotone=-1, laws=_means(lambda x: PI / 2 - asin(x))),
-    "atan": Atom(lambda x: x.rising(arb.atan, _angles(Fraction(-1, 2), Fraction(1, 2))), derivative=lambda x: [1 / (1 + x**2)],
+    "acos": Atom(lambda x: shapes.falling(x, arb.acos, _UP_TO_PI, SIGNED_UNIT), lambda x: [[x >= -1, x <= 1]],
+                 derivative=lambda x: [-1 / sqrt(1 - x**2)], sign=lambda x: 1 - x, monotone=-1,
+                 laws=_means(lambda x: PI / 2 - asin(x))),
+    "atan": Atom(_rising(arb.atan, _WITHIN_RIGHT_ANGLE), derivative=lambda x: [1 / (1 + x**2)],
                  sign=lambda x: x, monotone=1, value=_table({0: ZERO, 1: PI / 4}), reflect=lambda x: -atan(x),
                  limits={1: (PI / 2, 1), -1: (-PI / 2, 1)}),
     "sinh": Atom(_rising(arb.sinh), derivative=lambda x: [cosh(x)], sign=lambda x: x, monotone=1,
@@ -200,14 +201,15 @@ ATOMS: dict[str, Atom] = {
                   sign=lambda x: x, monotone=1, laws=_means(lambda x: log((1 + x) / (1 - x)) / 2)),
     "erf": Atom(_rising(arb.erf, SIGNED_UNIT), derivative=lambda x: [2 / sqrt(PI) * exp(-(x**2))], sign=lambda x: x, monotone=1,
                 laws=_means(lambda x: 1 - erfc(x))),
-    "erfc": Atom(lambda x: shapes.falling(x, arb.erfc, Interval(NIL, arb(2))), derivative=lambda x: [-2 / sqrt(PI) * exp(-(x**2))],
-                 sign=lambda x: ONE, monotone=-1, value=_table({0: ONE}), reflect=lambda x: 2 - erfc(x),
+    "erfc": Atom(lambda x: shapes.falling(x, arb.erfc, Interval(NIL, arb(2))), sign=lambda x: ONE, monotone=-1,
+                 derivative=lambda x: [-2 / sqrt(PI) * exp(-(x**2))], value=_table({0: ONE}), reflect=lambda x: 2 - erfc(x),
                  limits={1: (ZERO, 50), -1: (num(2), 50)}),
-    "gamma": Atom(shapes.gamma, _no_pole, derivative=lambda x: [gamma(x) * digamma(x)], value=_gamma_value, positive=lambda x: [x > 0],
-                  shift=(ONE, lambda x: x * gamma(x), lambda x: gamma(x) / (x - 1))),
+    "gamma": Atom(shapes.gamma, _no_pole, derivative=lambda x: [gamma(x) * digamma(x)], value=_gamma_value,
+                  positive=lambda x: [x > 0], shift=(ONE, lambda x: x * gamma(x), lambda x: gamma(x) / (x - 1))),
     "factorial": Atom(lambda x: shapes.gamma(x + Interval(UNIT, UNIT)), lambda x: _no_pole(x + 1),
                       derivative=lambda x: [gamma(x + 1) * digamma(x + 1)], laws=_means(lambda x: gamma(x + 1))),
-    "loggamma": Atom(shapes.loggamma, lambda x: [[x > 0]], derivative=lambda x: [digamma(x)], laws=_means(lambda x: log(gamma(x)))),
+    "loggamma": Atom(shapes.loggamma, lambda x: [[x > 0]], derivative=lambda x: [digamma(x)],
+                     laws=_means(lambda x: log(gamma(x)))),
     "digamma": Atom(shapes.digamma, _no_pole, shift=(ONE, lambda x: digamma(x) + 1 / x, lambda x: digamma(x) - 1 / (x - 1))),
     "zeta": Atom(shapes.zeta, lambda s: [[s.ne(1)]], value=_zeta_value, positive=lambda s: [s > 1], limits={1: (ONE, 50)}),
     "lambertw": Atom(_rising(arb.lambertw, Interval(arb(-1), INFINITY)), lambda x: [[x >= -1 / E]],

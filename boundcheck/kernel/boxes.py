@@ -57,14 +57,12 @@ def first_box(names: list[str], lower: dict[str, Term], upper: dict[str, Term]) 
 
 
 def _after(goal: Goal, names: list[str], box: Box, on_face: bool, kind: str, number: int) -> list[tuple[Box, bool]]:
+    """The pieces that one move leaves, each with whether it lies on a face."""
     gap, on = goal.conclusion.gap, Enclosure(box)
-    if (
-        kind == "t"
-        and number <= HIGHEST_ORDER
-        and (span := taylor(gap, on, number))
-        and within(span.signs, ALLOWED[goal.conclusion.op])
-    ):
-        return []
+    if kind == "t" and number <= HIGHEST_ORDER:
+        span = taylor(gap, on, number)
+        if span and within(span.signs, ALLOWED[goal.conclusion.op]):
+            return []
     if kind == "h" and not on_face and number < len(goal.premises):
         hypothesis = goal.premises[number]
         if not on(hypothesis.gap).signs & ALLOWED[hypothesis.op]:
@@ -103,14 +101,9 @@ def halves(box: Box, name: str, integer: bool) -> list[Box]:
 def least_face(gap: Term, on: Enclosure, name: str, lower: bool) -> Box | None:
     """The face on which the gap is least, if it is monotone towards it."""
     rate, end = slope(gap, name), on.box[name].lo if lower else on.box[name].hi
-    if (
-        end.is_finite()
-        and on.is_total(gap)
-        and on.is_total(rate)
-        and within(on(rate).signs, NONNEGATIVE if lower else NONPOSITIVE)
-    ):
-        return {**on.box, name: Interval(end, end)}
-    return None
+    if not (end.is_finite() and on.is_total(gap) and on.is_total(rate)):
+        return None
+    return {**on.box, name: Interval(end, end)} if within(on(rate).signs, NONNEGATIVE if lower else NONPOSITIVE) else None
 
 
 def taylor(gap: Term, on: Enclosure, order: int) -> Interval | None:

@@ -29,13 +29,10 @@ def slide(goal: Goal, variable: str, to: Term, side: int, limit: bool = False, s
     _require_no_zero_to_zero(goal, variable, x)
     position, end = _end(goal, variable, to, side, limit, strict)
     inside = _beyond(x, to, side, True)
+    far_side = ("==", "<", "<=") if side > 0 else ("==", ">", ">=")
     for relation in goal.premises:
         for bound in (relation, relation.mirrored()):
-            if (
-                bound.left is x
-                and variable not in bound.right.variables
-                and bound.op in ("==", *(("<", "<=") if side > 0 else (">", ">=")))
-            ):
+            if bound.left is x and bound.op in far_side and variable not in bound.right.variables:
                 inside += _beyond(x, bound.right, -side, True)
     segment, slope = _segment(goal, variable, inside), derivative(gap, variable)
     rises = Relation(slope, (">" if side > 0 else "<") + "=" * (not strict), ZERO)
@@ -54,17 +51,12 @@ def chord(goal: Goal, variable: str, low: Term, high: Term, low_limit: bool = Fa
     below, second = _end(goal, variable, high, -1, high_limit, False)
     segment = _segment(goal, variable, _beyond(x, low, 1, True) + _beyond(x, high, -1, True))
     slope = derivative(gap, variable)
-    return (
-        *above,
-        *below,
-        segment.asking((gap + slope).eq(gap + slope)),
-        segment.asking(derivative(slope, variable) <= 0),
-        first,
-        second,
-    )
+    defined, concave = (gap + slope).eq(gap + slope), derivative(slope, variable) <= 0
+    return *above, *below, segment.asking(defined), segment.asking(concave), first, second
 
 
 def _beyond(x: Term, end: Term, side: int, strict: bool) -> tuple[Relation, ...]:
+    """That x lies above the end (for side 1) or below it. Of an infinite end there is nothing to say."""
     return () if end is (-OO if side > 0 else OO) else (Relation(x, (">" if side > 0 else "<") + "=" * (not strict), end),)
 
 
@@ -96,6 +88,7 @@ def _end(goal: Goal, variable: str, to: Term, side: int, limit: bool, strict: bo
 
 
 def _require_no_zero_to_zero(goal: Goal, variable: str, at: Term) -> None:
+    """A power jumps only where its base and its exponent both move, and are both 0."""
     gap = goal.conclusion.gap
     outside_sums = set(gap.subterms())
     under_sums = {inner for part in outside_sums if part.op in ("sum", "prod") for inner in part.args[0].subterms(bound=True)}

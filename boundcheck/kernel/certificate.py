@@ -34,7 +34,7 @@ _RULES = (
     enclose,
     algebra,
 )
-RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in _RULES}  # type: ignore[misc]
+RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in _RULES}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
 #: Only these arguments may be infinite.
 _ENDS = {("slide", "to"), ("chord", "low"), ("chord", "high")}

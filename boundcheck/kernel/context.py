@@ -6,7 +6,7 @@ the hypotheses alone, never on what was asked before, so a proof replays as it w
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 
@@ -36,6 +36,13 @@ def _quotient(a: Rational, b: Rational) -> Rational:
     return a * b if b in (1, -1) else Fraction(a, b)
 
 
+def _needed_by(term: Term) -> Sequence[Relation]:
+    """Conditions that hold wherever the term's outermost function is defined."""
+    atom = ATOMS.get(term.op)
+    cases = atom.domain(*term.args) if atom and atom.domain and atom.domain_is_exact else []
+    return cases[0] if len(cases) == 1 else []
+
+
 class Context:
     """Use it inside `precision()`."""
 
@@ -49,8 +56,7 @@ class Context:
         #: Signs of monomials, and of polynomials that the hypotheses bound.
         self.known: dict[Form, int] = {}
         self.facts: dict[Form, tuple[Polynomial, int]] = {}
-        domains = (ATOMS[part.op].domain(*part.args) for part in self.defined if part.op in ATOMS and ATOMS[part.op].domain)  # type: ignore[misc]
-        implied = (condition for cases in domains if len(cases) == 1 for condition in cases[0] if condition.variables)
+        implied = (condition for part in self.defined for condition in _needed_by(part) if condition.variables)
         relations = sorted(dict.fromkeys([*hypotheses, *implied]), key=lambda relation: relation.gap.size)
         self._forget()
         for relation in relations:
@@ -147,13 +153,12 @@ class Context:
         return self._base_signs[base]
 
     def _plain_signs(self, base: Base) -> int:
-        return (
-            self.known.get(base.form, ANY) & self.enclose(base.term).signs
-            if base.whole is None
-            else self.form_signs(base.whole, self._plain_signs)
-        )
+        if base.whole:
+            return self.form_signs(base.whole, self._plain_signs)
+        return self.known.get(base.form, ANY) & self.enclose(base.term).signs
 
     def _structure(self, term: Term) -> int:
+        """The signs that follow from those of the term's arguments."""
         op, args = term.op, term.args
         if op in ("add", "sub", "neg"):
             return reduce(
@@ -165,9 +170,7 @@ class Context:
             base = self.signs(args[0])
             return sg.raised(base, args[1].value) if args[1].op == "num" else ANY if base & NEGATIVE else base | POSITIVE
         if op in ("min", "max"):
-            pick, each = min if op == "min" else max, [self.signs(argument) or NOUGHT for argument in args]
-            lowest, highest = pick(s & -s for s in each), pick(1 << s.bit_length() - 1 for s in each)
-            return 2 * highest - lowest
+            return sg.extreme(min if op == "min" else max, [self.signs(argument) for argument in args])
         if op in BINDERS:
             return self._fold_signs(term)
         if not args:
@@ -243,6 +246,7 @@ class Context:
         return total
 
     def _precise_signs(self, base: Base) -> int:
+        """A constant's sign, at rising precision."""
         found = ANY
         costly = any(part.op in (*BINDERS, "zeta") for part in base.term.subterms())
         for bits in () if base.term.variables else HIGHER_BITS[: 1 if costly else None]:
@@ -263,15 +267,15 @@ class Context:
     def _learn(self, relations: list[Relation]) -> None:
         """One pass: read each relation in the light of the last pass, then start afresh with what was learnt."""
         lessons = [lesson for relation in relations for lesson in self._lessons(relation)]
-        lessons += [(var(name), self.signs(var(name))) for name in sorted(self.variables)]  # type: ignore[misc]
-        noted = [(self.form(subject) if isinstance(subject, Term) else subject, signs) for subject, signs in lessons]
-        for form, signs in noted:
+        lessons += [(self.form(var(name)), self.signs(var(name))) for name in sorted(self.variables)]
+        for form, signs in lessons:
             self._note(form, signs)
         for relation in relations:
             self._bound_sides(relation)
         self._forget()
 
     def _lessons(self, relation: Relation) -> list[tuple[Form, int]]:
+        """The signs of the gap; and for each of its factors, those that fit with what the other factors may be."""
         form, allowed = self.form(relation.gap), ALLOWED[relation.op]
         self.is_empty |= not allowed & self.signs(relation.gap)
         lessons = [(form, allowed)]
@@ -284,6 +288,7 @@ class Context:
         return lessons
 
     def _note(self, form: Form, signs: int) -> None:
+        """Keep the form's signs, and bound each of its monomials by the others."""
         if not form.powers:
             self.is_empty |= not signs & sg.of_number(form.coefficient)
             return
@@ -297,6 +302,7 @@ class Context:
         except TooLarge:
             return
         if signs in (POSITIVE, NEGATIVE) and self.is_whole(make(1, form.powers)):
+            # A positive integer is at least 1.
             accumulate(parts, {UNITY: 1}, -1 if signs == POSITIVE else 1)
             signs |= NOUGHT
         if len(parts) > 1:
@@ -315,6 +321,7 @@ class Context:
             self._narrow(large, lo if relation.op == "==" else Interval(lo.lo, INFINITY))
 
     def _narrow(self, term: Term, span: Interval) -> None:
+        """Keep that the term is defined and lies in the span, wherever the hypotheses hold."""
         if term.variables:
             old = self.enclose(term)
             lo, hi = max(old.lo, span.lo), min(old.hi, span.hi)

@@ -67,6 +67,7 @@ class Enclosure:
         most = max(4, round(self.most_terms**0.5) if nested else self.most_terms)
 
         def block(lo: arb, hi: arb, count: Interval) -> Interval:
+            """The sum or product of `count` terms whose indices lie from lo to hi."""
             inner = Enclosure({**outer, index.name: Interval(lo, hi)})
             inner.most_terms = most
             each = inner(body)
@@ -81,13 +82,7 @@ class Enclosure:
             return neutral
         if last is OO:
             return block(start.lo, INFINITY, HALF_LINE) if term.op == "sum" else WHOLE
-        if not (
-            start.is_point
-            and stop.is_point
-            and start.lo.is_integer()
-            and stop.lo.is_integer()
-            and max(abs(start.lo), abs(stop.lo)) < 2**4000
-        ):
+        if not all(end.is_point and end.lo.is_integer() and abs(end.lo) < 2**4000 for end in (start, stop)):
             count = stop - start + Interval(UNIT, UNIT)
             return block(start.lo, stop.hi, Interval(max(count.lo, NIL), count.hi))
         begin, end = int(start.lo.unique_fmpz()), int(stop.lo.unique_fmpz())

@@ -48,7 +48,6 @@ def _two_point(name: str, direction: int) -> dict[str, Callable[..., Statement]]
 
 
 FACTS: dict[str, Callable[..., Statement]] = {
-    **{key: fact for name, atom in ATOMS.items() if atom.monotone for key, fact in _two_point(name, atom.monotone).items()},
     "pow.keeps": lambda x, y, c: ([x >= 0, x <= y, c >= 0], x**c <= y**c),
     "pow.keeps_strictly": lambda x, y, c: ([x >= 0, x < y, c > 0], x**c < y**c),
     "pow.reflects": lambda x, y, c: ([y >= 0, c > 0, x**c <= y**c], x <= y),
@@ -59,6 +58,7 @@ FACTS: dict[str, Callable[..., Statement]] = {
     "ceil.above": lambda x: ([], x <= ceil(x)),
     "ceil.near": lambda x: ([], ceil(x) < x + 1),
     "exp.tangent": lambda x: ([], exp(x) >= 1 + x),
+    "exp.series": lambda x, n: ([x >= 0, is_integer(n), n >= 0], _sum(lambda i: x**i / gamma(i + 1), 0, n, x) <= exp(x)),
     "log.tangent": lambda x: ([], log(x) <= x - 1),
     "sin.circle": lambda x: ([], (sin(x) ** 2 + cos(x) ** 2).eq(1)),
     "sin.addition": lambda x, y: ([], sin(x + y).eq(sin(x) * cos(y) + cos(x) * sin(y))),
@@ -73,6 +73,7 @@ FACTS: dict[str, Callable[..., Statement]] = {
     "digamma.keeps": lambda x, y: ([x > 0, x <= y], digamma(x) <= digamma(y)),
     "digamma.upper": lambda x: ([x > 0], digamma(x) < log(x) - 1 / (2 * x)),
     "digamma.lower": lambda x: ([x > 0], digamma(x) > log(x) - 1 / (2 * x) - 1 / (12 * x**2)),
+    "digamma.lower_plain": lambda x: ([x > 0], digamma(x) > log(x) - 1 / x),
     "zeta.series": lambda s: ([s > 1], _sum(lambda i: i**-s, 1, OO, s).eq(zeta(s))),
     "zeta.tail_upper": lambda s, n: ([s > 1, is_integer(n), n >= 1], _zeta_tail(s, n) < n ** (1 - s) / (s - 1)),
     "zeta.tail_lower": lambda s, n: ([s > 1, is_integer(n), n >= 0], _zeta_tail(s, n) > (n + 1) ** (1 - s) / (s - 1)),
@@ -83,3 +84,4 @@ FACTS: dict[str, Callable[..., Statement]] = {
     ),
     "sum.split": _split_range,
 }
+FACTS |= {key: fact for name, atom in ATOMS.items() if atom.monotone for key, fact in _two_point(name, atom.monotone).items()}

@@ -45,7 +45,7 @@ class Base:
         self.kind, self.term, self.inner, self.parts, self.whole = kind, term, inner, parts or {}, whole
         # The text alone is not enough: x^y + 1 has other parts where x is known to be positive, and results are cached by key.
         content = inner.key if inner else whole.shape if whole else "+".join(part.shape for part in self.parts)
-        self.key = f"{'|' if kind == 'abs' else kind[0]}{term}" + (f"\n{content}\n" if content else "")
+        self.key: str = f"{'|' if kind == 'abs' else kind[0]}{term}" + (f"\n{content}\n" if content else "")
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -83,15 +83,21 @@ class Form:
 
     @cached_property
     def term(self) -> Term:
-        above, below = [], []
+        above: list[Term] = []
+        below: list[Term] = []
+        negative = self.coefficient < 0
         for base, exponent in self.powers.items():
+            if negative and exponent in (1, -1) and any(c < 0 for c in base.parts.values()):
+                # 1 - p reads better than -(p - 1).
+                (above if exponent == 1 else below).append(polynomial_term({m: -c for m, c in base.parts.items()}))
+                negative = False
+                continue
             falls = base.kind != "e" and not isinstance(exponent, Form) and exponent < 0
             (below if falls else above).append(_power_term(base, times(exponent, -1) if falls else exponent))
-        size = abs(self.coefficient)
-        top = _product([num(size.numerator)] * (size.numerator != 1) + above, self.coefficient < 0)
-        return (
-            top / _product([num(size.denominator)] * (size.denominator != 1) + below) if below or size.denominator != 1 else top
-        )
+        size = magnitude(self.coefficient)
+        top = _product([num(size.numerator)] * (size.numerator != 1) + above, negative)
+        below = [num(size.denominator)] * (size.denominator != 1) + below
+        return top / _product(below) if below else top
 
 
 def _product(factors: list[Term], negative: bool = False) -> Term:
@@ -114,8 +120,12 @@ def polynomial_term(parts: Polynomial) -> Term:
         return apply("add", *(polynomial_term({monomial: parts[monomial] for monomial in half}) for half in halves))
     total = ordered[0].scaled(parts[ordered[0]]).term if ordered else num(0)
     for monomial in ordered[1:]:
-        total = apply("add" if parts[monomial] > 0 else "sub", total, monomial.scaled(abs(parts[monomial])).term)
+        total = apply("add" if parts[monomial] > 0 else "sub", total, monomial.scaled(magnitude(parts[monomial])).term)
     return total
+
+
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
 
 
 def _tidy(value: Rational) -> Rational:
@@ -224,10 +234,9 @@ def expand(form: Form) -> Polynomial:
     }
     if not counts:
         return {form.monomial: form.coefficient} if form.coefficient else {}
-    if any(
-        n > 2 * MOST_DEGREE or math.comb(n + len(base.parts) - 1, n) > MOST_MONOMIALS // 2 for base, n in counts.items() if n > 1
-    ):
-        raise TooLarge("too high a power of a sum")
+    for base, n in counts.items():
+        if n > 1 and (n > 2 * MOST_DEGREE or math.comb(n + len(base.parts) - 1, n) > MOST_MONOMIALS // 2):
+            raise TooLarge("too high a power of a sum")
     rest = {base: plus(e, -counts[base]) if base in counts else e for base, e in form.powers.items()}
     total = expand(make(form.coefficient, rest))
     for base, count in counts.items():
@@ -271,6 +280,7 @@ def factor(parts: Polynomial) -> Form:
         return next((monomial.scaled(coefficient) for monomial, coefficient in parts.items()), NOTHING)
     rows = [{(b, piece): c for b, e in monomial.powers.items() for piece, c in _pieces_of(e)} for monomial in parts]
     unknowns = sorted({unknown for row in rows for unknown in row}, key=lambda unknown: (unknown[0].key, unknown[1].key))
+    # Each unknown's degrees are shifted to start at 0 and scaled to integers, as are the coefficients.
     least = [min(row.get(unknown, 0) for row in rows) for unknown in unknowns]
     shifted = [[row.get(unknown, 0) - low for unknown, low in zip(unknowns, least, strict=True)] for row in rows]
     scales = [math.lcm(*(degree.denominator for degree in column)) for column in zip(*shifted, strict=True)]

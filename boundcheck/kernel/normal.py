@@ -63,7 +63,7 @@ def _normal(context: Context, term: Term) -> Form:
     if op == "abs":
         # Two bases may have one size, as x and abs(x) do, so the powers are multiplied and not just listed.
         sizes = (make(1, {_size(context, base, e): e}) for base, e in args[0].powers.items())
-        return multiply(*sizes).scaled(abs(args[0].coefficient))
+        return multiply(*sizes).scaled(forms.magnitude(args[0].coefficient))
     return _application(context, op, ATOMS[op], args)
 
 
@@ -88,7 +88,7 @@ def _primes(n: int) -> list[tuple[Base, int]]:
 
 def _factors(context: Context, form: Form, positive: bool) -> list[tuple[Base, Exponent]]:
     """Powers of bases that are not negative, whose product is `form`, given that it is >= 0 (> 0 if `positive`)."""
-    size = Fraction(abs(form.coefficient))
+    size = forms.magnitude(form.coefficient)
     found: list[tuple[Base, Exponent]] = [*_primes(size.numerator), *((prime, -n) for prime, n in _primes(size.denominator))]
     sign, unsigned, may_vanish = 1 if form.coefficient > 0 else -1, {}, False
     for base, exponent in form.powers.items():
@@ -143,6 +143,7 @@ def _power(context: Context, term: Term, base: Form, exponent: Form) -> Form:
     if within(signs, POSITIVE):
         return _exp(multiply(exponent, logarithm(context, base)))
     if within(signs, NEGATIVE) and context.is_whole(exponent) and all(map(context.is_whole, expand(exponent))):
+        # b^n is (-1)^n*|b|^n, and only the monomials of n with odd coefficients bear on (-1)^n.
         odd = {monomial: 1 for monomial, coefficient in expand(exponent).items() if coefficient % 2}
         sign = as_form(-1 if odd.pop(UNITY, 0) else 1)
         parities = (opaque(num(-1) ** monomial.term) for monomial in odd)
@@ -151,6 +152,7 @@ def _power(context: Context, term: Term, base: Form, exponent: Form) -> Form:
 
 
 def _application(context: Context, name: str, atom: Atom, args: list[Form]) -> Form:
+    """The first entry of the atom's record that applies: a law, a value, a rounding, a period, a shift, a reflection."""
     terms = [argument.term for argument in args]
     for conditions, equal in atom.laws(*terms) if atom.laws else ():
         if all(map(context.shows, conditions)):
@@ -174,7 +176,7 @@ def _application(context: Context, name: str, atom: Atom, args: list[Form]) -> F
         step, forward, backward = atom.shift
         steps = forms.constant_part(as_exponent(context.form(x / step)))
         shifted = forward(x - step) if steps >= 1 else backward(x + step)
-        if not 0 <= steps < 1 and abs(steps) <= MOST_SHIFTS and context.obstacle(shifted, frozenset([x])) is None:
+        if not 0 <= steps < 1 and -MOST_SHIFTS <= steps <= MOST_SHIFTS and context.obstacle(shifted, frozenset([x])) is None:
             return context.form(shifted)
     leading = min(expand(argument).items(), key=lambda part: (not part[0].term.variables, part[0].key), default=(UNITY, 0))
     if atom.reflect and leading[1] < 0 and (leading[0].term.variables or not atom.period):
@@ -186,7 +188,8 @@ def _without(exponent: Exponent, index: str) -> Exponent:
     """The pieces of an exponent that do not hold the index."""
     if not isinstance(exponent, Form) or index not in exponent.term.variables:
         return exponent
-    return as_exponent(add(*(piece.scaled(c) for piece, c in forms.pieces(exponent).items() if index not in piece.term.variables)))
+    steady = (piece.scaled(c) for piece, c in forms.pieces(exponent).items() if index not in piece.term.variables)
+    return as_exponent(add(*steady))
 
 
 def _fold(context: Context, term: Term) -> Form:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..terms import ONE, OO, RATES, CertificateError, Claim, InputError, Term, read_claim, var
+from ..terms import ONE, OO, RATES, CertificateError, Claim, InputError, Term, read_claim, var, variables_of
 from .atoms import is_integer
 from .certificate import FORMAT, RULES, read_step, read_value
 from .context import context_of
@@ -18,7 +18,6 @@ from .values import renamed
 #: How the kernel's parts decline; ArithmeticError covers TooLarge and NoLimit.
 REFUSALS = (CertificateError, InputError, NotDifferentiable, ArithmeticError, RecursionError)
 CONTRADICTION = ONE <= 0
-_T = var("t")
 
 
 class Replayed(NamedTuple):
@@ -42,7 +41,7 @@ def replay(certificate: object) -> Replayed:
     if certificate.get("kind") == "separation":
         from .separate import replay_separation
 
-        return Replayed("proved", None, replay_separation(certificate), trusts=("Arb",))
+        return Replayed("proved", None, replay_separation(dict(certificate)), trusts=("Arb",))
     with precision():
         try:
             stated, goals = opening_goals(certificate)
@@ -126,16 +125,14 @@ def _escape(certificate: Mapping[str, Any], claim: Claim, path: dict[str, Term],
     start, growth = _field(certificate, "start", "Term"), _field(certificate, "growth", "Term")
     pairs, which = [pair for link in claim.links for pair in link.rate_pairs], _field(certificate, "pair", "int")
     moving = {name for name, term in path.items() if term.variables}
-    if (
-        set(path) != claim.variables
-        or any(term.variables - {"t"} for term in (growth, *path.values()))
-        or moving & set(depends_on)
-    ):
+    stray = variables_of([growth, *path.values()]) - {"t"}
+    if set(path) != claim.variables or stray or moving & set(depends_on):
         raise CertificateError("the escape must give each variable as a term in t, and fix those on which the constant depends")
     if start.op != "num" or not 0 <= which < len(pairs) or find_limit(context_of(), growth, "t", OO, -1) is not OO:
         raise CertificateError("the escape needs a number to start from, a rate to refute, and a growth that tends to oo")
     small, large = (side.subs(path) for side in pairs[which])
+    # term == term asks only that the coordinate has a value.
     inside = [is_integer(term) if name in claim.domain.integers else term.eq(term) for name, term in sorted(path.items())]
     inside += [condition.subs(path) for condition in claim.domain.conditions]
     integers = frozenset("t" if _field(certificate, "integer", "bool") else ())
-    return [Goal(relation, (_T >= start,), (), integers) for relation in (*inside, large >= 0, small > growth * large)]
+    return [Goal(relation, (var("t") >= start,), (), integers) for relation in (*inside, large >= 0, small > growth * large)]

@@ -30,10 +30,8 @@ def rewrite(goal: Goal, to: Relation, factor: Term = ONE) -> Goals:
     """
     context, gap = goal.context, goal.conclusion.gap
     goal.require_defined(gap, factor)
-    if (
-        context.form(gap) != multiply(context.form(factor), context.form(to.gap))
-        and context.form(gap - factor * to.gap).coefficient
-    ):
+    alike = context.form(gap) == multiply(context.form(factor), context.form(to.gap))
+    if not alike and context.form(gap - factor * to.gap).coefficient:
         raise CertificateError(f"{gap} is not {factor} times {to.gap}")
     if not within(sg.times(context.signs(factor), ALLOWED[to.op]), ALLOWED[goal.conclusion.op]):
         raise CertificateError(f"the signs of {factor} and of {to.gap} do not give {goal.conclusion}")
@@ -47,9 +45,9 @@ def via(goal: Goal, bound: Term, strict: bool = False) -> Goals:
     If C is strict then so is one premise: the first if `strict`, else the second.
     """
     needs_strict, gap = goal.require_inequality(), goal.conclusion.gap
-    return goal.asking(gap > bound if strict else gap >= bound), goal.asking(
-        bound > 0 if needs_strict and not strict else bound >= 0
-    )
+    first = gap > bound if strict else gap >= bound
+    second = bound > 0 if needs_strict and not strict else bound >= 0
+    return goal.asking(first), goal.asking(second)
 
 
 def split(goal: Goal, on: Relation) -> Goals:

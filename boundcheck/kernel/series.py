@@ -75,7 +75,7 @@ class _Expander:
         for order, coefficient in terms:
             if order < error:
                 groups.setdefault(order, []).append(coefficient)
-        kept = []
+        kept: list[tuple[Order, Form]] = []
         for order in sorted(groups):
             if len(kept) == self.length:
                 return Series(kept, order)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 NEGATIVE, NOUGHT, POSITIVE = 1, 2, 4
@@ -34,6 +35,13 @@ def plus(a: int, b: int) -> int:
     if a & negate(b) & NONZERO:
         return ANY
     return (a | b) & NONZERO | a & b & NOUGHT
+
+
+def extreme(pick: Callable[[Iterable[int]], int], each: list[int]) -> int:
+    """The signs of a min or a max. The three bits are in the order of the numbers that they stand for."""
+    possible = [[sign for sign in (NEGATIVE, NOUGHT, POSITIVE) if sign & signs] or [NOUGHT] for signs in each]
+    lowest, highest = pick(map(min, possible)), pick(map(max, possible))
+    return sum(sign for sign in (NEGATIVE, NOUGHT, POSITIVE) if lowest <= sign <= highest)
 
 
 def raised(signs: int, exponent: Fraction | int) -> int:

@@ -42,6 +42,14 @@ def _term_at(fold: Term, index: Term) -> Term:
     return fold.args[0].subs({fold.args[1].name: index})
 
 
+def _require_series(goal: Goal, series: Term, others: frozenset[str]) -> None:
+    if series.op != "sum" or series.args[3] is not OO:
+        raise CertificateError(f"{series} is not an infinite sum")
+    # The new index avoids only the goal's variables, so it could capture any other.
+    if stray := (series.variables | others) - goal.variables:
+        raise CertificateError(f"the goal has no variable {min(stray)}")
+
+
 def termwise(goal: Goal) -> Goals:
     """a and b are integers     D, a <= j <= b |- f(j) <= g(j)
     ---------------------------------------------------------- termwise
@@ -49,13 +57,8 @@ def termwise(goal: Goal) -> Goals:
     Likewise for products, if also f(j) >= 0.
     """
     small, large = goal.conclusion.sides
-    if (
-        goal.conclusion.op != "<="
-        or small.op not in BINDERS
-        or large.op != small.op
-        or small.args[2:] != large.args[2:]
-        or OO in small.args
-    ):
+    alike = small.op == large.op and small.args[2:] == large.args[2:]
+    if goal.conclusion.op != "<=" or small.op not in BINDERS or not alike or OO in small.args:
         raise CertificateError(f"{goal.conclusion} does not compare two finite sums or products over one range")
     index, inside = _inside(goal, *small.args[2:])
     term = _term_at(small, index)
@@ -69,8 +72,7 @@ def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
     a is an integer, and G a term in the new variable j. The partial sums are G(j) - G(a - 1).
     """
     goal.require_new(index)
-    if series.op != "sum" or series.args[3] is not OO or not series.variables | primitive.variables - {index.name} <= goal.variables:
-        raise CertificateError(f"{series} is not an infinite sum in the goal's variables, or {primitive} has others")
+    _require_series(goal, series, primitive.variables - {index.name})
     j, inside = _inside(goal, series.args[2], OO)
     end = find_limit(goal.context, primitive, index.name, OO, -1)
     if end in (OO, -OO):
@@ -85,8 +87,7 @@ def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
                                                     D |- C
     a and m are integers. Rising partial sums with a bound have a limit, which lies between any of them and the bound.
     """
-    if series.op != "sum" or series.args[3] is not OO or not series.variables | bound.variables <= goal.variables:
-        raise CertificateError(f"{series} is not an infinite sum in the goal's variables, or {bound} has others")
+    _require_series(goal, series, bound.variables)
     goal.require_integers(upto)
     index, inside = _inside(goal, series.args[2], OO)
     partial, head = (apply("sum", *series.args[:3], last) for last in (index, upto))

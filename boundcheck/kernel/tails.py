@@ -19,14 +19,14 @@ from .interval import NIL, UNIT, Interval, precision
 if TYPE_CHECKING:
     from .context import Context
 
-_H, _I = var("h"), var("i")
 _HEADS = (64, 2048)
 
 
 def _tail_range(context: Context, term: Term, index: Term, start: int) -> Interval | None:
     """The range of a term at all real indices from `start` on, if it is defined there."""
-    tail = type(context)((_H > 0, _H <= Fraction(1, start)), frozenset())
-    rewritten = term.subs({index.name: 1 / _H})
+    h = var("h")
+    tail = type(context)((h > 0, h <= Fraction(1, start)), frozenset())
+    rewritten = term.subs({index.name: 1 / h})
     return None if tail.obstacle(rewritten) else tail.enclose(rewritten).meet(tail.enclose(tail.form(rewritten).term))
 
 
@@ -42,6 +42,12 @@ def _decay(body: Term, index: Term) -> Fraction:
     return Fraction(float(slope.lo)).limit_denominator(100_000) if slope.is_finite and 1 < slope.lo < 50 else Fraction(2)
 
 
+def _geometric(ratio: Interval) -> Interval:
+    """Holds 1 + r1 + r1*r2 + ..., for any numbers r1, r2, ... in `ratio`, which lies within (-1, 1)."""
+    one, size = Interval.of(1), abs(ratio)
+    return one / (one - ratio) if ratio.lo >= NIL else one + size.hull(-size) / (one - size)
+
+
 @lru_cache(maxsize=256)
 def enclose_series(context: Context, term: Term) -> Interval | None:
     """The value of a sum whose terms are defined, or None unless it is shown to converge."""
@@ -52,13 +58,9 @@ def enclose_series(context: Context, term: Term) -> Interval | None:
             tail = None
             ratio = _tail_range(context, body.subs({index.name: index + 1}) / body, index, start)
             if ratio and abs(ratio).hi < UNIT:
-                # Each term is the one before times a number in `ratio`, so the tail is the first times 1/(1 - r).
-                spread = ratio if ratio.lo >= NIL else abs(ratio).hull(-abs(ratio))
-                one, size = Interval.of(1), Interval(abs(ratio).hi, abs(ratio).hi)
-                tail = Enclosure({index.name: Interval.of(start)})(body) * (
-                    one / (one - spread) if ratio.lo >= NIL else one + spread / (one - size)
-                )
+                tail = Enclosure({index.name: Interval.of(start)})(body) * _geometric(ratio)
             elif (s := _decay(body, index)) > 1 and (weight := _tail_range(context, body * index**s, index, start)):
+                # Hurwitz's zeta is the sum of i^-s from `start` on.
                 tail = weight * Interval.of(Interval.of(s).ball.zeta(arb(start)))
             if tail and tail.is_finite:
                 found = Enclosure({})(apply("sum", body, index, context.form(first).term, start - 1)) + tail
@@ -75,8 +77,9 @@ def diverges(context: Context, term: Term) -> bool:
             span = _tail_range(context, body * weight, index, start)
             if span and abs(span).lo > NIL:
                 return True
-        tail = type(context)((_I >= start,), frozenset([_I.name]))
-        here, following = (body.subs({index.name: _I + step}) for step in (0, 1))
+        i = var("i")
+        tail = type(context)((i >= start,), frozenset([i.name]))
+        here, following = (body.subs({index.name: i + step}) for step in (0, 1))
         if tail.obstacle(following / here) is None and abs(tail.enclose(tail.form(following / here).term)).lo >= UNIT:
             return True
     return False

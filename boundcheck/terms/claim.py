@@ -105,6 +105,9 @@ def _domain_text(domain: Domain, variables: frozenset[str]) -> str:
             parts[-1] += f" {condition.op} {right}"
             previous = None
         else:
+            if previous is not None and previous.op == condition.left.op == "var":
+                # To a person, "0 < x, y < 1" would bound both names on both sides.
+                parts.append(f"{left} real")
             parts.append(f"{left} {condition.op} {right}")
             previous = condition.right if rising else None
     return ", ".join(parts)

@@ -16,7 +16,10 @@ _UNARY = """exp log2 log10 sqrt abs floor ceil sin cos tan asin acos atan sinh c
 #: The functions of the plain language, with their least and greatest number of arguments.
 FUNCTIONS: dict[str, tuple[int, int]] = {
     **dict.fromkeys(_UNARY.split(), (1, 1)),
-    **{"log": (1, 2), "binomial": (2, 2), "min": (2, 64), "max": (2, 64), "sum": (4, 4), "prod": (4, 4)},
+    **dict.fromkeys(("min", "max"), (2, 64)),
+    **dict.fromkeys(("sum", "prod"), (4, 4)),
+    "log": (1, 2),
+    "binomial": (2, 2),
 }
 BINDERS = ("sum", "prod")
 Like: TypeAlias = "Term | int | Fraction"

@@ -20,8 +20,8 @@ def test_all_that_a_context_says_of_a_term_holds_at_its_points():
         with precision():
             context = context_of(domain.conditions, domain.integers)
             assert not (points and context.is_empty), domain
-            for _ in range(8 if points else 0):
-                checked += _check_term(context, drawing.term(rng, rng.randint(2, 4)), points, domain)
+            for draw in (drawing.term, drawing.product) * (4 if points else 0):
+                checked += _check_term(context, draw(rng, rng.randint(2, 4)), points, domain)
     assert checked > 3000
 
 

@@ -121,7 +121,7 @@ REFUSED = [
     _case("does not compare two finite sums", "sum(1, i, 0, n) <= sum(1, i, 1, n)", WHOLE_N, step("termwise")),
     _case("does not compare two finite sums", "sum(0, i, 1, n) < sum(1, i, 1, n)", WHOLE_N, step("termwise")),
     _case("-2 >= 0 is not evident", "prod(-2, i, 1, n) <= prod(1, i, 1, n)", WHOLE_N, step("termwise")),
-    _case("is not an infinite sum", "1 > 0", "", step("converge", series="sum(1, i, 1, oo)", bound="j", upto="1")),
+    _case("the goal has no variable j", "1 > 0", "", step("converge", series="sum(1, i, 1, oo)", bound="j", upto="1")),
     _case("is not an infinite sum", "1 > 0", "", _telescope("sum(1, i, 1, 2)", "j")),
     _case("has no finite limit", "1 > 0", "", _telescope("sum(1, i, 1, oo)", "j")),
     _case("x is not a new variable", "x > 0", "", _telescope("sum(0, i, 1, oo)", "1/x", "x")),

@@ -14,7 +14,8 @@ from . import oracle
 SOAK = float(os.environ.get("BOUNDCHECK_SOAK", "1"))
 SEED = os.environ.get("BOUNDCHECK_SOAK_SEED", "0")
 NAMES = ("x", "y", "n")
-NUMBERS = [Fraction(text) for text in ["0", "0", "1", "1", "1", "-1", "-1", "2", "2", "-2", "3", "-3", "4", "1/2", "1/2", "-1/2", "1/3", "3/2", "-3/2", "2/3", "5/2"]]
+NUMBERS = [Fraction(n) for n in (0, 0, 1, 1, 1, -1, -1, 2, 2, -2, 3, -3, 4)]
+NUMBERS += [Fraction(a, b) for a, b in ((1, 2), (1, 2), (-1, 2), (1, 3), (3, 2), (-3, 2), (2, 3), (5, 2))]
 UNARY = [name for name, (least, _) in FUNCTIONS.items() if least == 1]
 COMMON = ["exp", "log", "log", "sqrt", "sqrt", "abs", "abs", "floor", "ceil", "neg"]
 CONDITIONS = {
@@ -74,6 +75,19 @@ def term(rng, depth, names=NAMES, made=None):
         found = apply(rng.choice(COMMON if kind == "common" else UNARY), part())
     made.append(found)
     return found
+
+
+def product(rng, depth):
+    """Products, powers, sizes and logs of a few bases: where the normal form reasons most about signs."""
+    if depth == 0:
+        x, y = var("x"), var("y")
+        return rng.choice((x, x, x, -x, y, x - 1, x + y, num(rng.choice((2, -2, Fraction(1, 2))))))
+    inner, kind = product(rng, depth - 1), rng.choice(("mul", "mul", "mul", "div", "add", "sub", "pow", "pow", "call", "call"))
+    if kind == "pow":
+        return inner ** rng.choice((*map(num, NUMBERS[5:]), var("n"), var("n") + 1, 2 * var("n"), var("y"), var("y") - 1))
+    if kind == "call":
+        return apply(rng.choice(("abs", "abs", "sqrt", "log", "exp")), inner)
+    return apply(kind, inner, product(rng, rng.randrange(depth)))
 
 
 def fold(rng, depth, names=NAMES):
@@ -136,9 +150,9 @@ def failing_point(rng, relations, conditions, integers, count=40):
     return next((point for point in drawn if any(oracle.fails(r, point) for r in relations)), None)
 
 
-def barely_false(rng, domain, depth=3, names=NAMES):
+def barely_false(rng, domain, depth=3):
     """A relation that fails where its left side is least among some points, and that point; or None."""
-    left, values = term(rng, depth, names), []
+    left, values = rng.choice((term, term, product))(rng, depth), []
     for point in points(rng, domain.conditions, domain.integers, NAMES, 25):
         try:
             values.append((oracle.value(left, point), point))

@@ -37,6 +37,15 @@ def _rewrite(rng, goal):
     return {"to": Relation(rest, rng.choice(list(oracle.RELATIONS)), num(0)), "factor": factor}
 
 
+def _some(rng, items):
+    return [item for item in items if rng.random() < 0.7]
+
+
+def _substitute(rng, goal):
+    old = _piece(rng, goal)
+    return {"old": old, "new": rng.choice((goal.context.form(old).term, var("x")))}
+
+
 def _fact(rng, goal):
     name = rng.choice(sorted(FACTS))
     return {"name": name, "at": [_piece(rng, goal) for _ in range(FACTS[name].__code__.co_argcount)]}
@@ -44,7 +53,7 @@ def _fact(rng, goal):
 
 def _lemma(rng, goal):
     return {
-        "statement": goal.conclusion, "conditions": [r for r in goal.premises if rng.random() < 0.7],
+        "statement": goal.conclusion, "conditions": _some(rng, goal.premises),
         "integers": rng.sample(drawing.NAMES, rng.randrange(2)), "at": {rng.choice(drawing.NAMES): _piece(rng, goal)},
     }  # fmt: skip
 
@@ -82,11 +91,11 @@ ARGUMENTS = {
     "algebra": lambda rng, goal: {},
     "termwise": lambda rng, goal: {},
     "rewrite": _rewrite,
-    "via": lambda rng, goal: {"bound": rng.choice((num(0), goal.conclusion.gap, _piece(rng, goal))), "strict": rng.random() < 0.5},
+    "via": lambda rng, goal: {"bound": rng.choice((goal.conclusion.gap, _piece(rng, goal))), "strict": rng.random() < 0.5},
     "split": lambda rng, goal: {"on": _relation(rng, goal)},
     "cut": lambda rng, goal: {"lemma": _relation(rng, goal)},
-    "restate": lambda rng, goal: {"hypotheses": [r for r in goal.premises if rng.random() < 0.7], "known": [_relation(rng, goal)]},
-    "substitute": lambda rng, goal: {"old": (old := _piece(rng, goal)), "new": rng.choice((goal.context.form(old).term, var("x")))},
+    "restate": lambda rng, goal: {"hypotheses": _some(rng, goal.premises), "known": [_relation(rng, goal)]},
+    "substitute": _substitute,
     "name": lambda rng, goal: {"variable": var(rng.choice(("u", "i", "j", "i_", "x"))), "value": _piece(rng, goal)},
     "fact": _fact,
     "lemma": _lemma,

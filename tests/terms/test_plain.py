@@ -58,8 +58,9 @@ def test_a_chain_of_conditions_is_its_links():
 
 @pytest.mark.parametrize(
     "text",
-    ["", "2x", "x y", "(x", "x)", "f(x)", "log()", "log(1, 2, 3)", "sum(1, 2, 3, 4)", "sum(i, i, oo, 1)", "oo", "1 + oo", "+x", "x²",
-     "sgn(x)", "1e99999", "1" * 10_001, "(" * 1000 + "x" + ")" * 1000, "-" * 1000 + "x", "x" + "+x" * 1000, "exp(" * 300 + "x" + ")" * 300],
+    ["", "2x", "x y", "(x", "x)", "f(x)", "log()", "log(1, 2, 3)", "sum(1, 2, 3, 4)", "sum(i, i, oo, 1)", "oo", "1 + oo",
+     "+x", "x²", "sgn(x)", "1e99999", "1" * 10_001, "(" * 1000 + "x" + ")" * 1000, "-" * 1000 + "x", "x" + "+x" * 1000,
+     "exp(" * 300 + "x" + ")" * 300],
     ids=lambda text: text[:20],
 )  # fmt: skip
 def test_what_is_not_plain_is_refused(text):
@@ -75,7 +76,7 @@ def test_a_relation_is_one_comparison(text):
 
 def test_random_text_is_read_or_refused():
     rng, read = random.Random(0), 0
-    tokens = ["x", "e", "1", "0", ".5", "1e", "(", ")", ",", "-", "+", "*", "/", "^", "<", "<=", "==", "log", "sum", "oo", "integer", "real", "\x00", "é"]
+    tokens = [*"xe10(),-+*/^<\x00é", ".5", "1e", "<=", "==", "log", "sum", "oo", "integer", "real"]
     for _ in range(4000):
         try:
             domain = read_domain(" ".join(rng.choices(tokens, k=rng.randrange(1, 6))))

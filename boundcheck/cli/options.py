@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 SECONDS_TO_CONNECT = 10
+JOBS = click.IntRange(1, 256)
 
 
 def _show_help(context: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -44,7 +45,7 @@ where_option = click.option(
     "--where", multiple=True, metavar="CONDITIONS", callback=_conditions,
     help='The domain, as in "n integer, n >= 1, 0 < p < 1". May be repeated.',
 )  # fmt: skip
-jobs_option = click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N processes.")
+jobs_option = click.option("--jobs", "-j", type=JOBS, default=1, metavar="N", help="Use N processes.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address.")
 
 

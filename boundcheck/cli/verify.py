@@ -6,7 +6,7 @@ import os
 
 import click
 
-from .options import Command, cluster, complete_names, jobs_option, json_option, scheduler_option, seed_option
+from .options import JOBS, Command, cluster, complete_names, json_option, scheduler_option, seed_option
 from .output import complain, progress_line, say_json, say_laid_out, users_code
 
 
@@ -16,7 +16,7 @@ from .output import complain, progress_line, say_json, say_laid_out, users_code
 @click.option("--require", type=click.Choice(["proved"]), help="Exit 3 if something is only tested.")
 @click.option("--html", type=click.Path(), metavar="FILE", help="Also write one page that works offline.")
 @click.option("--verbose", "-v", is_flag=True, help="Give every result of the catalogue a row of its own.")
-@jobs_option
+@click.option("--jobs", "-j", type=JOBS, metavar="N", help="Use N processes. [default: 2 for the whole catalogue, else 1]")
 @scheduler_option
 @seed_option
 @json_option
@@ -26,7 +26,7 @@ def verify(
     require: str | None,
     html: str | None,
     verbose: bool,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     seed: int,
     as_json: bool,
@@ -48,6 +48,8 @@ def verify(
     from ..report.tables import report_text
     from ..report.verifying import plan_for, run_plan
 
+    if jobs is None:
+        jobs = 1 if targets or scheduler else min(2, os.cpu_count() or 1)
     if html is not None:
         check_writable(html)
     with users_code(), cluster(scheduler, jobs) as executor, progress_line() as progress:

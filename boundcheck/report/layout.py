@@ -111,7 +111,7 @@ class Sheet:
 
 
 def _break_in(line: str, width: int) -> int:
-    """Before a claim's conditions or its relation; else at a late space that fits, best outside brackets and away from operators."""
+    """Before a claim's conditions or its relation; else at a late space, best outside brackets and away from operators."""
     if 0 < (conditions := line.find("   where ")) <= width:
         return conditions
     formula = line.partition("   where ")[0]

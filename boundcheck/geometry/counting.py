@@ -25,6 +25,7 @@ MAX_WORK = 2e9
 _COST_WITHOUT_INNER_PRODUCTS = 200
 #: Larger sets are checked for a closed form first.
 _ALWAYS_ENUMERATED = 16
+_MAX_ORDERED = 300
 
 
 def count_dichotomies(
@@ -77,7 +78,7 @@ def count(cloud: Cloud, delta: Term, remedy: str) -> Measurement:
     if len(cloud) > _ALWAYS_ENUMERATED and (family := recognise(cloud)) and (total := family.count(delta)) is not None:
         return Measurement(total, total, total, Evidence.RIGOROUS, total, method="the closed form for equidistant points")
     _check_size(cloud)
-    decider = Decider(cloud.take(_close_points_first(cloud.unit)) if len(cloud) > 8 else cloud, delta)
+    decider = Decider(cloud.take(_dependent_points_first(cloud)) if 8 < len(cloud) <= _MAX_ORDERED else cloud, delta)
     _check_work(decider, remedy)
     low = high = 0
     for block in leaves(decider):
@@ -86,18 +87,19 @@ def count(cloud: Cloud, delta: Term, remedy: str) -> Measurement:
     return Measurement(low, low, high, cloud.evidence, exact, method="enumeration")
 
 
-def _close_points_first(points: np.ndarray) -> np.ndarray:
-    """An order that starts in the thick of the cloud and grows outward. Near points rule out the most labelings."""
-    gram = points @ points.T
-    distances = np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0)
-    closeness = 1 / (distances + 1e-9) ** 2
-    np.fill_diagonal(closeness, 0)
-    order, pull = [int(closeness.sum(axis=1).argmax())], np.zeros(len(points))
-    while len(order) < len(points):
-        pull += closeness[order[-1]]
-        pull[order[-1]] = -np.inf
-        order.append(int(pull.argmax()))
-    return np.array(order)
+def _dependent_points_first(cloud: Cloud) -> np.ndarray:
+    """An order that keeps the tree narrow: the point farthest from the others' span doubles it, so that one goes last."""
+    gram = cloud.unit @ cloud.unit.T
+    # The diagonal of this inverse holds the reciprocals of those squared distances, softened by a ridge.
+    size = gram.diagonal().max() or 1.0
+    inverse = np.linalg.inv(gram / size + cloud.affine + 0.1 * np.eye(len(gram)))
+    order: list[int] = []
+    for _ in range(len(gram)):
+        nearness = inverse.diagonal().copy()
+        nearness[order] = np.inf
+        order.append(last := int(nearness.argmin()))
+        inverse -= np.outer(inverse[last], inverse[last] / inverse[last, last])
+    return np.array(order[::-1])
 
 
 def _check_size(cloud: Cloud) -> None:

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernel.values import sign_of
+from ..kernel.separate import compare
 from ..terms import ZERO, Term
 from .cloud import EPS, Cloud
 from .exact import hulls_meet, optimum
 from .hulls import enclose, solve
 from .norms import norms
-from .steps import MAX_STEPS, OPEN, REALISED, TOO_CLOSE, settle_euclidean, settle_in_coordinates
-from .tuned import euclidean_steps
+from .steps import COORDINATE_STEPS, OPEN, REALISED, TOO_CLOSE, settle_euclidean, settle_in_coordinates
+from .speed import euclidean_steps
 
 #: Up to this many points, labelings that differ by a symmetry share one exact decision.
 _MAX_SYMMETRIC = 32
@@ -28,14 +28,15 @@ class Decider:
         self.cloud, self.delta = cloud, delta
         self.below, self.above = cloud.to_unit(delta)
         size, dimension = cloud.unit.shape
-        # Each step, at each of `size` levels, may move the weights' sums and the running values by a few roundings.
-        rounding = 8 * (MAX_STEPS * size + dimension) * EPS
+        # Sums of `dimension` and of `size` products are rounded, and so are the weights' own sums.
+        rounding = 8 * (size + dimension + 2) * EPS
         radius, noise = float(norms(cloud.unit, cloud.p.value).max()), float(norms(cloud.noise, cloud.p.value))
         if cloud.p.is_euclidean:
             self.gram = cloud.unit @ cloud.unit.T
             self.slack = rounding * radius**2 + 2 * noise * (2 * radius + noise) + cloud.residual + 1e-300
         else:
-            self.slack = (rounding + _POWER_ERROR) * radius + 2 * noise + 1e-300
+            drift = 2 * COORDINATE_STEPS * size * EPS
+            self.slack = (rounding + drift + _POWER_ERROR) * radius + 2 * noise + 1e-300
         self._ties: dict[bytes, int] = {}
 
     def step(self, labels: np.ndarray, weights: np.ndarray, *, tuned: bool = True) -> np.ndarray:
@@ -92,7 +93,7 @@ class Decider:
         found = optimum(cloud, rows, labels, solution)
         if found is not None and found.margin is ZERO:
             return TOO_CLOSE, rows[[weight is not ZERO for weight in found.weights]]
-        sign = None if found is None else sign_of(found.margin - self.delta)
+        sign = None if found is None else compare(found.margin, self.delta, cloud.p.term)
         outcome = OPEN if sign is None else TOO_CLOSE if sign < 0 else REALISED
         if len(cloud) <= _MAX_SYMMETRIC and found is not None:
             self._ties[self._shape(rows, labels)] = outcome

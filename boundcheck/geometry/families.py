@@ -16,6 +16,7 @@ import numpy as np
 from flint import arb, arb_poly
 
 from ..kernel.interval import precision
+from ..kernel.separate import compare
 from ..kernel.values import sign_of, simplify
 from ..reading.data import nearest_float
 from ..results import Evidence, Measurement
@@ -52,7 +53,7 @@ class Spikes:
     def _reaches(self, rough: float, margin: Any) -> bool:
         if abs(rough - self.rough) > _CLEARLY_APART * rough:
             return rough > self.rough
-        sign = sign_of(margin() - self.needed)
+        sign = compare(margin(), self.needed, self.p.term)
         if sign is None:
             raise Undecided
         return sign >= 0

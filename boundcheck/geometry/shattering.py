@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.separate import MAX_POINTS, Points, replay_separation
+from ..kernel.separate import MAX_POINTS, Points, compare, replay_separation
 from ..kernel.values import sign_of
 from ..reading.data import nearest_float
 from ..results import Evidence, Status, Verdict
@@ -139,7 +139,7 @@ def _settle(decider: Decider, points: Points | None, labels: np.ndarray) -> list
         if all(points.realises([listed], [functional], delta)):
             return functional
         at_most = points.margin_at_most(listed, weights)
-        if sign_of(at_most - delta) == -1 or sign_of(at_most) == 0:
+        if compare(at_most, delta, points.p) == -1 or sign_of(at_most) == 0:
             return nearest_float(at_most)
     return 0.0 if delta is ZERO and decider.decide_whole(labels[None])[0] == TOO_CLOSE else None
 

@@ -1,88 +1,135 @@
-"""`steps.settle_euclidean` as a loop for numba, which compiles it once and keeps it on disk."""
+"""`steps.settle_euclidean` for numba, which compiles it once and keeps it on disk. Only `speed.py` imports this.
+
+Every loop runs over a whole padded row and has no branch, so that the compiler turns it into vector instructions.
+"""
 
 from __future__ import annotations
 
-import math
-import os
 from collections.abc import Callable
-from functools import cache
+from typing import Any
 
+import numba
 import numpy as np
 
-from .steps import MAX_STEPS, OPEN, REALISED, TOO_CLOSE, settle_euclidean
+from .steps import MAX_STEPS, OPEN, REALISED, TOO_CLOSE
 
-#: Fewer labelings than this take less time in numpy than numba takes to load.
-_WORTH_LOADING = 512
-
-
-def euclidean_steps(labelings: int) -> Callable[..., np.ndarray]:
-    """The fastest way to settle so many labelings. Set BOUNDCHECK_NUMBA=0 for numpy alone."""
-    wanted = labelings >= _WORTH_LOADING or compiled.cache_info().currsize
-    return (compiled() if wanted and os.environ.get("BOUNDCHECK_NUMBA") != "0" else None) or settle_euclidean
+_PADDING = 8
+#: A search for the least entry takes the least of integer keys: a float's bits, with its index in the last ten.
+_INDEX = 1023
+_HIDDEN = 1e200
 
 
-@cache
-def compiled() -> Callable[..., np.ndarray] | None:
+def _compiled(function: Callable[..., Any]) -> Any:
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
     try:
-        import numba
-    except ImportError:
-        return None
-    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        return None
-    try:
-        return numba.njit(cache=True, nogil=True)(_settle)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # There is nowhere to write the cache.
-        return numba.njit(nogil=True)(_settle)
+        return numba.njit(**options)(function)
 
 
-def _settle(
+@numba.njit(inline="always")
+def _key(positive: float, index: int) -> int:
+    """Positive floats are ordered as their bits are."""
+    return np.float64(positive).view(np.int64) & ~_INDEX | index  # type: ignore[return-value]
+
+
+@_compiled
+def settle_euclidean(
     gram: np.ndarray, labels: np.ndarray, weights: np.ndarray, affine: bool, below: float, above: float, slack: float
 ) -> np.ndarray:
     count, size = labels.shape
+    width = -(-size // _PADDING) * _PADDING
+    products, lift = np.zeros((size, width)), 1e-300
+    for i in range(size):
+        lift = max(lift, 2 * gram[i, i])
+        for j in range(size):
+            products[i, j] = gram[i, j]
     outcomes = np.full(count, OPEN, dtype=np.int8)
-    values, signs = np.empty(size), np.empty(size)
-    # Adding these to the signed values hides the points of other classes from a search for the least, without a branch.
-    hide_from_first, hide_from_second = np.empty(size), np.empty(size)
+    signs, current, values, direction, change = (
+        np.zeros(width),
+        np.zeros(width),
+        np.zeros(width),
+        np.zeros(width),
+        np.zeros(width),
+    )
+    # Added to the values, these make them positive, and hide the points outside a class. Through 0 there is only a first class.
+    first, second, support = np.full(width, _HIDDEN), np.full(width, _HIDDEN), np.empty(size + 1, dtype=np.uint64)
     for row in range(count):
         for i in range(size):
-            signs[i], values[i] = labels[row, i], 0.0
-            hide_from_first[i] = 0.0 if (labels[row, i] > 0 if affine else labels[row, i] != 0) else np.inf
-            hide_from_second[i] = 0.0 if affine and labels[row, i] < 0 else np.inf
-        for j in range(size):
-            if weights[row, j] > 0:
-                signed = weights[row, j] * signs[j]
+            signs[i], current[i] = labels[row, i], weights[row, i]
+        for i in range(width):
+            first[i] = lift if (signs[i] > 0 if affine else signs[i] != 0) else _HIDDEN
+            second[i] = lift if affine and signs[i] < 0 else _HIDDEN
+        steps, fresh, squared, curvature = 0, True, 0.0, 0.0
+        while True:
+            if fresh:
+                held, squared, curvature = 0, 0.0, 0.0
                 for i in range(size):
-                    values[i] += signed * gram[j, i]
-        for _ in range(MAX_STEPS):
-            squared, least_first, least_second, first, second = 0.0, np.inf, np.inf, 0, 0
-            for i in range(size):
-                value = values[i] * signs[i]
-                squared += weights[row, i] * value
-                first = i if value + hide_from_first[i] < least_first else first
-                least_first = min(least_first, value + hide_from_first[i])
-                second = i if value + hide_from_second[i] < least_second else second
-                least_second = min(least_second, value + hide_from_second[i])
-            gap = (least_first + least_second) / 2 if affine else least_first
-            if squared + slack < below * below:
-                outcomes[row] = TOO_CLOSE
-                break
-            if gap - slack > above * math.sqrt(abs(squared) + slack):
-                outcomes[row] = REALISED
-                break
-            if squared - gap <= slack:
-                break
-            excess, source = 0.0, 0
-            for i in range(size):
-                above_least = values[i] * signs[i] - (least_first if hide_from_first[i] == 0 else least_second)
-                above_least = above_least if weights[row, i] > 0 else 0.0
-                source = i if above_least > excess else source
-                excess = max(excess, above_least)
-            target = first if hide_from_first[source] == 0 else second
-            curvature = gram[source, source] + gram[target, target] - 2 * signs[source] * signs[target] * gram[source, target]
-            moved = min(weights[row, source], excess / max(curvature, 1e-300))
-            weights[row, source] -= moved
-            weights[row, target] += moved
-            given, taken = moved * signs[target], moved * signs[source]
-            for i in range(size):
-                values[i] += given * gram[target, i] - taken * gram[source, i]
+                    support[held] = i
+                    held += current[i] > 0
+                for i in range(width):
+                    values[i] = 0.0
+                for j in support[:held]:
+                    signed = current[j] * signs[j]
+                    for i in range(width):
+                        values[i] += signed * products[j, i]
+                for i in range(width):
+                    values[i] *= signs[i]
+                    squared += current[i] * values[i]
+            low_first = low_second = high_first = high_second = np.iinfo(np.int64).max
+            for i in range(width):
+                low_first, low_second = (
+                    min(low_first, _key(first[i] + values[i], i)),
+                    min(low_second, _key(second[i] + values[i], i)),
+                )
+                negated = -values[i] if current[i] > 0 else _HIDDEN
+                high_first, high_second = (
+                    min(high_first, _key(first[i] + negated, i)),
+                    min(high_second, _key(second[i] + negated, i)),
+                )
+            source, target = high_first & _INDEX, low_first & _INDEX
+            gap, excess = values[target], values[source] - values[target]
+            if affine:
+                other_source, other_target = high_second & _INDEX, low_second & _INDEX
+                gap, other_excess = (gap + values[other_target]) / 2, values[other_source] - values[other_target]
+                source = other_source if other_excess > excess else source
+                target = other_target if other_excess > excess else target
+                excess = max(excess, other_excess)
+            # The keys lose ten bits, so the least value may be smaller than the one they point to by this much.
+            gap -= lift * 2.0**-40
+            too_close = squared + slack < below * below
+            realised = gap > slack and (gap - slack) ** 2 > above * above * (abs(squared) + slack)
+            if too_close or realised or steps == MAX_STEPS or not min(excess, squared) > slack + lift * 2.0**-40:
+                if fresh:
+                    outcomes[row] = TOO_CLOSE if too_close else REALISED if realised else OPEN
+                    break
+                in_first, in_second, fresh = 0.0, 0.0, True
+                for i in range(width):
+                    in_first += current[i] if first[i] < _HIDDEN else 0.0
+                    in_second += current[i] if second[i] < _HIDDEN else 0.0
+                for_first, for_second = 1 / ((1 + affine) * in_first), 1 / (2 * in_second) if affine else 0.0
+                for i in range(width):
+                    current[i] *= for_first if first[i] < _HIDDEN else for_second
+                for i in range(size):
+                    weights[row, i] = current[i]
+                continue
+            given, taken = signs[target], signs[source]
+            kept_share = (change[source] - change[target]) / curvature if curvature > 0 else 0.0
+            bend = products[source, source] + products[target, target] - 2 * given * taken * products[source, target]
+            curvature = max(bend - kept_share * kept_share * curvature, 1e-100)
+            for i in range(width):
+                change[i] = kept_share * change[i] + (given * products[target, i] - taken * products[source, i]) * signs[i]
+            tightest = 0
+            for i in range(width):
+                direction[i] = kept_share * direction[i] + (i == target) - (i == source)
+                tightest = max(tightest, _key(-direction[i] / (current[i] + 1e-200), i))
+            emptied = tightest & _INDEX
+            room = current[emptied] / max(-direction[emptied], 1e-100)
+            length = min(excess / curvature, room)
+            for i in range(width):
+                moved = current[i] + length * direction[i]
+                current[i] = moved if moved > 1e-15 else 0.0
+                values[i] += length * change[i]
+            squared -= length * (2 * excess - length * curvature)
+            steps, fresh, curvature = steps + 1, False, curvature if length < room else 0.0
     return outcomes

@@ -71,10 +71,10 @@ class Points:
             else:
                 gap = _least([value for _, value in signed])
             if self.p is TWO:
-                slack = gap * gap - delta * delta * inner_products([functional], [values])[0][0]
+                needed = delta * apply("sqrt", inner_products([functional], [values])[0][0])
             else:
-                slack = gap - delta * norm(functional, self.q)
-            yield _sign(gap) == 1 and _sign(slack) in (0, 1)
+                needed = delta * norm(functional, self.q)
+            yield _sign(gap) == 1 and compare(gap, needed, self.p) in (0, 1)
 
     def margin_at_most(self, labels: Sequence[int], weights: Vector) -> Term:
         """The conclusion of `too close`."""
@@ -145,6 +145,14 @@ def _read_number(text: Any) -> Term:
     if term is None or _sign(term) is None:
         raise CertificateError(f"separate: {text!r:.60} is not a real number in the plain language")
     return term
+
+
+def compare(a: Term, b: Term, p: Term) -> int | None:
+    """The sign of a - b, for lengths a, b >= 0 in l_p. Their powers are in the same order, and can be free of nested roots."""
+    sign = sign_of(a * a - b * b if p is TWO else a - b)
+    if sign is None and p.op == "num" and p.value.numerator <= 16:
+        return sign_of(a**p.value.numerator - b**p.value.numerator)
+    return sign
 
 
 def is_gram_matrix(rows: Sequence[Vector]) -> bool:

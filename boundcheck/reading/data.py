@@ -228,7 +228,7 @@ def nearest_float(term: Term) -> float:
 def _exact(entry: Any) -> Term:
     if isinstance(entry, Term):
         return entry
-    if isinstance(entry, float | np.floating | complex):
+    if isinstance(entry, float | np.floating) or (isinstance(entry, complex) and not entry.imag):
         return num(Fraction(Decimal(str(entry.real))))
     if isinstance(entry, numbers.Rational):
         return num(Fraction(int(entry.numerator), int(entry.denominator)))

@@ -37,6 +37,8 @@ def load_array(path: str | os.PathLike[str]) -> np.ndarray:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"give the path of a .npy or CSV file, not {path!r:.60}.")
     name = "".join(letter if letter.isprintable() else "?" for letter in os.fspath(path))
+    if "\0" in os.fspath(path):
+        raise InputError(f"{name} cannot be read: it is not a file's name.")
     try:
         with Path(path).open("rb") as file:
             head = file.peek(8)[:8]

@@ -99,7 +99,7 @@ def _first_data_row(rows: list[_Row]) -> int:
             return start
         # A short line may have a number in it ("Samples: 6"); a full one with a number or a typo may be data.
         worded = all(re.search(r"[^\W\d_]", cell) and not re.fullmatch(r"[-+\d.,]+\w?[\d.,]*", cell) for cell in filled)
-        if (worded and not numeric) or (len(cells) != width and filled[0] not in numeric):
+        if (worded and not numeric) or (len(cells) != width > len(numeric) and filled[0] not in numeric):
             if index > start + 1 and len(rows[start].cells) == width:
                 return start
             start = index + 1

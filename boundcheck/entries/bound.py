@@ -130,6 +130,17 @@ class Bound:
             raise InputError(f"{self.name}: give the parameters by name ({', '.join(self.parameters)}), not as {values!r:.40}.")
         return self.evaluate({**(values or {}), **more}).value
 
+    def formula_at(self, expressions: Mapping[str, Any] | None = None, /, **more: Any) -> str:
+        """The formula as text, with expressions put for parameters, for use in a claim. The domain is not checked.
+
+        >>> Bound("vc", "floor(R^2/Delta^2) + 1").formula_at(Delta="Delta/2")
+        'floor(R^2/(Delta/2)^2) + 1'
+        """
+        from .substitution import parameter_name
+
+        given = {**(expressions or {}), **more}
+        return str(self.term.subs({parameter_name(self, key): read_formula(value, "")[0] for key, value in given.items()}))
+
     def evaluate(self, values: Mapping[str, Any], data: Any = None) -> Evaluation:
         """The value with what should be said about it. `data` supplies the parameters that can be measured on it."""
         return evaluate(self, values, data)
@@ -190,7 +201,7 @@ class Bound:
 
     def _add(self, new: Property) -> None:
         old = self._properties.get(new.label)
-        # Running a notebook's cell again replaces its property; two different ones must not hide each other.
+        # Running a cell or a file again replaces its property; two different ones must not hide each other.
         if old is not None and not new.replaces(old):
             raise InputError(f"{self.name} already has a property named {new.label}. Give each a name of its own.")
         self._properties[new.label] = new

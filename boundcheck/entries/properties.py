@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
 from ..results import Evidence, Status, Verdict
@@ -90,11 +91,11 @@ class InstanceProperty(Property):
         return Run(self, seed).instances()
 
     def replaces(self, other: Property) -> bool:
-        if not isinstance(other, InstanceProperty):
+        if not isinstance(other, InstanceProperty) or not (isfunction(self.function) and isfunction(other.function)):
             return False
-        files = [getattr(getattr(each.function, "__code__", None), "co_filename", "") for each in (self, other)]
-        # Each cell of a notebook is compiled as a file of its own; at a prompt the "file" is <stdin> or the like.
-        return self.label != "lambda" and (files[0] != files[1] or files[0].startswith("<") or "ipykernel" in files[0])
+        new, old = self.function.__code__.co_filename, other.function.__code__.co_filename
+        at_a_prompt = (new.startswith("<") or "ipykernel" in new) and self.label != "lambda"
+        return at_a_prompt or (new == old and self.function.__globals__ is not other.function.__globals__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

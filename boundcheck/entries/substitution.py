@@ -20,15 +20,21 @@ class OutsideDomain(InputError):
     """Values at which the bound says nothing."""
 
 
+def parameter_name(bound: Bound, key: Any) -> str:
+    """A SymPy symbol serves as a name."""
+    name = str(getattr(key, "name", key))
+    if name not in bound.parameters:
+        guess = nearest(name, bound.parameters)
+        listed = f"Its parameters are {', '.join(bound.parameters)}." if bound.parameters else "It has none."
+        raise InputError(f"{bound.name} has no parameter {name!r:.40}. {f'Did you mean {guess}? ' if guess else ''}{listed}")
+    return name
+
+
 def read_parameters(bound: Bound, values: Mapping[Any, Any]) -> dict[str, Term]:
-    """Exact values by name. A SymPy symbol serves as a name."""
+    """Exact values by name."""
     point = {}
     for key, value in values.items():
-        name = str(getattr(key, "name", key))
-        if name not in bound.parameters:
-            guess = nearest(name, bound.parameters)
-            listed = f"Its parameters are {', '.join(bound.parameters)}." if bound.parameters else "It has none."
-            raise InputError(f"{bound.name} has no parameter {name!r:.40}. {f'Did you mean {guess}? ' if guess else ''}{listed}")
+        name = parameter_name(bound, key)
         point[name] = read_exact(name, value)
         if point[name].op != "num" and point[name] not in INFINITIES and (part := undefined_part(point[name])) is not None:
             raise InputError(f"the value of {name} is not a real number: {part} has no value.")

@@ -51,6 +51,12 @@ def test_parameters_left_out_stay_symbols(rate):
         rate.evaluate({"c": 1}).decimal()
 
 
+def test_expressions_are_put_in_all_at_once(rate):
+    assert rate.formula_at({"c": "T + lambda"}, T="2*c", p=2) == "3*(T + lambda)*(2*c)^max(1/2, 1 - 1/2)"
+    with pytest.raises(InputError, match="Did you mean T"):
+        rate.formula_at(t="x")
+
+
 def test_a_bound_can_be_given_in_sympy():
     n = sp.Symbol("n", positive=True, integer=True)
     bound = Bound("root", 1 / sp.sqrt(n))

@@ -1,5 +1,6 @@
 import math
 import pickle
+import runpy
 from fractions import Fraction
 
 import pytest
@@ -139,6 +140,14 @@ def test_a_scalar_claim_refutes_only_when_it_is_proved():
     results = bound.verify()
     assert [verdict.status for verdict in results.values()] == ["refuted", "unknown", "proved"]
     assert results["b/true"].certificate and results["b/true"].details["assumed"] == ["the reduction"]
+
+
+def test_running_a_file_again_replaces_its_property(tmp_path):
+    bound, file = Bound("b", "1"), tmp_path / "more.py"
+    for value, status in ((2, "refuted"), (0.5, "tested")):
+        file.write_text(f"@bound.test()\ndef measured():\n    return {value}, {{}}\n")
+        runpy.run_path(str(file), {"bound": bound})
+        assert [verdict.status for verdict in bound.verify().values()] == [status]
 
 
 def test_mistakes_in_a_property_are_named():

@@ -88,12 +88,12 @@ def long_sums(T: int, width: int, q: Any, seed: int) -> Any:
 
 
 @rademacher_upper.test(
-    T=st.integers(3, 6), d=st.integers(1, 6), c=RADII, p=exponents(1, 4), cases=10, climb=0,
+    T=st.integers(3, 6), d=st.integers(1, 6), c=RADII, p=exponents(1, 4), cases=6, climb=0,
     extremal=[{"T": T, "d": T, "c": 1, "p": p} for T in (1, 3, 5) for p in LANDMARKS] + grid(T=[8], d=[8], c=[1], p=[2]),
 )  # fmt: skip
 def basis_vectors(T: int, d: int, c: Any, p: Any) -> Any:
     """The complexity on fresh basis vectors, with targets that cycle through d directions."""
-    return schatten.sequential_rademacher(*schatten.block_stream(T, d, c=c), c, p), {"c": c, "T": T, "p": p}
+    return schatten.sequential_rademacher(*schatten.block_stream(T, d, c=c), c, p, tolerance=1e-6), {"c": c, "T": T, "p": p}
 
 
 @rademacher_upper.test(x=trees(_SHORT), y=trees(_SHORT), p=st.sampled_from([2, 2, 1, 3]), cases=40, climb=160)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..terms import RELATIONS
 from ..terms.limits import MAX_DEPTH
 from .layout import top_level
 from .symbols import REFUSED
@@ -75,6 +76,7 @@ def pair_brackets(tokens: list[Token], source: Source) -> None:
                 raise source.unreadable(token, "this bracket was never opened", "Remove it, or open it where it starts.")
             if (opener.type == "FENCE" or token.type == "UNFENCE") and opener.value != token.value:
                 raise source.unreadable(opener, "these brackets do not match", "Close it with one of its own kind.", token)
+            _check_lone_name(tokens[max(0, index - 3) : index + 1], source)
             _pair_bars(tokens, bars.pop(), source)
         elif token.type == "BAR":
             bars[-1].append(index)
@@ -84,6 +86,17 @@ def pair_brackets(tokens: list[Token], source: Source) -> None:
     if opened:
         raise source.unreadable(opened[-1], "this bracket is never closed", "Close it where it ends.")
     _pair_bars(tokens, bars[0], source)
+
+
+def _check_lone_name(tokens: list[Token], source: Source) -> None:
+    r"""A lone name needs no brackets, so [x] and \{x\} may mean its whole and fractional parts."""
+    if len(tokens) < 3 or tokens[-2].type != "NAME" or tokens[-3].value + tokens[-1].value not in ("[]", "{}"):
+        return
+    *before, opener, name, closer = tokens
+    is_operand = all(token.type in ("SIGN", "TIMES", "NUMBER") or token.value in RELATIONS for token in before)
+    if is_operand and (source.latex or opener.value == "["):
+        part = f"floor({name.value})" if opener.value == "[" else f"{name.value} - floor({name.value})"
+        raise source.ambiguous(opener, "these brackets may only group, or take a part", (name.value, part), closer)
 
 
 def _pair_bars(tokens: list[Token], bars: list[int], source: Source) -> None:

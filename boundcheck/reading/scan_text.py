@@ -103,7 +103,7 @@ class TextScanner:
             return None
         name, end = unicodedata.normalize("NFKC", found[2]), found.end()
         following = self.next_character(end)
-        if self.source.mathematica and name in LETTERS:
+        if self.source.mathematica and name in LETTERS and following == "(":
             following = ""  # there `gamma (1 + x)` is a product
         stem, _, base = name.partition("_")
         if stem == "log" and (base or name == "log_") and (following == "(" or following.isalnum()):

@@ -129,7 +129,8 @@ def test_garbled_text_is_read_as_plain_language_or_refused():
     assert fuzz(0, 700) > 60
 
 
-DOCUMENT = r"""\newcommand{\half}[2][1]{\frac{#1}{2}#2} \def\be{\begin{equation}} \let\eps\varepsilon \DeclareMathOperator{\Ln}{ln}
+DOCUMENT = r"""\newcommand{\half}[2][1]{\frac{#1}{2}#2} \def\be{\begin{equation}}
+\let\eps\varepsilon \DeclareMathOperator{\Ln}{ln}
 % boundcheck: assume \eps > 0
 $x$ \iffalse \[ \fi \verb|$$| \input{missing}
 % boundcheck: erratum 1 where x > 0
@@ -148,7 +149,7 @@ def fuzz_documents(path, seed, count):
         r"\newcommand",
         r"\input",
         r"\[",
-        "% boundcheck: ",
+        "% boundcheck:",
         r"\end{document}",
     ]
     for _ in range(count):

@@ -102,6 +102,10 @@ sgn u <= 1                 @ sgn is not a known
 ulogu <= u                 @ u*log(u)
 u3 ≥ u                     @ Write u^3
 T1/2 ≤ T                   @ or a power
+[u] <= u                   @ Write u or floor(u)
+\{u\} < 1                  @ u - floor(u)
+\delta \le 5%              @ percentage
+\mathbf{} u \le            @ must follow
 regret \le 1               @ \mathrm{regret}
 |u|v|w| <= 1               @ abs(u) v abs(w)
 ||u|| <= 1                 @ norm

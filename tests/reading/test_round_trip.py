@@ -176,7 +176,7 @@ def test_sympy_objects_and_their_printed_form_read_back():
 def test_sympys_printers_are_read_rightly_or_refused(printer):
     right = total = 0
     for term, expression in sympy_cases(4):
-        if expression.has(sympy.binomial):  # mathematica_code loses the brackets around it
+        if expression.has(sympy.binomial, sympy.Product):  # mathematica_code misprints the first, and lacks the second
             continue
         total += 1
         try:

@@ -30,7 +30,7 @@ def sides_text(left: Term, right: Term) -> tuple[str, str]:
         needed = 3 + 3 * (magnitude(size.lo) - magnitude(gap.lo)) // 10
         if needed <= _MOST_DIGITS:
             digits = max(digits, needed)
-        elif difference := decimal_text(left - right, 3).lstrip("-"):
+        elif difference := decimal_text(left - right if gap.lo > 0 else right - left, 3):
             excess = f", which is {'less' if gap.lo > 0 else 'more'} by {difference}"
     return _with_exact(left, digits), _with_exact(right, digits) + excess
 

@@ -116,7 +116,7 @@ class _Estimator:
         conditions = (var(self.name).eq(value), *(c for c in self.problem.conditions if c not in self.own))
         search = RefuteSearch(replace(self.claim, domain=Domain(conditions, self.problem.integers)), self.seed)
         if any(search.advance(level, self.problem.deadline) for level in range(rounds)):
-            return tuple(coordinate for coordinate in search.failing_sample if coordinate.name != self.name)
+            return tuple(coordinate for coordinate in search.witnesses.failing_sample if coordinate.name != self.name)
         if search.out_of_time:
             raise OutOfTime
         return None

@@ -1,5 +1,6 @@
 """The search for a point at which a claim fails. It proposes points; `kernel.witness.examine` decides."""
 
 from .rounds import ROUNDS, RefuteSearch
+from .witnesses import Failure
 
-__all__ = ["ROUNDS", "RefuteSearch"]
+__all__ = ["ROUNDS", "Failure", "RefuteSearch"]

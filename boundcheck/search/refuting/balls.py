@@ -13,7 +13,7 @@ from functools import reduce
 
 from flint import arb, ctx, fmpq
 
-from ...terms import BINDERS, PI, E, Term
+from ...terms import BINDERS, PI, E, Term, num
 
 Point = dict[str, arb]
 Function = Callable[[Point], arb]
@@ -145,10 +145,8 @@ class Evaluator:
             return lambda point: self.sums.value(term, point), 10
         parts, costs = zip(*map(self.compile, term.args), strict=True)
         cost = sum(costs) + _STEPS.get(term.op, 1)
-        action: Callable[..., arb]
-        action = getattr(arb, term.op) if term.op in _EVERYWHERE else _ARITHMETIC.get(term.op) or getattr(self, f"_{term.op}")
-        if term.op == "pow" and term.args[1].op == "num" and term.args[1].value == 2:
-            parts, action = parts[:1], self._square
+        op = "square" if term.op == "pow" and term.args[1] is num(2) else term.op
+        action = getattr(arb, op) if op in _EVERYWHERE else _ARITHMETIC.get(op) or getattr(self, f"_{op}")
         first, last = parts[0], parts[-1]
         if len(parts) == 1:
             return lambda point: action(first(point)), cost
@@ -158,7 +156,7 @@ class Evaluator:
 
     _neg, _abs = staticmethod(operator.neg), staticmethod(abs)
 
-    def _square(self, x: arb) -> arb:
+    def _square(self, x: arb, two: arb) -> arb:
         return x * x
 
     def _min(self, *values: arb) -> arb:
@@ -261,7 +259,7 @@ class Evaluator:
     def _zeta(self, s: arb) -> arb:
         if not self.sign(s - ONE):
             raise Undefined
-        if self.bits > 512:
+        if self.bits > 1024 and not s > self.bits // 8:  # Only for large s does the series converge fast enough.
             raise TooHard
         return s.zeta()
 

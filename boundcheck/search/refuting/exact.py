@@ -121,7 +121,7 @@ def folded(op: str, *args: Term) -> Term:
 
 
 def neatest(term: Term) -> Term:
-    """A closed term, or the kernel's normal form of it if that is simpler."""
+    """A term, or the kernel's normal form of it if that is simpler."""
     if term.op == "num" or any(part.op in BINDERS for part in term.subterms()):
         return tidy(term)
     try:

@@ -112,7 +112,7 @@ class Landmarks:
             for fold in sums_in(problem.parts):
                 index = fold.args[1].name
                 if index in relation.variables:
-                    equations += [relation.subs({index: end}).sides for end in fold.args[2:] if end is not OO]
+                    equations += [relation.subs({index: end}).sides for end in (TURN, *fold.args[2:]) if end is not OO]
         for part in problem.parts:
             if part.op == "abs" or (part.op == "pow" and part.args[1].op == "num"):
                 equations.append((part.args[0], ZERO))

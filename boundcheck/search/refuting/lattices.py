@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from flint import fmpq, fmpz_mat
 
@@ -18,16 +18,14 @@ _MOST_WAVES = 3
 _MOST_CONVERGENTS = 250
 
 
-def resonances(problem: Problem, landmarks: Landmarks, inside: list[Sample]) -> Iterator[Sample]:
-    """Samples made from points of the domain by moving one variable, or two integer ones."""
-    for start in inside[:1]:
-        exact = problem.exact(start)
-        for name in problem.names[:4]:
-            for value in _in_phase(problem, landmarks.cycles, exact, name):
-                yield _changed(exact, {name: value})
-        for first, second in islice(product(sorted(problem.integers), repeat=2), 9):
-            if first != second:
-                yield from (_changed(exact, values) for values in _along_curve(problem, landmarks, exact, first, second))
+def resonances(problem: Problem, landmarks: Landmarks, start: Sample | None) -> Iterator[Sample]:
+    """Samples made by moving one variable, or two integer ones, from a point of the domain if one is known."""
+    exact = dict.fromkeys(problem.names, ONE) if start is None else problem.exact(start)
+    for name in problem.names[:4]:
+        for value in _in_phase(problem, landmarks.cycles, exact, name):
+            yield _changed(exact, {name: value})
+    for first, second in islice(permutations(sorted(problem.integers), 2), 6):
+        yield from (_changed(exact, values) for values in _along_curve(problem, landmarks, exact, first, second))
 
 
 def _changed(point: dict[str, Term], values: dict[str, Term]) -> Sample:

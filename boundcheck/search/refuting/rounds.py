@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from ...kernel.context import context_of
 from ...kernel.interval import precision
-from ...kernel.witness import Finding, examine
-from ...terms import Claim, Relation, Term, num, var
-from .balls import TooHard, fraction, magnitude
-from .descent import Descent, with_offset
-from .exact import neatest, roundings
+from ...terms import OO, Claim, Relation, Term
+from .balls import TooHard
+from .descent import Descent
 from .lattices import resonances
-from .problem import Aim, Coordinate, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
-from .recognising import closed_forms
+from .problem import Aim, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
 from .sampling import Sampler
-from .shrinking import shrink, total_complexity
+from .ties import crossing, exact_guesses, is_near_a_tie
+from .witnesses import Failure, Found, Witnesses
 
 
 class Effort(NamedTuple):
@@ -45,20 +41,7 @@ EFFORTS = (
     Effort(0, 1_000_000, 1_500_000, 6000, 2000, 30),
 )
 ROUNDS = len(EFFORTS)
-_SHRINKING_STEPS = 150_000
 _KEPT_STARTS = 4000
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A point, and the kernel's finding that the claim is false or undefined there."""
-
-    point: dict[str, Term]
-    finding: Finding
-
-
-class _Found(Exception):
-    pass
 
 
 class RefuteSearch:
@@ -72,27 +55,28 @@ class RefuteSearch:
     def __init__(self, claim: Claim, seed: int = 0) -> None:
         self.claim, self.problem, self.rng = claim, Problem(claim), random.Random(seed)
         self.sampler = Sampler(self.problem, self.rng)
-        self.failure: Failure | None = None
-        #: The failure as the search met it, before it was simplified.
-        self.failing_sample: Sample = ()
+        edges = {stage.name: [edge for edge in stage.edges if not edge.variables] for stage in self.sampler.plans[0]}
+        self.witnesses = Witnesses(self.problem, edges)
         self.out_of_time = False
-        #: Points of the domain at which the claim held. They count once the kernel has confirmed one of them.
         self._held: set[Sample] = set()
-        self._is_inhabited = False
-        #: A point where the claim seems to fail, though the kernel could not confirm it.
-        self.suspect: dict[str, Term] | None = None
         self._tightest: tuple[arb, Sample] | None = None
         self._aims = self.problem.aims()
         self._inside: list[tuple[Reading, Sample]] = []
         self._outside: list[Sample] = []
-        self._examined: dict[tuple[Term, ...], Finding] = {}
-        self._examinations = 0
-        self._has_sums = any(sums_in(self.problem.parts))
         self._simplest = self.sampler.simplest(self.sampler.plans[0])
 
     @property
+    def failure(self) -> Failure | None:
+        return self.witnesses.failure
+
+    @property
+    def suspect(self) -> dict[str, Term] | None:
+        return self.witnesses.suspect
+
+    @property
     def cases(self) -> int:
-        return len(self._held) if self._is_inhabited else 0
+        """The points of the domain at which the claim held. They count once the kernel has confirmed one of them."""
+        return len(self._held) if self.witnesses.has_held else 0
 
     def tightest(self) -> tuple[float, dict[str, Term]] | None:
         """The ratio of the sides that came nearest to 1, and where."""
@@ -105,19 +89,16 @@ class RefuteSearch:
     def advance(self, level: int, deadline: float = float("inf"), hints: Iterable[Sample] = ()) -> Failure | None:
         """One round. `hints` are tried first."""
         effort, problem = EFFORTS[level], self.problem
-        problem.deadline, self._examinations = deadline, effort.examinations
-        problem.evaluator.sums.longest, problem.evaluator.sums.estimating = effort.longest_sum, level > 1
+        problem.deadline, self.witnesses.patience = deadline, effort.examinations
         with ctx.workprec(64):
             try:
                 for sample in hints:
                     self._visit(sample)
                 if problem.names:
                     self._round(level, effort)
-                elif self._examine({}).state == "true":
+                elif self.witnesses.state(()) == "true":
                     self._held.add(())
-            except _Found:
-                pass
-            except TooHard:  # A number too long to write down ends the round, not the search.
+            except (Found, TooHard):  # A number too long to write down ends the round, not the search.
                 pass
             except OutOfTime:
                 self.out_of_time = True
@@ -127,11 +108,17 @@ class RefuteSearch:
         if level == 1:
             self.sampler.be_thorough()
             self._simplest = self.sampler.simplest(self.sampler.plans[0])
-        for _ in self._for(effort.simplest):
-            if (sample := next(self._simplest, None)) is None:
-                break
+        sums = self.problem.evaluator.sums
+        sums.longest, sums.estimating = effort.longest_sum * (25 if level == 1 else 1), level > 1
+        # Whether a series converges can turn on a hair, so the kernel is asked about the first few points.
+        asked = 8 if level == 1 and any(fold.args[3] is OO for fold in sums_in(self.problem.parts)) else 0
+        for _, sample in zip(self._for(effort.simplest), self._simplest, strict=False):
+            if sample and (asked := asked - 1) >= 0:
+                self.witnesses.ask(sample)
+                self.witnesses.patience = effort.examinations
             if sample:
                 self._visit(sample)
+        sums.longest = effort.longest_sum
         for _, sample in zip(self._for(effort.sampling), self._proposals(level), strict=False):
             self._visit(sample)
         for _ in self._for(effort.sampling):
@@ -152,7 +139,7 @@ class RefuteSearch:
         """Points that no sampling would hit."""
         inside = [sample for _, sample in self._inside]
         if level == 1:
-            yield from resonances(self.problem, self.sampler.landmarks, inside)
+            yield from resonances(self.problem, self.sampler.landmarks, inside[0] if inside else None)
             plan = self.sampler.plans[0]
             in_order = (sample for sample in inside if [c.name for c in sample] == [stage.name for stage in plan])
             for start in islice(in_order, 0, 8, 7):
@@ -173,69 +160,19 @@ class RefuteSearch:
 
     def _note(self, sample: Sample, reading: Reading, is_ratio: bool) -> None:
         if reading.is_bad:
-            self._pursue(sample, reading)
-        elif reading.state == State.UNSURE and not self._held and self._examinations > 0 and not self._has_sums:
+            self.witnesses.pursue(sample, reading)
+        elif reading.state == State.UNSURE and not self._held and self.witnesses.patience > 0 and not self.witnesses.has_sums:
             # The kernel can judge some numbers, such as 9^9^9^9, by their form alone.
-            if self._is_confirmed(sample):
-                self.failing_sample = sample
-                raise _Found
+            self.witnesses.ask(sample)
         elif reading.state == State.HOLDS:
             self._held.add(sample)
-            if not self._is_inhabited and self._examinations > 0:
-                self._examine(self.problem.exact(sample))
+            if not self.witnesses.has_held and self.witnesses.patience > 0:
+                self.witnesses.state(sample)
             tier, slack = reading.slack
             has_ratio = is_ratio and tier == 0 and self._aims[0].op != "!=" and not self.claim.is_rate
             # The first, simpler point keeps its place unless the new one is visibly tighter.
             if has_ratio and (self._tightest is None or slack + 0.0005 < self._tightest[0]):
                 self._tightest = slack, sample
-
-    def _examine(self, point: dict[str, Term]) -> Finding:
-        key = tuple(point.values())
-        if key not in self._examined:
-            finding = self._examined[key] = examine(self.claim, point)
-            self._is_inhabited |= finding.state == "true"
-            if finding.state not in ("false", "undefined"):
-                # A long sum that the kernel cannot settle has cost it a great deal.
-                self._examinations -= 12 if finding.state == "unsure" and self._has_sums else 1
-            elif self.failure is None or total_complexity(point) < total_complexity(self.failure.point):
-                self.failure = Failure(point, finding)
-        return self._examined[key]
-
-    def _is_confirmed(self, sample: Sample) -> bool:
-        return self._examine(self.problem.exact(sample)).state in ("false", "undefined")
-
-    def _pursue(self, sample: Sample, reading: Reading) -> None:
-        """Have the kernel confirm a seeming failure, and simplify it. Ties are the first to go unheard."""
-
-        def fails(other: Sample) -> bool:
-            found = self.problem.read(other)
-            if found.state != reading.state:
-                return False
-            return not found.tied or (self._examinations > -10 and self._is_confirmed(other))
-
-        if self._examinations <= (0 if reading.tied else -4) or (reading.tied and not self._is_confirmed(sample)):
-            return
-        simple = sample
-        with suppress(TooHard, OutOfTime):
-            simple = shrink(self.problem, sample, self._bounds(), fails, _SHRINKING_STEPS)
-        self.problem.deadline, deadline = float("inf"), self.problem.deadline
-        if self._is_confirmed(simple) or self.failure or self._is_confirmed(sample):
-            self.failing_sample = sample
-            self._neaten()
-            raise _Found
-        self.problem.deadline = deadline
-        if self.suspect is None and self._examine(point := self.problem.exact(simple)).state == "unsure":
-            self.suspect = point
-
-    def _bounds(self) -> dict[str, list[Term]]:
-        """Each variable's constant edges."""
-        return {stage.name: [edge for edge in stage.edges if not edge.variables] for stage in self.sampler.plans[0]}
-
-    def _neaten(self) -> None:
-        assert self.failure
-        point = {name: neatest(value) for name, value in self.failure.point.items()}
-        if point != self.failure.point and (finding := examine(self.claim, point)).state == self.failure.finding.state:
-            self.failure = Failure(point, finding)
 
     # Descents
 
@@ -258,39 +195,12 @@ class RefuteSearch:
         if not descent.is_done and descent.reading.slack[1] < 1e-3:
             descent.polish()
         self._note(descent.sample, descent.reading, descent.aim == Aim(self._aims[0]))
-        tier, slack = descent.reading.slack
-        needs_tie = tier == 2 or descent.aim.relation.op in ("<", ">", "!=")
-        if needs_tie and tier <= 2 and (slack.is_zero() or magnitude(slack) < -50):
-            self._recognise(descent)
-            if descent.aim.relation.op == "!=" and tier < 2 and self.suspect is None:
-                self._suspect_a_crossing(descent)
-
-    def _suspect_a_crossing(self, descent: Descent) -> None:
-        """Sides that must differ have met, at a point with no closed form. If they cross there, "tested" would mislead."""
-        problem, sample = self.problem, descent.sample
-        for position in (p for p in descent.free if sample[p].name not in problem.integers):
-            offsets = [sample[position].offset * (1 + fmpq(side, 2**40)) for side in (1, -1)]
-            beside = [with_offset(sample, position, offset) for offset in offsets]
-            above, below = (problem.value(descent.aim.relation.gap, other) for other in beside)
-            values = {c.name: problem.value(var(c.name), sample, 60) for c in sample}
-            if above is None or below is None or not above * below < 0 or descent.aim.relation not in self._aims:
-                continue
-            if all(value is not None for value in values.values()) and all(problem.admits(s, problem.conditions) for s in beside):
-                self.suspect = {name: num(roundings(fraction(value), 12)[0]) for name, value in sorted(values.items())}
-
-    def _recognise(self, descent: Descent) -> None:
-        """The slack has all but vanished. Look for the exact point at which it does."""
-        problem, sample = self.problem, descent.sample
-        values = {c.name: problem.value(var(c.name), sample, 200) for c in sample}
-        for bits in (100, 48, 24):
-            guess = list(sample)
-            for position in descent.free:
-                name = sample[position].name
-                if (value := values[name]) is not None and name not in problem.integers:
-                    forms = closed_forms(arb(0) if magnitude(value) < -bits else value, bits, problem.constants)
-                    problem.evaluator.steps += 3000
-                    guess[position] = Coordinate.at(name, forms[0]) if forms else sample[position]
-            self._visit(tuple(guess))
+        if is_near_a_tie(descent):
+            for guess in exact_guesses(descent):
+                self._visit(guess)
+            # Sides that must differ cross at a point with no closed form: "tested" would mislead.
+            if descent.aim.relation.op == "!=" and descent.aim.relation in self._aims and self.suspect is None:
+                self.witnesses.suspect = crossing(descent)
 
     def _starts(self, aim: Aim) -> Iterator[Sample]:
         """In turn: a point with little slack, any point of the domain, and, if those are few, a point outside it."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +12,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...terms import BINDERS, ONE, PI, ZERO, Term, apply, function, num, var
 from .balls import TooHard, fraction, rational
-from .exact import tidy
+from .exact import neatest, tidy
 
 #: Solutions that recur, as those of sin(x) = 0 do, hold this variable, which stands for any integer.
 TURN = var("_k")
@@ -147,6 +148,8 @@ def _reductions(ring: _Ring, factor: fmpq_mpoly, held: list[int]) -> Iterator[tu
             parts = ring.coefficients(factor, position)
             yield parts.get(0, ZERO) ** 2, parts.get(1, ZERO) ** 2 * atom.args[0]
             return
+    if all(atom.op == "exp" for atom in atoms) and (powers_of := _as_powers(atoms)):
+        yield ring.term(factor).replace(powers_of), ZERO
     if len(factor) == 2 and any(atom.op in ("exp", "pow") for atom in atoms):
         # One product equals another, so their logarithms agree.
         (powers, weight), (other_powers, other_weight) = factor.terms()
@@ -154,6 +157,16 @@ def _reductions(ring: _Ring, factor: fmpq_mpoly, held: list[int]) -> Iterator[tu
         yield tidy(sum(logs, ZERO)), log(num(fraction(-other_weight / weight)))
     if len(atoms) == 2 and atoms[0].op == atoms[1].op and atoms[0].op not in BINDERS:
         yield from ((a, b) for a, b in zip(atoms[0].args, atoms[1].args, strict=False) if a is not b)
+
+
+def _as_powers(exponentials: list[Term]) -> dict[Term, Term]:
+    """exp(2*x) and exp(-x) as powers of one exponential, if they are."""
+    first = exponentials[0].args[0]
+    ratios = [neatest(atom.args[0] / first) for atom in exponentials]
+    if any(ratio.op != "num" for ratio in ratios):
+        return {}
+    parts = math.lcm(*(ratio.value.denominator for ratio in ratios))
+    return {atom: exp(tidy(first / parts)) ** (ratio.value * parts) for atom, ratio in zip(exponentials, ratios, strict=True)}
 
 
 def _logarithm(atom: Term) -> Term:
@@ -173,7 +186,18 @@ def _polynomial_roots(coefficients: dict[int, Term]) -> list[Term]:
         # The centre is the root if the discriminant is 0 in a way that factoring did not see.
         roots = [centre + spread, centre - spread, *([] if tidy(spread.args[0]).op == "num" else [centre])]
         return roots if degree == 2 else [x for root in roots for x in _roots(tidy(root), num(degree // 2))]
+    if degree == 3 and all(part.op == "num" for part in coefficients.values()):
+        return _cardano(*(coefficients.get(power, ZERO).value / lead.value for power in (2, 1, 0)))
     return []
+
+
+def _cardano(a: Fraction, b: Fraction, c: Fraction) -> list[Term]:
+    """The root of x^3 + a*x^2 + b*x + c, if only one is real."""
+    p, q = b / 3 - a * a / 9, a * b / 6 - c / 2 - a**3 / 27
+    if q * q + p**3 <= 0:
+        return []
+    u = (abs(q) + sqrt(q * q + p**3)) ** Fraction(1, 3)
+    return [(1 if q >= 0 else -1) * (u - p / u) - a / 3]
 
 
 class _Ring:

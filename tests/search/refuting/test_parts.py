@@ -61,6 +61,8 @@ def test_a_divergent_sum_has_no_value():
         ("abs(x - 1) - 2*x", [1 / 3]),
         ("log(x)^2 - 3*log(x) + 2", [mpmath.e, mpmath.e**2]),
         ("2^x - 3^(x - 1)", [mpmath.log(3, 1.5)]),
+        ("exp(x) + 6*exp(-x) - 5", [mpmath.log(2), mpmath.log(3)]),
+        ("x^3 + 2*x^2 + x + 5", [mpmath.findroot(lambda x: x**3 + 2 * x**2 + x + 5, -2.5)]),
         ("x^4 - 4*x^2 + 1", [(2 + 3**0.5) ** 0.5, -((2 - 3**0.5) ** 0.5)]),
     ],
 )

@@ -9,7 +9,7 @@ from functools import partial
 import boundcheck as bc
 
 exact = bc.bound("margins.vc_hilbert_exact")
-step = partial(bc.Lemma, supports=exact, source="docs/margins.md")
+step = partial(bc.Lemma, supports=exact, source="docs/margins.md", budget=60)
 HALF = "k integer, k >= 1"
 
 step(
@@ -25,6 +25,9 @@ step("exact/odd_simplex", f"{SQUARED_MARGIN} == R^2/(n - 1 - (n - 1)/n^2)", f"R 
 
 # Between two thresholds the formula is the n of the lower one. Together these ranges cover every x > 0.
 step("exact/thresholds_rise", "2*k - 1 < 2*k - 2*k/(2*k + 1)^2 < 2*k + 1", HALF)
-step("exact/one_point", f"{exact.formula} == 1", f"{exact.where}, R^2/Delta^2 < 1")
-step("exact/even", f"{exact.formula} == 2*k", f"{exact.where}, {HALF}, 2*k - 1 <= R^2/Delta^2 < 2*k - 2*k/(2*k + 1)^2")
-step("exact/odd", f"{exact.formula} == 2*k + 1", f"{exact.where}, {HALF}, 2*k - 2*k/(2*k + 1)^2 <= R^2/Delta^2 < 2*k + 1")
+IN_X = exact.formula.replace("R^2/Delta^2", "x")
+step("exact/one_point", f"{IN_X} == 1", "0 < x < 1")
+step("exact/which_k", "floor((x + 1)/2) == k", f"{HALF}, 2*k - 1 <= x < 2*k + 1")
+IN_K = IN_X.replace("floor((x + 1)/2)", "k")
+step("exact/even", f"{IN_K} == 2*k", f"{HALF}, 2*k - 1 <= x < 2*k - 2*k/(2*k + 1)^2")
+step("exact/odd", f"{IN_K} == 2*k + 1", f"{HALF}, 2*k - 2*k/(2*k + 1)^2 <= x < 2*k + 1")

@@ -48,8 +48,7 @@ step(
     repair="n <= R^2/Delta^2 + 1",
     note="Two opposite points attain equality. The weak inequality is enough for the lemma.",
 )
-step("lem2/round_down", f"n <= {bound.formula} < R^2/Delta^2 + 2", f"{bound.where}, n integer, n <= R^2/Delta^2 + 1")
-step("lem2/no_more", f"{bound.formula} <= R^2/Delta^2 + 1", bound.where)
+step("lem2/largest_n", f"n == {bound.formula}", f"{bound.where}, n integer, n <= R^2/Delta^2 + 1 < n + 1")
 
 step(
     "lem2/odd_gap",
@@ -82,8 +81,8 @@ step(
     note="The regular simplex of n vertices is shattered under this condition. Theorem 6, which uses the lemma, stands.",
 )
 step(
-    "lem2/repair_is_sharp",
-    f"{bound.repaired.formula} <= R^2/Delta^2 + 2/9 + 1",
-    bound.where,
+    "lem2/largest_n_mended",
+    f"n == {bound.repaired.formula}",
+    f"{bound.where}, n integer, n - 1 - 2/9 <= R^2/Delta^2 < n - 2/9",
     source="Lemma 2, mended",
 )

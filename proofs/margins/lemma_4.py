@@ -24,8 +24,8 @@ step("lem4/likely", f"1 - {bc.bound('margins.chernoff').formula} == {LIKELY}", "
 
 assume(
     "lem4/type",
-    "By the definition of type, and Jensen's inequality for the mean point, the mean of signed^p is at most 2^p T^p times the sum "
-    "of the points' p-th powers. It is at least its share on the event of (10), where the signs nearly balance.",
+    "By the definition of type, and Jensen's inequality for the mean point, the mean of signed^p is at most 2^p T^p times the "
+    "sum of the points' p-th powers. It is at least its share on the event of (10), where the signs nearly balance.",
 )
 step("lem4/centring_cost", "(x + mean)^p <= 2^(p - 1)*(x^p + mean^p)", "x >= 0, mean >= 0, 1 < p <= 2")
 step("lem4/in_the_ball", "2^p*T^p*x^p <= 2^p*T^p*R^p", f"{bound.where}, 0 <= x <= R")

@@ -12,7 +12,9 @@ step = partial(bc.Lemma, supports=bound, source="Lemma 5")
 assume = partial(step, expect="assumed")
 BASIS = "1 < p <= 2, n integer, n >= 1"
 
-assume("lem5/power_mean", "By symmetry only the distance from e_1 matters. The power-mean inequality bounds it by the l_1 distance.")
+assume(
+    "lem5/power_mean", "By symmetry only the distance from e_1 matters. The power-mean inequality bounds it by the l_1 distance."
+)
 step("lem5/exponent", "n^(1/p)*(length/n) == n^((1 - p)/p)*length", BASIS)
 # same and other sum the remaining coordinates of x on the two sides.
 step(
@@ -27,17 +29,22 @@ step(
     f"{bound.repaired.formula} == {bound.formula}",
     bound.where,
     expect="refuted",
-    repair=step("lem5/round_down", "R*n^((1 - p)/p) >= Delta", f"{bound.where}, 1 <= n <= {bound.repaired.formula}"),
+    repair=step("lem5/round_down", "R*n^((1 - p)/p) >= Delta", f"{bound.where}, 1 <= n <= {bound.formula}"),
     note="The proof covers the Delta at which the bound is a whole number. For the others it gives the bound rounded down.",
 )
-step("lem5/floor", f"{bound.repaired.formula} == floor({bound.formula})", bound.where, source="Lemma 5, mended")
+step(
+    "lem5/largest_n",
+    f"n == {bound.repaired.formula}",
+    f"{bound.where}, n integer, n <= {bound.formula} < n + 1",
+    source="Lemma 5, mended",
+)
 
 # The rounding matters: at p = 3/2, R = 1 and Delta = 25/32 no three points are shattered.
 refutation = partial(step, source="Lemma 5, refuted")
 refutation(
     "lem5/reduction",
-    "Each of three shattered points is 2 Delta from the midpoint of the others, and so two thirds of that from their centroid. In "
-    "each coordinate their entries are a multiple of (1, u, v) in some order, with |u| and |v| at most 1. Summed over the "
+    "Each of three shattered points is 2 Delta from the midpoint of the others, and so two thirds of that from their centroid. "
+    "In each coordinate their entries are a multiple of (1, u, v) in some order, with |u| and |v| at most 1. Summed over the "
     "coordinates, the centring inequality leaves one of three points of the unit ball nearer than that.",
     expect="assumed",
 )
@@ -48,11 +55,12 @@ refutation(
         "abs(1 - mean)^(3/2) + abs(u - mean)^(3/2) + abs(v - mean)^(3/2) < (2/3*2*25/32)^(3/2)*(1 + abs(u)^(3/2) + abs(v)^(3/2))",
     ],
     "-1 <= u <= 1, -1 <= v <= 1",
+    budget=60,
 )
 refutation(
     "lem5/statement",
-    f"2 >= {bound.at(R=1, Delta='25/32', p='3/2')}",
+    f"2 >= {bound.formula_at(R=1, Delta='25/32', p='3/2')}",
     expect="refuted",
-    repair=f"2 >= {bound.repaired.at(R=1, Delta='25/32', p='3/2')}",
+    repair=f"2 >= {bound.repaired.formula_at(R=1, Delta='25/32', p='3/2')}",
     note="The dimension there is 2. Only the claim about l_p fails, and only by rounding; no other result uses it.",
 )

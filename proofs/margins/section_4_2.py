@@ -13,7 +13,7 @@ step(
     "power p/2. The variance is a sum of squares, which the next step splits one term at a time.",
     expect="assumed",
 )
-step("sec4.2/up_to_two", f"(a + b)^(p/2) <= ({constant.formula})^p*(a^(p/2) + b^(p/2))", "a >= 0, b >= 0, 1 <= p <= 2")
+step("sec4.2/up_to_two", f"(a + b)^(p/2) <= ({constant.formula})^p*(a^(p/2) + b^(p/2))", "a >= 0, b >= 0, 1 <= p <= 2", budget=60)
 step("sec4.2/one_vector", f"x^p == ({constant.formula})^p*x^p", "x > 0, 1 <= p <= 2")
 
 # The vectors (1, 1) and (1, -1) have the squared norm 2^(2/p), and each of their signed sums has the norm 2.
@@ -22,7 +22,7 @@ step(
     f"2^2 <= ({constant.formula})^2*(2^(2/p) + 2^(2/p))",
     "p > 2",
     expect="refuted",
-    repair=step("sec4.2/in_l_4", f"2^2 <= ({constant.repaired.at(p=4)})^2*(2^(2/4) + 2^(2/4))"),
+    repair=step("sec4.2/in_l_4", f"2^2 <= ({constant.repaired.formula_at(p=4)})^2*(2^(2/4) + 2^(2/4))"),
     note="Above p = 2 the constant exceeds 1. The paper's bounds hold for any constant T, so they stand.",
 )
 step(

@@ -56,8 +56,14 @@ to_moment(
 
 step("thm2/from_theorem_4", f"{hilbert.formula} == {bound.repaired.formula}", f"{bound.where}, r := sqrt({moment.formula})")
 step("thm2/same_formula", f"{bound.formula} == {bound.repaired.formula}", bound.where)
-step("thm2/explicit", f"{hilbert.explicit.at(r=1)} == {explicit.formula}", explicit.where)
-step("thm2/rate", f"{explicit.formula} <~ {bound.at(polylog=1)}", f"{explicit.where}, sqrt(ell) >= Delta", ignore_logs=True)
+step("thm2/explicit", f"{hilbert.explicit.formula_at(r=1)} == {explicit.formula}", explicit.where)
+step(
+    "thm2/rate",
+    f"{explicit.formula} <~ {bound.formula_at(polylog=1)}",
+    f"{explicit.where}, sqrt(ell) >= Delta",
+    ignore_logs=True,
+    budget=60,
+)
 
 # With the theorem's own scaling no polylog will do.
 refutation = partial(step, source="Theorem 2, refuted")
@@ -71,9 +77,9 @@ refutation("thm2/margin", "sqrt(n/plus + n/minus)/2 >= 2", "n := 4*ell, plus >= 
 refutation("thm2/risk", "(n/2 - seen)/n >= 1/4", "ell >= 1, n := 4*ell, seen <= ell")
 refutation(
     "thm2/statement",
-    f"1/4 <~ {bound.at(polylog=1, Delta=1, delta='1/2')}",
+    f"1/4 <~ {bound.formula_at(polylog=1, Delta=1, delta='1/2')}",
     "ell integer, ell >= 1",
     ignore_logs=True,
     expect="refuted",
-    note="The risk stays at 1/4 while the bound tends to 0. With the proof's scaling, the theorem stands or falls with Theorem 4.",
+    note="The risk stays at 1/4 while the bound tends to 0. With the proof's scaling it stands or falls with Theorem 4.",
 )

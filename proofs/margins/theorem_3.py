@@ -37,25 +37,35 @@ shared(
     "thm3/errors_as_labelings",
     "If a separating hyperplane has risk above eps, one of its two shifts by Delta/2 is a gap-tolerant classifier with no "
     "training error and risk above eps/2. If that happens with probability b, any j given samples are just the errors of some "
-    "classifier with probability at least b (eps/2)^j. Summed over all subsets, by the binomial theorem, this is at most exp(H).",
+    "classifier with probability at least b (eps/2)^j. The sum of these over all subsets is at most exp(H).",
     expect="assumed",
 )
-shared("thm3/chord", "log(1 + eps/2) >= eps*log(3/2)", "0 <= eps <= 1")
+shared("thm3/subsets", "sum(binomial(ell, j)*(eps/2)^j, j, 0, ell) == (1 + eps/2)^ell", "ell integer, ell >= 1, eps > 0")
+shared("thm3/chord", "exp(H)/(1 + eps/2)^ell <= exp(H - ell*eps*log(3/2))", "ell >= 1, 0 <= eps <= 1")
 shared(
     "thm3/confidence",
-    ["exp(H)/(1 + eps/2)^ell <= exp(H - ell*eps*log(3/2))", "== delta"],
-    "ell >= 1, H >= 0, 0 < delta < 1, eps := (H + log(1/delta))/(ell*log(3/2)), eps <= 1",
+    "exp(H - ell*eps*log(3/2)) == delta",
+    "ell >= 1, 0 < delta < 1, eps := (H + log(1/delta))/(ell*log(3/2))",
 )
 
-H = entropy.expr.subs("gamma", "p").subs("Delta", "Delta/2")
+H = entropy.formula_at(gamma="p", Delta="Delta/2")
 step("thm3/explicit", f"({H} + log(1/delta))/(ell*log(3/2)) == {explicit.formula}", f"{explicit.where}, r > 0")
-# What the printed form hides. Its last term is bounded by 64*log(ell + 1) as soon as T*r*ell^(1/p) >= Delta.
-POLYLOG = "6*p^(1/p)*(1 - 1/p)^(1/p - 1)*log(ell + 1)^(1 - 1/p) + 64*log(ell + 1)*Delta/(T*r*ell^(1/p))"
-step("thm3/polylog", [f"polylog := {POLYLOG}", f"{explicit.formula} == ({bound.formula})/log(3/2)"], f"{explicit.where}, r > 0")
+# What the printed form hides, if the main term T*r*ell^(1/p)/Delta is at least 1.
+POLYLOG = "6*p^(1/p)*(1 - 1/p)^(1/p - 1)*log(ell + 1)^(1 - 1/p) + 64*log(ell + 1)/main"
+step(
+    "thm3/polylog",
+    ["main := T*r*ell^(1/p)/Delta", f"polylog := {POLYLOG}", f"{explicit.formula} == ({bound.formula})/log(3/2)"],
+    f"{explicit.where}, r > 0",
+)
+step(
+    "thm3/one_logarithm",
+    [f"{POLYLOG} <= 6*2*log(ell + 1)^(1 - 1/p) + 64*log(ell + 1)", "<= 88*log(ell + 1)"],
+    "ell >= 1, 1 < p <= 2, main >= 1",
+)
 step(
     "thm3/rate",
-    f"{explicit.formula} <~ {bound.at(polylog=1)}",
-    f"{explicit.where}, T*r*ell^(1/p) >= Delta",
-    constant_depends_on="p",
+    f"{bound.formula_at(polylog='88*log(ell + 1)')} <~ {bound.formula_at(polylog=1)}",
+    f"{explicit.where}, r > 0",
     ignore_logs=True,
+    budget=60,
 )

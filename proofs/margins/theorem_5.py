@@ -20,7 +20,7 @@ step(
     f"{bound.formula} == delta",
     "ell integer, ell >= 1, H >= log(2), 0 < delta < 1, eps := sqrt(32*(H + log(8/delta))/ell)",
 )
-H, RISK = entropy.at(r=1, Delta=1), risk.at(r=1, Delta=1, delta="1/2", polylog=1)
+H, RISK = entropy.formula_at(r=1, Delta=1), risk.formula_at(r=1, Delta=1, delta="1/2", polylog=1)
 step(
     "thm5/slow_rate",
     f"sqrt(32*({H} + log(16))/ell) <~ {RISK}",

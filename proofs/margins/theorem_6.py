@@ -21,9 +21,10 @@ shared(
 )
 shared(
     "thm6/sauer",
-    "By Sauer's lemma, which the paper uses without naming it, k points have at most (k + 1)^d labelings.",
+    "By Sauer's lemma, which the paper uses without naming it, k points have no more labelings than subsets of size at most d.",
     expect="assumed",
 )
+shared("thm6/subsets", "sum(binomial(k, i), i, 0, d) <= (k + 1)^d", "k integer, d integer, k >= 0, d >= 0", budget=60)
 step("thm6/dimension", f"(k + 1)^({lemma_2.formula}) <= (k + 1)^(R^2/Delta^2 + 1)", f"{lemma_2.where}, k >= 0")
 # With one sample, k is 0 with probability rho and 1 otherwise.
 shared(
@@ -63,7 +64,7 @@ step(
     repair=mended("thm6/whole_radius", f"a^2/m + L*(m + 1) <= {IN_A}", "L >= 1, m >= 1, m <= a <= m + 1"),
     note="At the printed radius the mended Lemma 2 is not enough. With R^2 = floor(a)*Delta^2 it is, so the theorem stands.",
 )
-mended("thm6/lemma_2_is_right", f"{lemma_2.repaired.formula} == m + 1", f"{lemma_2.where}, m integer, R^2/Delta^2 == m")
+mended("thm6/lemma_2_is_right", f"{lemma_2.repaired.formula} == m + 1", "Delta > 0, m integer, m >= 1, R := sqrt(m)*Delta")
 mended("thm6/two_samples", "log(ell + 1) >= 1", "ell integer, ell >= 2")
 # For a < 1 the printed radius is below Delta, and the dimension is 1. For ell = 1 or r = 0 there are 2 labelings.
 mended("thm6/small_a", f"a + L*1 <= {IN_A}", "0 < a < 1, L > 0")

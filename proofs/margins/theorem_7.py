@@ -57,7 +57,7 @@ step(
 step("thm7/total", [ETA, f"{BALANCED}*{L}^(1 - eta) + 64*{L} == {bound.formula}"], f"{bound.where}, r > 0")
 step("thm7/all_at_zero", f"log(2) <= {bound.formula}", f"{bound.where}, r == 0")
 
-IN_HILBERT_SPACE = bound.at(T=1, p=2, gamma=2)
+IN_HILBERT_SPACE = bound.formula_at(T=1, p=2, gamma=2)
 step(
     "sec4.3/weaker",
     f"{IN_HILBERT_SPACE} >= {theorem_6.formula}",
@@ -65,5 +65,5 @@ step(
     expect="refuted",
     repair=step("sec4.3/in_practice", f"{IN_HILBERT_SPACE} >= {theorem_6.formula}", f"{theorem_6.where}, ell <= 5e14"),
     source="Section 4.3",
-    note="A remark that nothing rests on. Theorem 7 is the weaker at any practical size, but in the end gains a factor sqrt(log(ell)).",
+    note="Nothing rests on this remark. Theorem 7 is the weaker at any practical size, but has the smaller power of log(ell).",
 )

@@ -26,15 +26,19 @@ step(
     repair=step("thm8/whole_k", "sum(i^(-alpha), i, k + 1, oo) <= k^(1 - alpha)/(alpha - 1)", "alpha > 1, k integer, k >= 1"),
     note="The comparison with an integral needs a whole k. Rounding k up mends it.",
 )
-COVER = "2*sum(binomial(m - 1, i), i, 0, k)"
 SPAN = "k integer, m integer, 1 <= k <= m"
 step(
     "thm8/count",
-    f"{COVER} <= exp(k*log(m/k) + 1)",
+    "2*sum(binomial(m - 1, i), i, 0, k) <= exp(k*log(m/k) + 1)",
     SPAN,
     expect="refuted",
-    repair=f"{COVER} <= 2*m^k",
-    note="The cited count has the 1 inside the bracket that k multiplies. The next line needs only e*m^k, which stands.",
+    repair=step(
+        "thm8/cover",
+        "2*sum(binomial(others, i), i, 0, k) <= 2*(others + 1)^k",
+        "k integer, others integer, k >= 1, others >= 0",
+        budget=60,
+    ),
+    note="Points in general position have more labelings than this, but at most 2*m^k. The next line, with e*m^k, stands.",
 )
 step("thm8/weaken", "exp(k*log(m/k) + 1) <= e*m^k", SPAN)
 # With one sample, m is 0 with probability rho and 1 otherwise.
@@ -44,7 +48,7 @@ step(
     "0 <= rho <= 1, k >= 1, m integer, 0 <= m <= 1",
     expect="refuted",
     repair=step("thm8/at_most_ell", "e*m^k <= e*ell^k", "k >= 1, 0 <= m <= ell"),
-    note="m is random, so its power cannot leave the expectation. Bounding m by ell first gives the line that the proof goes on with.",
+    note="m is random, so its power cannot leave the expectation. Bounding m by ell first gives the proof's later line.",
 )
 step(
     "thm8/outside",
@@ -67,19 +71,18 @@ step(
     f"1 + k*log(ell) + C*k/(alpha - 1) <= {bound.formula}",
     f"{CUT}, ell >= 2",
     expect="refuted",
-    repair=f"(C/(alpha - 1)*k + 1)*log(ell) == {bound.formula}",
+    repair=step(
+        "thm8/rounded_total",
+        ["k := ceil(ell^(1/alpha))", f"log(2*ell^k*exp(C/(alpha - 1)*ell^(1/alpha))) == {bound.repaired.formula}"],
+        bound.where,
+    ),
     source="Theorem 8, (17)",
-    note="The logarithm has moved to the other term, and the printed bound fails for small samples. Its order of growth survives.",
+    note="The logarithm has moved to the other term, and the bound fails for small samples. Its order of growth survives.",
 )
 
 # The mended proof rounds k up, and counts 2*ell^k labelings in the span.
 mended = partial(step, source="Theorem 8, mended")
 mended("thm8/rounded_tail", f"ell*{TAIL} <= C/(alpha - 1)*ell^(1/alpha)", f"{bound.where}, k >= ell^(1/alpha)")
-mended(
-    "thm8/rounded_total",
-    ["k := ceil(ell^(1/alpha))", f"log(2*ell^k*exp(C/(alpha - 1)*ell^(1/alpha))) == {bound.repaired.formula}"],
-    bound.where,
-)
 mended(
     "thm8/order_of_growth",
     f"{bound.repaired.formula} <~ {bound.formula}",
@@ -89,10 +92,10 @@ mended(
 # A continuous law on the first axis has C = 1, and 2*ell labelings.
 step(
     "thm8/statement",
-    f"log(2*ell) <= {bound.at(C=1)}",
+    f"log(2*ell) <= {bound.formula_at(C=1)}",
     "ell integer, ell >= 2, alpha > 1",
     expect="refuted",
-    repair=f"log(2*ell) <= {bound.repaired.at(C=1)}",
+    repair=f"log(2*ell) <= {bound.repaired.formula_at(C=1)}",
     source="Theorem 8, (12)",
     note="Data on a line have more entropy than the printed bound allows, if the sample is small and alpha is large.",
 )

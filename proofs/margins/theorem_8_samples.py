@@ -19,11 +19,11 @@ EXPONENT = f"({K}*ell^((1 - alpha)/alpha)*log(2*ell) - eps^2/4)"
 step(
     "thm8/relative_bound",
     "Some classifier's risk exceeds its empirical risk by eps times the root of its risk with probability at most "
-    "4 exp(H - eps^2 ell/4), where H is the entropy of 2 ell samples. The proof names Theorem 5, but this is the bound that it uses.",
+    "4 exp(H - eps^2 ell/4), where H is the entropy of 2 ell samples. The proof names Theorem 5, but uses this bound.",
     expect="assumed",
     source="Vapnik's bound on relative deviations",
 )
-DOUBLED = entropy.expr.subs("ell", "2*ell")
+DOUBLED = entropy.formula_at(ell="2*ell")
 step(
     "thm8/doubled",
     f"{DOUBLED} <= {K}*ell^(1/alpha)*log(2*ell)",
@@ -47,9 +47,10 @@ step(
     f"{bound.where}, ell := {bound.formula}",
     expect="refuted",
     # With w = ell^(1/b) and z = b*A, it is enough that w >= z*log(2*w).
-    repair=mended("thm8/larger_value", "w >= z*log(2*w)", "z >= 1, w := 2*z*log(2*z)"),
+    repair=mended("thm8/larger_value", "w >= z*log(2*w)", "z >= 5, w := 2*z*log(2*z)"),
     note="The printed value can miss the proof's own condition. The larger (2*b*A*log(2*b*A))^b meets it.",
 )
+mended("thm8/large_A", [A, "A >= 5"], bound.where)
 mended("thm8/collect_condition", "K*log(2*w^b) + D <= (K + D)*b*log(2*w)", "K > 0, D > 0, b > 1, w >= 2")
 
 # The goal itself is out of reach where the least risk is 0.
@@ -68,10 +69,12 @@ mended("thm8/mended_size", ["b := alpha/(alpha - 1)", B, f"(2*b*B*log(b*B))^b/2 
 mended("thm8/large_B", [B, "B >= 16"], bound.where)
 mended("thm8/large_w", "w >= z*log(w)", "z >= 16, w >= 2*z*log(z)")
 mended("thm8/w_and_u", ["b := alpha/(alpha - 1)", "m/m^(1/alpha) == m^(1/b)"], "alpha > 1, m >= 1")
+ENTROPY = "C/(alpha - 1)*u + ceil(u)*log(m) + log(2)"
+mended("thm8/entropy", ["u := m^(1/alpha)", f"{entropy.repaired.formula_at(ell='m')} == {ENTROPY}"], "C > 0, alpha > 1, m >= 3")
 mended(
     "thm8/entropy_and_confidence",
-    [B, f"{entropy.repaired.expr.subs('ell', 'm')} + log(4/delta) <= eps^2/8*B*m^(1/alpha)*log(m)"],
-    f"{bound.where}, m >= 3",
+    [B, f"{ENTROPY} + log(4/delta) <= (C/(alpha - 1) + 2 + log(8/delta))*u*log(m)", "== eps^2/8*B*u*log(m)"],
+    f"{bound.where}, u >= 1, m >= 3",
 )
 mended(
     "thm8/confidence",

@@ -1,6 +1,6 @@
 """Appendix B.2: the excess risk from below, on realizable distributions
 
-The labels are now those of an operator in the ball, and have norm c/(mn)^(1/p). A prediction has the coordinate z along its label.
+The labels now come from an operator in the ball, and have norm c/(mn)^(1/p). z is a prediction's coordinate along its label.
 """
 
 from functools import partial
@@ -23,7 +23,7 @@ step(
     SIZES,
     expect="refuted",
     repair=[LABEL, "(abs(z - label) + abs(z + label))/2 >= label"],
-    note="One display begins with the unscaled label of Appendix B.1. The lines around it have the scaled one, so the bound stands.",
+    note="One display begins with the unscaled label of Appendix B.1. The other lines have the scaled one, so the bound stands.",
 )
 step(
     "B.2/learner",

@@ -25,7 +25,7 @@ step("lem3.2/large_q", "max(T^(1/q - 1/2), 1) == 1", f"q >= 2, {ROUNDS}")
 
 assume(
     "lem3.2/cross_terms",
-    "The later of two signs is independent of all else in their cross term, which so has mean 0. The mean of S is therefore "
+    "The later of two signs is independent of the rest of their cross term, so that term has mean 0. The mean of S is then "
     "that of the sum of |v_t|^2 |w_t|^2, and by Jensen's inequality its root bounds the mean 2-norm.",
 )
 step("lem3.2/one_term", "v^2*w^2 <= c1^2*c2^2", "0 <= v <= c1, 0 <= w <= c2")

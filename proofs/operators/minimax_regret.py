@@ -36,7 +36,7 @@ step(
     ["r := max(p, 2)", "a := T^(1/r) - 1", f"a*c^2*T^(1 - 2/r) + c^2*T/(a + 1) == {exact.formula}"],
     exact.where,
 )
-step("minimax/one_round", f"{exact.at(T=1)} == c^2", "c > 0, p >= 1")
+step("minimax/one_round", f"{exact.formula_at(T=1)} == c^2", "c > 0, p >= 1")
 
 step("minimax/above_theorem_4_1", f"{exact.formula} >= {lower.formula}", exact.where)
 step("minimax/below_theorem_3_1", f"{exact.formula} <= ({upper.formula})/3", exact.where)

@@ -28,7 +28,7 @@ step("sec4/operator_norm", f"{lower.at(p='oo')} == c^2*T", "c > 0, T >= 1", supp
 
 step(
     "sec3/bounded_subsets",
-    f"T <~ {upper.at(c=1, p=2)}",
+    f"T <~ {upper.formula_at(c=1, p=2)}",
     "T integer, T >= 1",
     expect="refuted",
     supports=upper,
@@ -38,7 +38,7 @@ step(
 )
 
 # The excess risk is at most 2*Rad_n/n. Section 4.1 leaves the normalisation unsaid.
-PER_SAMPLE = f"2*({rademacher.expr.subs('T', 'n')})/n"
+PER_SAMPLE = f"2*({rademacher.formula_at(T='n')})/n"
 step = partial(bc.Lemma, supports=batch, source="Sections 3 and 4.1")
 step("sec4.1/per_sample", f"{PER_SAMPLE} == 6*c^2*n^(-min(1/2, 1/p))", batch.where)
 step(

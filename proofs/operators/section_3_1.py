@@ -7,7 +7,7 @@ from functools import partial
 
 import boundcheck as bc
 
-at_two = bc.bound("operators.regret_upper").at(p=2)
+regret = bc.bound("operators.regret_upper")
 finite_rank = bc.bound("operators.regret_finite_rank")
 kernel = bc.bound("operators.regret_kernel")
 step = partial(bc.Lemma, supports=finite_rank, source="Section 3.1")
@@ -22,7 +22,7 @@ step(
     note="The singular values of f*f are the squares s^2. With those of f itself, the example stands.",
 )
 step("sec3.1/norm", "sum(c^p, i, 1, d)^(1/p) == c*d^(1/p)", "c > 0, p >= 1, d integer, d >= 1")
-step("sec3.1/finite_rank", ["radius := c*sqrt(d)", f"{at_two.subs('c', 'radius')} == {finite_rank.formula}"], finite_rank.where)
+step("sec3.1/finite_rank", f"{regret.formula_at(p=2, c='c*sqrt(d)')} == {finite_rank.formula}", finite_rank.where)
 
 step(
     "sec3.1/hilbert_schmidt",
@@ -31,4 +31,4 @@ step(
     supports=kernel,
     source="Conway, and Weidmann, as cited in Section 3.1",
 )
-step("sec3.1/kernel", f"{at_two} == {kernel.formula}", kernel.where, supports=kernel)
+step("sec3.1/kernel", f"{regret.formula_at(p=2)} == {kernel.formula}", kernel.where, supports=kernel)

@@ -49,7 +49,7 @@ step(
     repair=step("thm3.1/reciprocal", "1/p + 1/q == 1", "p > 1, q := p/(p - 1)"),
     note="A misprint: it is 1/q that equals 1 - 1/p, as the proof's last line has it. The theorem stands.",
 )
-XX, XY = rank_one.at(c1=1, c2=1), rank_one.at(c1=1).subs("c2", "c")
+XX, XY = rank_one.formula_at(c1=1, c2=1), rank_one.formula_at(c1=1, c2="c")
 step(
     "thm3.1/total",
     [
@@ -60,5 +60,5 @@ step(
     f"{rademacher.where}, p > 1, q := p/(p - 1), xx <= {XX}, xy <= {XY}",
 )
 # At p = 1 the conjugate is infinite. That ball lies in the ball of p = 2, and the two have one bound.
-step("thm3.1/trace_class", f"{rademacher.at(p=1)} == {rademacher.at(p=2)}", "c > 0, T >= 1")
+step("thm3.1/trace_class", f"{rademacher.formula_at(p=1)} == {rademacher.formula_at(p=2)}", "c > 0, T >= 1")
 to_regret("thm3.1/regret", f"2*({rademacher.formula}) == {regret.formula}", regret.where)

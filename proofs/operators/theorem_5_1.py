@@ -35,7 +35,7 @@ step("thm5.1/how_many", "size <= 4*T", f"{regret.where}, size/(4*T) <= 1")
 step("thm5.1/loss_range", "(prediction + target)^2 <= 4", "0 <= prediction <= 1, 0 <= target <= 1")
 assume(
     "thm5.1/weights",
-    "With N experts, losses in [0, 4] and more than 2 log(N) rounds, multiplicative weights has regret at most 4 sqrt(2T log(N)).",
+    "With N experts, losses in [0, 4] and over 2 log(N) rounds, multiplicative weights has regret at most 4 sqrt(2T log(N)).",
     source="Shalev-Shwartz and Ben-David, as cited in Theorem 5.1 (ii)",
 )
 step(

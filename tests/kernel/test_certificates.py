@@ -3,10 +3,13 @@
 import json
 import subprocess
 import sys
+from inspect import signature
+from pathlib import Path
 
 import pytest
 
 from boundcheck.kernel.certificate import RULES, read_step, write_step
+from boundcheck.kernel.facts import FACTS
 from boundcheck.kernel.replay import replay
 
 from .proofs import STORED, stored
@@ -26,6 +29,15 @@ def test_a_stored_certificate_replays(certificate):
 def test_they_use_every_rule_and_every_status():
     assert {step["rule"] for certificate in CERTIFICATES.values() for step in certificate["proof"]} == set(RULES)
     assert {certificate["status"] for certificate in CERTIFICATES.values()} == {"proved", "vacuous", "refuted"}
+
+
+def test_the_manual_names_every_rule_argument_and_fact():
+    docs = Path(__file__).parents[2] / "docs"
+    kernel, certificates = ((docs / page).read_text(encoding="utf-8") for page in ("kernel.md", "certificates.md"))
+    for name, rule in RULES.items():
+        [row] = [line for line in certificates.splitlines() if line.startswith(f"| `{name}` |")]
+        assert f"| `{name}` |" in kernel and all(f"`{argument}`" in row for argument in list(signature(rule).parameters)[1:])
+    assert [name for name in FACTS if f"`{name}`" not in kernel and f"`F.{name.split('.')[1]}`" not in kernel] == []
 
 
 def test_what_is_trusted_comes_from_the_steps_and_not_from_the_file():

@@ -96,7 +96,10 @@ def _smooth(function, inside=lambda x: True, exact=None, largest=1e25):
             return Fraction(exact[x])
         if abs(real(x)) > largest:
             raise Unsure
-        return mp.re(function(real(x)))
+        try:
+            return mp.re(function(real(x)))
+        except ValueError:
+            raise Unsure from None  # Rounding has moved x onto a pole.
 
     return evaluate
 

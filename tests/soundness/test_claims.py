@@ -6,7 +6,7 @@ import pytest
 
 from boundcheck.kernel.witness import examine
 from boundcheck.search.proving.samples import Samples
-from boundcheck.terms import Claim, num, read_claim
+from boundcheck.terms import Claim, num, read_claim, read_term
 
 from . import drawing, oracle
 from .claims import TIGHT, nudged, prove
@@ -48,6 +48,18 @@ def test_a_true_claim_nudged_to_a_false_one_is_never_proved(pruning):
             false += 1
             assert prove(claim, 120).status is None, (claim, point)
     assert false >= 8
+
+
+def test_the_witness_check_at_irrational_and_astronomical_points():
+    texts = ["sqrt(2)", "-log(3)", "pi/2", "-pi", "-1/e", "log(8)/log(2)", "sqrt(2)^2"]
+    texts += ["1e400", "-1e400", "1e-400", "1 + 1e-60", "9^9^9"]
+    places, decided = [read_term(text) for text in texts], 0
+    for rng in drawing.cases("far witness", 120):
+        claim, point = Claim.of(drawing.relation(rng, 2, ("x", "y"))), {"x": rng.choice(places), "y": rng.choice(places)}
+        found, expected = examine(claim, point).state, oracle.state(claim.links[0].subs(point), {})
+        assert "unsure" in (found, expected) or found == expected, (claim, point)
+        decided += found == expected != "unsure"
+    assert decided > 40
 
 
 def test_the_witness_check_agrees_with_mpmath():

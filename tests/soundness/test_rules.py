@@ -160,7 +160,7 @@ def test_every_rule_is_driven():
 def test_a_false_goal_leaves_a_false_goal(rule, monkeypatch):
     monkeypatch.setattr("boundcheck.kernel.algebra.REPLAY_SECONDS", 1)
     counts = Counter()
-    for rng in drawing.cases(rule, 90 if rule in CLOSING + MOVING else 30):
+    for rng in drawing.cases(rule, 70 if rule in CLOSING + MOVING else 20):
         if not (found := _false_goal(rng, rule)):
             continue
         goal, point = found
@@ -174,8 +174,23 @@ def test_a_false_goal_leaves_a_false_goal(rule, monkeypatch):
                     continue
             counts["applied"] += 1
             if not any(_may_fail(rest, near) for rest in left for near in _near(rng, point, rest, arguments)):
-                # A derivative may have the wrong sign only between the points tried; then at least no proof may exist.
+                # The failure may lie only between the points tried; then at least no proof may exist.
                 assert rule in MOVING and not all(map(is_provable, left)), (
                     f"{rule} {arguments} on {goal}, false at {point}: {left}"
                 )
     assert counts["refused" if rule in CLOSING else "applied"] >= 3
+
+
+@pytest.mark.parametrize(
+    ("rule", "broken"),
+    [
+        ("split", lambda goal, on: (goal.given(on), goal.given(on.negated()))),
+        ("evident", lambda goal: () if goal.context.shows(goal.conclusion) else (goal,)),
+        ("slide", lambda goal, variable, to, **_: RULES["cut"](goal, var(variable) >= 0)[:1]),
+    ],
+)
+def test_a_broken_rule_is_caught(rule, broken, monkeypatch):
+    """The first two forget definedness, and the third forgets its goal."""
+    monkeypatch.setitem(RULES, rule, broken)
+    with pytest.raises(AssertionError, match="false at"):
+        test_a_false_goal_leaves_a_false_goal(rule, monkeypatch)

@@ -25,10 +25,13 @@ def find_obstacle(context: Context, term: Term, assumed: frozenset[Term]) -> Obs
     seen = {} if assumed else context.obstacles
 
     def visit(part: Term) -> Obstacle | None:
+        if part is OO:
+            return Obstacle(part)
         if not part.args or part in assumed or part in context.defined or context.is_empty:
             return None
         if part not in seen:
-            inner = [found for found in map(visit, part.args[2:] if part.op in BINDERS else part.args) if found]
+            arguments = [end for end in part.args[2:] if end is not OO] if part.op in BINDERS else part.args
+            inner = [found for found in map(visit, arguments) if found]
             seen[part] = max(inner, key=lambda found: found.certain) if inner else _own_obstacle(context, part)
         return seen[part]
 

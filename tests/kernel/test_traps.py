@@ -3,8 +3,9 @@
 import pytest
 
 from boundcheck.kernel.replay import replay
+from boundcheck.kernel.values import sign_of
 from boundcheck.kernel.witness import examine
-from boundcheck.terms import CertificateError, num, read_claim
+from boundcheck.terms import OO, CertificateError, num, read_claim
 
 from .proofs import ALGEBRA, EVIDENT, certificate
 
@@ -43,6 +44,11 @@ def test_only_the_true_twin_is_proved(true, false):
     for closing in (EVIDENT, ALGEBRA):
         with pytest.raises(CertificateError, match="does not prove"):
             replay(certificate(*false, closing))
+
+
+def test_infinity_is_no_number():
+    assert sign_of(OO - OO) is None
+    assert examine(read_claim("x - x > 0"), {"x": OO}).state == "unsure"
 
 
 def test_numbers_of_any_length_reach_z3():

@@ -13,8 +13,7 @@ from typing import Any
 
 from ..results import Evidence, Status, Verdict
 from ..results.text import point_text
-from ..search.refuting import ROUNDS, RefuteSearch
-from ..search.refuting.rounds import Failure
+from ..search.refuting import ROUNDS, Failure, RefuteSearch
 from ..terms import Claim, without_e
 from .digits import sides_text
 from .rates import rate_verdict
@@ -66,12 +65,12 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
     if claim.is_rate:
         from ..search.rates import LEVELS, RateSearch
 
-        search = RateSearch(claim, seed, depends_on, ignore_logs)
+        search, levels = RateSearch(claim, seed, depends_on, ignore_logs), LEVELS
     else:
-        from ..search.proving import LEVELS, ProofSearch
+        from ..search.proving import ProofSearch, levels_within
 
-        search = ProofSearch(claim, seed)
-    for level in range(LEVELS):
+        search, levels = ProofSearch(claim, seed), levels_within(deadline - time.monotonic())
+    for level in range(levels):
         if time.monotonic() < deadline:
             yield search.advance(level, deadline)
 

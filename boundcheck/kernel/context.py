@@ -168,7 +168,10 @@ class Context:
             return sg.times(self.signs(args[0]), self.signs(args[1]) & (NONZERO if op == "div" else ANY))
         if op == "pow":
             base = self.signs(args[0])
-            return sg.raised(base, args[1].value) if args[1].op == "num" else ANY if base & NEGATIVE else base | POSITIVE
+            if args[1].op == "num":
+                return sg.raised(base, args[1].value)
+            # Whatever the exponent, a power is negative or 0 only if its base can be.
+            return base | POSITIVE
         if op in ("min", "max"):
             return sg.extreme(min if op == "min" else max, [self.signs(argument) for argument in args])
         if op in BINDERS:

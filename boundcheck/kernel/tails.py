@@ -14,7 +14,7 @@ from flint import arb
 from ..terms import Term, apply, num, var
 from .atoms import log
 from .enclosure import Enclosure
-from .interval import NIL, UNIT, Interval, precision
+from .interval import NIL, UNIT, WHOLE, Interval, precision
 
 if TYPE_CHECKING:
     from .context import Context
@@ -28,6 +28,17 @@ def _tail_range(context: Context, term: Term, index: Term, start: int) -> Interv
     tail = type(context)((h > 0, h <= Fraction(1, start)), frozenset())
     rewritten = term.subs({index.name: 1 / h})
     return None if tail.obstacle(rewritten) else tail.enclose(rewritten).meet(tail.enclose(tail.form(rewritten).term))
+
+
+def _ratio(context: Context, body: Term, index: Term, start: int) -> Interval | None:
+    """The range of each term over the one before, at integer indices, if no term is 0. A factor (-1)^i cancels here."""
+    i = var("i")
+    tail = type(context)((i >= start,), frozenset([i.name]))
+    quotient = body.subs({index.name: i + 1}) / body.subs({index.name: i})
+    if tail.obstacle(quotient):
+        return None
+    plain = tail.form(quotient).term
+    return tail.enclose(plain).meet(_tail_range(context, plain, i, start) or WHOLE)
 
 
 def _starts(context: Context, term: Term) -> list[int]:
@@ -56,7 +67,7 @@ def enclose_series(context: Context, term: Term) -> Interval | None:
     with precision():
         for start in _starts(context, term):
             tail = None
-            ratio = _tail_range(context, body.subs({index.name: index + 1}) / body, index, start)
+            ratio = _ratio(context, body, index, start)
             if ratio and abs(ratio).hi < UNIT:
                 tail = Enclosure({index.name: Interval.of(start)})(body) * _geometric(ratio)
             elif (s := _decay(body, index)) > 1 and (weight := _tail_range(context, body * index**s, index, start)):
@@ -77,9 +88,7 @@ def diverges(context: Context, term: Term) -> bool:
             span = _tail_range(context, body * weight, index, start)
             if span and abs(span).lo > NIL:
                 return True
-        i = var("i")
-        tail = type(context)((i >= start,), frozenset([i.name]))
-        here, following = (body.subs({index.name: i + step}) for step in (0, 1))
-        if tail.obstacle(following / here) is None and abs(tail.enclose(tail.form(following / here).term)).lo >= UNIT:
+        ratio = _ratio(context, body, index, start)
+        if ratio and abs(ratio).lo >= UNIT:
             return True
     return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -17,9 +18,16 @@ from .explaining import explain
 from .samples import samples_of
 
 #: The steps that each level adds.
-STEPS = (150, 1200, 6000, 60_000)
+STEPS = (100, 700, 2200, 2500, 6000, 12_000, 30_000, 100_000)
 LEVELS = len(STEPS)
+#: Few enough that the steps run out before the time does, on an ordinary machine.
+STEPS_A_SECOND = 620
 ALLOWANCES = (0.7, 1.1, 1.5, 1.9, 2.3, 2.8, 3.3, 4, 5, 6)
+
+
+def levels_within(seconds: float) -> int:
+    """How many levels suit a budget. Below the usual budget there are no fewer, and the clock ends the search."""
+    return max(4, sum(total <= STEPS_A_SECOND * seconds for total in itertools.accumulate(STEPS)))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.atoms import binomial
+from ...kernel.atoms import binomial, is_integer
 from ...kernel.goal import Goal
 from ...terms import ONE, ZERO, Term, apply
 from .inducting import folds
@@ -19,6 +19,7 @@ from .variables import new_variable
 
 def binomial_sums(goal: Goal) -> Iterator[Move]:
     context, samples = goal.context, samples_of(goal)
+    yield from _single_terms(goal)
     for fold in folds(goal.conclusion.gap):
         body, index, first, last = fold.args
         tops = [
@@ -52,6 +53,28 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
                     )
 
 
+def _single_terms(goal: Goal) -> Iterator[Move]:
+    """binomial(n, k)*x^k is one term of (1 + x)^n."""
+    for part in goal.conclusion.gap.subterms() if is_inequality(goal.conclusion) else ():
+        if part.op == "binomial" and all(is_evident(goal, is_integer(a)) for a in part.args) and polarity(goal, part) == "<=":
+            n, k = part.args
+            for x, needs in ((ONE, [k >= 0, k <= n]), (k / n, [k > 0, k <= n]), (k / (n - k), [k > 0, k < n])):
+                missing = [relation for relation in needs if not is_evident(goal, relation)]
+                if fits(goal.given(*missing), part, "<=", (x + 1) ** n / x**k):
+                    yield Move(0.04, partial(cases_on, missing[0]) if missing else partial(_single_term, part, x))
+                    break
+
+
+def _single_term(part: Term, x: Term, node: Node) -> None:
+    (n, k), bound = part.args, (x + 1) ** part.args[0] / x ** part.args[1]
+    proof, rest = node.saying(f"By the binomial theorem, {part} <= {bound}.").apply("cut", lemma=part <= bound)
+    proof = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
+    proof = proof.using("sum.split", proof.goal.known[-1].left, k)
+    head = proof.goal.known[-1].right.args[0]
+    proof.knowing(head <= (x + 1) ** n).using("sum.split", head, k - 1).knowing(part * x**k <= (x + 1) ** n)
+    normalised(replace(rest, part, "<=", bound).back_to(node.goal))
+
+
 def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:
     rest = node.saying("Use the binomial theorem.").using("binomial.theorem", n, ratio, ONE)
     value = lead * (ratio + 1) ** n
@@ -64,9 +87,10 @@ def _tilt(fold: Term, n: Term, ratio: Term, lead: Term, tilt: Term, from_zero: b
     k, x = last if from_zero else first, goal.context.form(ratio * tilt).term
     scale = lead * tilt**-k
     bound = scale * (x + 1) ** n
-    node.saying(f"Weigh each term by a power of {goal.context.form(tilt)}, and use the binomial theorem: {fold} <= {bound}.")
+    shown = goal.context.form
+    node.saying(f"Weigh each term by a power of {shown(tilt)}, and use the binomial theorem: {fold} <= {shown(bound)}.")
     proof, rest = node.knowing(tilt <= 1 if from_zero else tilt >= 1).apply("cut", lemma=fold <= bound)
-    proof = proof.using("binomial.theorem", n, x, ONE)
+    proof = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
     whole = proof.goal.known[-1].left
     proof = proof.using("sum.split", whole, k if from_zero else k - 1)
     head, tail = proof.goal.known[-1].right.args

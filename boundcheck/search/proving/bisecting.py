@@ -155,9 +155,10 @@ def boxes(goal: Goal) -> Iterator[Move]:
     for term, scale in dict.fromkeys([(gap, None), *([(core.term, core.scale.term)] if core.scale.term.variables else [])]):
         asked = goal if scale is None else goal.asking(like(goal, term))
         touching = samples.each_sign(term)
-        if len(goal.variables) == 1 and goal.conclusion.variables:
+        if len(goal.variables) == 1 and term.variables:
             if NOUGHT not in touching[1:-1] and not open_ends(asked):
-                yield Move(0.03, partial(_bisect, term, scale, 300))
+                # At an equality point a derivative makes the better proof, if there is a simple one.
+                yield Move(0.085 if NOUGHT in touching else 0.03, partial(_bisect, term, scale, 300))
                 yield Move(1.0, partial(_bisect, term, scale, 6000))
                 return
         elif all(span.is_finite for span in _bisection(asked).box.values()) and touching.count(NOUGHT) <= 1:
@@ -180,5 +181,5 @@ def _bisect(term: Term, scale: Term | None, most: int, node: Node) -> None:
     if moves is None:
         raise CertificateError("too many pieces")
     pieces = sum(move[0] in "th" for move in moves)
-    node.saying(f"Ball arithmetic shows {node.goal.conclusion}" + (f" on each of {pieces} pieces." if pieces > 1 else "."))
+    node.saying("Ball arithmetic shows this" + (f" on each of {pieces} pieces." if pieces > 1 else "."))
     node.close("enclose", lower=search.lower, upper=search.upper, moves=" ".join(moves))

@@ -88,7 +88,9 @@ def _climb(view: View, end: Term, side: int, order: int, cut: Term | None, node:
     if cut is not None:
         node = cases_on(x <= cut if side > 0 else x >= cut, node)[0]
     node = view.enter(node)
-    node.saying(f"{view.term} vanishes at {x} = {end} to order {order}, so it has the sign of derivative number {order} nearby.")
+    flat = {1: "", 2: " with its derivative"}.get(order, f" with its first {order - 1} derivatives")
+    following = "its derivative" if order == 1 else "the next"
+    node.saying(f"{view.named} vanishes at {x} = {end}{flat}, and {following} keeps one sign.", summarised=True)
     strict = is_strict(node.goal.conclusion)
     for _ in range(order):
         node = node.defining(node.goal.conclusion.gap)

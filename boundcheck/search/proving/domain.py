@@ -7,7 +7,7 @@ from functools import partial
 
 from ...kernel.atoms import is_integer
 from ...kernel.context import context_of
-from ...kernel.forms import UNITY
+from ...kernel.forms import UNITY, magnitude
 from ...kernel.goal import Goal
 from ...kernel.interval import fraction
 from ...kernel.replay import CONTRADICTION
@@ -36,7 +36,9 @@ def equalities(goal: Goal) -> Iterator[Move]:
             loses_integer = name in goal.integers and not context.shows(is_integer(value))
             options.append(((loses_integer, penalty, value.op == "var", name), x, value))
     if options:
-        _, x, value = min(options, key=lambda option: option[0])
+        (loses_integer, *_), x, value = min(options, key=lambda option: option[0])
+        if loses_integer and value.args and value in goal.conclusion.gap.subterms():
+            x, value = value, x
         yield Move(0, lambda node: node.saying(f"Put {x} = {value}.").then("substitute", old=x, new=value), final=True)
 
 
@@ -85,10 +87,13 @@ def _explicit(goal: Goal, simple: Goal, relation: Relation) -> list[Relation]:
 
 
 def _integer_bound(goal: Goal, relation: Relation) -> Relation:
-    if is_strict(relation) and all(goal.context.shows(is_integer(side)) for side in relation.sides):
-        bound = relation if relation.left.op == "var" else relation.mirrored()
-        return Relation(bound.left, bound.op + "=", goal.context.form(bound.right + (1 if bound.op == ">" else -1)).term)
-    return relation
+    """Between integers, a strict bound is a weak one a step further in."""
+    form = goal.context.form(relation.gap)
+    if not is_strict(relation) or not form.powers or not goal.context.is_whole(form.monomial):
+        return relation
+    bound = relation if relation.left.op == "var" else relation.mirrored()
+    step = magnitude(form.coefficient) * (1 if bound.op == ">" else -1)
+    return Relation(bound.left, bound.op + "=", goal.context.form(bound.right + step).term)
 
 
 def _tightest(goal: Goal, relations: list[Relation], name: str) -> list[Relation]:
@@ -128,7 +133,15 @@ def tidy(goal: Goal) -> Iterator[Move]:
         or len(known) < len(goal.known)
         or not goal.integers <= alive
     ):
-        yield Move(0, lambda node: node.knowing(*wanted).keeping(wanted, known), final=True)
+        yield Move(0, partial(_restate, wanted, known), final=True)
+
+
+def _restate(wanted: list[Relation], known: list[Relation], node: Node) -> None:
+    rest = node.knowing(*wanted)
+    rest.keeping(wanted, known)
+    while node is not rest:
+        node.children[0].summarised = True
+        node = node.children[-1]
 
 
 def _canonical(relation: Relation) -> Relation:
@@ -162,16 +175,14 @@ def punctures(goal: Goal) -> Iterator[Move]:
     """A domain with a != b is two domains."""
     for relation in goal.hypotheses:
         if relation.op == "!=":
-            yield Move(0.05, partial(_either_side, relation))
+            yield Move(0.05, partial(_either_side, relation), final=True)
             return
 
 
 def _either_side(relation: Relation, node: Node) -> None:
     below, above = relation.left < relation.right, relation.left > relation.right
     rest = [other for other in node.goal.hypotheses if other != relation]
-    for half, side in zip(
-        node.saying(f"Take {below} and {above} in turn.").apply("split", on=below), (below, above), strict=True
-    ):
+    for half, side in zip(node.apply("split", on=below), (below, above), strict=True):
         half.knowing(side).keeping([*rest, side], list(node.goal.known))
 
 

@@ -39,6 +39,14 @@ def spend(steps: float) -> None:
         raise Exhausted
 
 
+def spend_once(work: object, steps: float) -> None:
+    """Count work that is cached for the whole process as if this search were the first to need it. It never stops a search."""
+    effort = current.get(None)
+    if effort and work not in effort.memory:
+        effort.memory[work] = None
+        effort.steps -= steps
+
+
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a function's results for the length of one search."""
 

@@ -7,7 +7,25 @@ from collections.abc import Callable, Iterator
 
 from ...kernel.goal import Goal
 from ...kernel.replay import REFUSALS
-from . import bisecting, collars, domain, estimates, inducting, integers, polynomial, sliding, structure, sums, variables
+from . import (
+    angles,
+    bisecting,
+    classical,
+    collars,
+    domain,
+    estimates,
+    inducting,
+    integers,
+    polynomial,
+    series,
+    sharing,
+    sides,
+    sliding,
+    structure,
+    sums,
+    turning,
+    variables,
+)  # fmt: skip
 from .effort import spend
 from .plan import Move, Node, is_evident
 from .samples import samples_of
@@ -17,13 +35,36 @@ Tactic = Callable[[Goal], Iterator[Move]]
 PREPARING: tuple[Tactic, ...] = (domain.equalities, structure.simplification, domain.tidy)
 #: Each with the least cost of its moves, so that it is not even asked while cheaper moves are left.
 TACTICS: tuple[tuple[float, Tactic], ...] = (
-    (0, structure.two_sided), (0, polynomial.algebra), (0.012, domain.narrowing),
-    (0.015, structure.factors), (0.015, structure.hidden_signs),
-    (0.025, bisecting.boxes), (0.035, structure.kinks), (0.035, domain.punctures), (0.035, structure.both_sides),
-    (0.035, integers.roundings), (0.035, integers.ranges), (0.035, integers.gaps), (0.035, sums.sums), (0.052, variables.scalings),
-    (0.04, variables.namings), (0.055, polynomial.hypotheses), (0.055, sliding.slides), (0.09, collars.collars), (0.1, sliding.turns),
-    (0.1, estimates.classical), (0.14, structure.sharing), (0.14, inducting.inductions), (0.2, variables.inversions), (0.3, estimates.estimates),
-)  # fmt: skip
+    (0, structure.two_sided),
+    (0, polynomial.algebra),
+    (0.012, domain.narrowing),
+    (0.015, structure.factors),
+    (0.015, structure.hidden_signs),
+    (0.025, bisecting.boxes),
+    (0.035, structure.kinks),
+    (0.035, domain.punctures),
+    (0.035, sides.both_sides),
+    (0.035, integers.roundings),
+    (0.035, integers.ranges),
+    (0.035, integers.gaps),
+    (0.035, sums.sums),
+    (0.035, series.series),
+    (0.035, classical.inverses),
+    (0.04, variables.namings),
+    (0.052, variables.scalings),
+    (0.055, polynomial.hypotheses),
+    (0.055, sliding.slides),
+    (0.06, integers.residues),
+    (0.07, turning.turns),
+    (0.09, collars.collars),
+    (0.1, classical.classical),
+    (0.1, angles.angles),
+    (0.12, polynomial.squares),
+    (0.14, sharing.sharing),
+    (0.14, inducting.inductions),
+    (0.2, variables.inversions),
+    (0.3, estimates.estimates),
+)
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.25, 70
 
@@ -58,7 +99,7 @@ class _Choices:
                 (0.1, domain.emptiness),
                 *((cost + 1, tactic) for cost, tactic in TACTICS if defined),
             ]
-        return list(TACTICS) if defined else [(0, structure.definedness), (0, sums.series)]
+        return list(TACTICS) if defined else [(0, structure.definedness), (0, series.series)]
 
     def within(self, allowance: float) -> Iterator[tuple[float, Node]]:
         position = 0
@@ -68,7 +109,9 @@ class _Choices:
                 if isinstance(item, Move):
                     plan = _built(item, self.goal)
                     heapq.heappop(self.queue)
-                    self.plans += [(cost, plan)] if plan else []
+                    if plan:
+                        self.plans.append((0.005 if item.final else cost, plan))
+                        self.queue = [] if item.final else self.queue
                 else:
                     moves = _moves(item, self.goal)
                     heapq.heappop(self.queue)

@@ -1,21 +1,18 @@
-"""Replace a function by a standard bound. The bounds are lemmas that the search proves in turn, or listed facts."""
+"""Replace a function by a standard bound. The bounds are lemmas that the search proves in turn, never axioms."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, partial
 
-from ...kernel.facts import FACTS
 from ...kernel.goal import Goal
-from ...terms import ONE, ZERO, Claim, Relation, Term, num, read_claim
+from ...terms import Claim, Relation, Term, read_claim
 from .domain import range_bounds
-from .inducting import folds
-from .plan import Move, Node, is_evident
-from .polynomial import eliminate, eliminated
+from .plan import Move, Node
 from .replacing import fits, polarity, replace
 from .samples import samples_of
-from .shape import core_of, difficulty, is_inequality, is_strict
-from .structure import cases_on, normalised
+from .shape import core_of, difficulty, is_inequality
+from .structure import normalised
 
 #: Each left side is one function of x, or of x and r.
 _LEMMAS = """
@@ -103,51 +100,3 @@ def _by_lemma(part: Term, lemma: Claim, at: dict[str, Term], node: Node) -> None
 
 def _by_range(relation: Relation, node: Node) -> None:
     normalised(replace(node.saying(f"Use {relation}."), relation.left, relation.op, relation.right))
-
-
-def classical(goal: Goal) -> Iterator[Move]:
-    """The listed facts on gamma, digamma and zeta, and the cases that open a binomial coefficient."""
-    context = goal.context
-    core = core_of(context, goal.conclusion.gap)
-    for part in core.term.subterms():
-        if part.op == "binomial":
-            n, k = part.args
-            for condition in [c for c in (k >= 0, k <= n) if not is_evident(goal, c)][:1]:
-                yield Move(0.1, partial(cases_on, condition))
-        if part.op == "atan" and part.variables and is_evident(goal, part.args[0] > 0) and part.args[0].op == "div":
-            yield Move(0.35, partial(_by_identity, "atan.reciprocal", list(part.args)))
-    if not is_inequality(goal.conclusion):
-        return
-    for base in dict.fromkeys(base for monomial in core.parts for base in monomial.powers if base.term.variables):
-        for name, at in _facts_on(base.term, core.term):
-            premises, conclusion = FACTS[name](*at)
-            if all(samples_of(goal).allows(premise) for premise in premises) and (
-                remainder := eliminated(goal, conclusion, base)
-            ):
-                if samples_of(goal).supports(remainder >= 0) and samples_of(goal).allows(core.term >= remainder):
-                    yield Move(0.1, partial(_by_fact, name, at, remainder))
-                    break
-
-
-def _facts_on(part: Term, whole: Term) -> list[tuple[str, list[Term]]]:
-    if part.op == "log" and part.args[0].op == "gamma":
-        x = part.args[0].args[0]
-        return [(f"gamma.stirling_{kind}", [x]) for kind in ("plain", "upper", "lower")] + [("gamma.tangent", [x, ONE])]
-    if part.op == "digamma":
-        return [("digamma.upper", list(part.args)), ("digamma.lower", list(part.args))]
-    if part.op == "zeta":
-        ends = [fold.args[3] for fold in folds(whole)] + [ZERO, ONE, num(2), num(4), num(10)]
-        return [(f"zeta.tail_{side}", [part.args[0], end]) for end in ends for side in ("lower", "upper")]
-    return []
-
-
-def _by_fact(name: str, at: list[Term], remainder: Term, node: Node) -> None:
-    rest = node.using(name, *at)
-    node.saying(f"Use {rest.goal.known[-1]}.")
-    normalised(eliminate(rest, remainder, is_strict(rest.goal.known[-1])).back_to(node.goal))
-
-
-def _by_identity(name: str, at: list[Term], node: Node) -> None:
-    rest = node.using(name, *at)
-    identity = rest.goal.known[-1]
-    normalised(replace(rest.saying(f"Use {identity}."), identity.left, "==", identity.right).back_to(node.goal))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -54,11 +55,36 @@ def ranges(goal: Goal) -> Iterator[Move]:
 
 def _each_value(n: Term, lo: int, hi: int, node: Node, first: bool = True) -> None:
     if first:
-        node.saying(f"Take each {n} from {lo} to {hi}.")
+        node.saying(f"Take each {n} from {lo} to {hi}.", summarised=True)
     if lo < hi:
         below, above = node.apply("split", on=n <= (lo + hi) // 2)
         _each_value(n, lo, (lo + hi) // 2, below, False)
         _each_value(n, (lo + hi) // 2 + 1, hi, above, False)
+
+
+def residues(goal: Goal) -> Iterator[Move]:
+    """If a - m*b takes only a few values, as n - 2*floor(n/2) does, take each in turn."""
+    samples = samples_of(goal)
+    if (
+        len(goal.integers) < 2
+        or len(samples.points) < 8
+        or samples_of(Goal(goal.conclusion, goal.hypotheses)).allows(goal.conclusion)
+    ):
+        return
+    for a, b in itertools.permutations(map(var, sorted(goal.integers)), 2):
+        for m in range(1, 7):
+            values = [float(value) for value in samples.values(a - m * b)]
+            if max(values) - min(values) < 6 and len(set(map(float, samples.values(b)))) > 6:
+                yield Move(0.06, partial(_each_residue, a, m * b if m > 1 else b, int(min(values)), int(max(values))))
+                return
+
+
+def _each_residue(a: Term, multiple: Term, lo: int, hi: int, node: Node) -> None:
+    node = node.saying(f"Take each value of {a - multiple} from {lo} to {hi}.").knowing(a >= multiple + lo, a <= multiple + hi)
+    for value in range(lo, hi):
+        here, node = node.apply("split", on=a <= multiple + value)
+        here.then("substitute", old=a, new=multiple + value)
+    node.then("substitute", old=a, new=multiple + hi)
 
 
 def gaps(goal: Goal) -> Iterator[Move]:

@@ -10,6 +10,7 @@ from ...kernel.atoms import ATOMS, is_integer
 from ...kernel.certificate import RULES
 from ...kernel.goal import Goal
 from ...terms import BINDERS, OO, CertificateError, Relation, Term
+from .effort import spend_once
 from .samples import samples_of
 
 
@@ -23,9 +24,13 @@ class Node:
         self.children: list[Node] = []
         #: What this step says in a proof on paper; empty for bookkeeping.
         self.note = ""
+        #: The note says it all, so the steps below are not told.
+        self.summarised = False
 
     def apply(self, rule: str, /, **arguments: Any) -> list[Node]:
         self.children = [Node(goal) for goal in RULES[rule](self.goal, **arguments)]
+        for child in self.children:
+            spend_once(child.goal.premises, sum(relation.gap.size for relation in child.goal.premises) / 12)
         self.rule, self.arguments = rule, arguments
         return self.children
 
@@ -37,8 +42,8 @@ class Node:
         """Record a rule that leaves nothing, and that the tactic has just run piece by piece. Replay runs it again."""
         self.rule, self.arguments = rule, arguments
 
-    def saying(self, note: str) -> Node:
-        self.note = f"{self.note} {note}".strip()
+    def saying(self, note: str, summarised: bool = False) -> Node:
+        self.note, self.summarised = f"{self.note} {note}".strip(), summarised
         return self
 
     def holes(self) -> Iterator[Node]:
@@ -82,6 +87,13 @@ class Node:
         hypotheses = list(dict.fromkeys(hypotheses))
         return self.then("restate", hypotheses=hypotheses, known=[r for r in dict.fromkeys(known) if r not in hypotheses])
 
+    def unless_evident(self) -> Node:
+        """Close the goal if what is now at hand makes it evident. What the tactic goes on to build is then thrown away."""
+        if not is_evident(self.goal, self.goal.conclusion):
+            return self
+        self.apply("evident")
+        return Node(self.goal)
+
     def back_to(self, goal: Goal) -> Node:
         """Forget what was derived since `goal`."""
         if self.goal.premises == goal.premises:
@@ -95,7 +107,7 @@ class Move:
 
     cost: float
     build: Callable[[Node], object]
-    #: Nothing is lost by this move, so no other is tried.
+    #: Nothing is lost by this move, so it is free once its turn has come, and no later move is tried.
     final: bool = False
 
 

@@ -8,12 +8,12 @@ from functools import partial
 from ...kernel.algebra import has_no_solution, script
 from ...kernel.forms import UNITY, Base, multiply, power
 from ...kernel.goal import Goal
-from ...terms import CertificateError, Relation, Term
+from ...terms import ONE, ZERO, CertificateError, Relation, Term, var, variables_of
 from .effort import seconds_left, spend
-from .plan import Move, Node
+from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of
-from .shape import by_base, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
-from .structure import to_core
+from .shape import by_base, by_variable, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
+from .structure import cases_on, to_core
 
 WORK_PER_STEP = 2000
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
@@ -35,9 +35,6 @@ def algebra(goal: Goal) -> Iterator[Move]:
             yield Move(0.03, partial(by_algebra, 15_000))
         elif len(core.term.variables) > 1:
             yield Move(0.5, partial(by_algebra, 15_000))
-    trigonometric = dict.fromkeys(part.args[0] for part in core.term.subterms() if part.op in ("sin", "cos"))
-    if len(trigonometric) < sum(part.op in ("sin", "cos") for part in core.term.subterms()):
-        yield Move(0.1, partial(_on_the_circle, list(trigonometric)))
 
 
 def _is_arithmetic(part: Term) -> bool:
@@ -49,13 +46,26 @@ def by_algebra(work: int, node: Node) -> None:
     if not has_no_solution(script(node.goal), work, min(seconds_left(), 0.5 + work / 200_000)):
         spend(0 if work < 10_000 else work / WORK_PER_STEP / 4)
         raise CertificateError("z3 found no proof")
-    node.saying(f"{node.goal.conclusion} follows by polynomial arithmetic.").close("algebra")
+    node.saying("This follows by polynomial arithmetic.").close("algebra")
 
 
-def _on_the_circle(angles: list[Term], node: Node) -> None:
-    for angle in angles:
-        node = node.using("sin.circle", angle)
-    by_algebra(60_000, node)
+def squares(goal: Goal) -> Iterator[Move]:
+    """Complete the square in a variable that has no bounds."""
+    context, core = goal.context, core_of(goal.context, goal.conclusion.gap)
+    free = core.term.variables - variables_of(goal.hypotheses)
+    for name in sorted(free) if is_inequality(goal.conclusion) else ():
+        groups = {key.term: c.term for key, c in by_variable(core.parts, name).items()}
+        a, b, c = (groups.pop(key, ZERO) for key in (var(name) ** 2, var(name), ONE))
+        if not groups and a is not ZERO and b is not ZERO:
+            if is_evident(goal, a > 0):
+                yield Move(0.12, partial(_complete_square, name, context.form(c - b**2 / (4 * a)).term))
+            else:
+                yield Move(0.12, partial(cases_on, a > 0))
+            return
+
+
+def _complete_square(name: str, remainder: Term, node: Node) -> None:
+    eliminate(node.saying(f"Complete the square in {name}."), remainder)
 
 
 def eliminated(goal: Goal, relation: Relation, base: Base) -> Term | None:
@@ -71,6 +81,8 @@ def eliminated(goal: Goal, relation: Relation, base: Base) -> Term | None:
 
 def eliminate(node: Node, remainder: Term, strict: bool = False) -> Node:
     """Reduce the goal to the remainder that `eliminated` gave."""
+    if (rest := node.unless_evident()) is not node:
+        return rest
     core = core_of(node.goal.context, node.goal.conclusion.gap)
     node = to_core(core.term, core.scale.term, node).defining(remainder)
     if is_inequality(node.goal.conclusion):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from ...kernel.atoms import log
 from ...kernel.context import Context
 from ...kernel.derivative import derivative
@@ -35,6 +37,20 @@ def antidifference(context: Context, body: Term, index: str) -> Term | None:
             if index not in ratio.variables:
                 return context.form(ratio * guess).term
     return None
+
+
+def antiquotient(context: Context, body: Term, index: str) -> Term | None:
+    """G with G(i)/G(i - 1) = body, if each factor above the line is a shift of one below."""
+    i, found = var(index), ONE
+    powers = {b.term: e for b, e in context.form(body).powers.items() if index in b.term.variables and isinstance(e, int)}
+    for upper, lower, shift in itertools.product(powers, powers, (1, -1, 2, -2)):
+        count = min(powers[upper], -powers[lower])
+        if count > 0 and not context.form(upper - lower.subs({index: i + shift})).coefficient:
+            powers[upper], powers[lower] = powers[upper] - count, powers[lower] + count
+            for k in range(abs(shift)):
+                found *= (upper if shift > 0 else 1 / lower).subs({index: i - k}) ** count
+    ratio = context.form(body * found.subs({index: i - 1}) / found).term
+    return None if index in ratio.variables or found is ONE else context.form(found * ratio**i).term
 
 
 def _of_monomial(context: Context, monomial: Form, index: str) -> Term | None:
@@ -76,11 +92,27 @@ def _by_substitution(context: Context, form: Form, index: str) -> Term | None:
             guesses += [body * base.term / derivative(base.term, index), log(base.term), log(log(base.term))]
         if isinstance(exponent, Form) and index in exponent.term.variables:
             guesses.append(body / derivative(exponent.term, index))
-    if body.op == "log":
-        guesses.append(body.args[0] * body - body.args[0])
     for guess in guesses:
         guess = context.form(guess).term
         slope = context.form(derivative(guess, index))
         if slope.coefficient and index not in (ratio := context.form(body / slope.term).term).variables:
             return context.form(ratio * guess).term
-    return None
+    return _by_parts(context, form, index)
+
+
+def _by_parts(context: Context, form: Form, index: str) -> Term | None:
+    """For a whole power of a logarithm, times a term that can be integrated."""
+    logs, rest = select(form, lambda base, e: base.term.op == "log" and index in base.term.variables and e in range(1, 5))
+    if len(logs.powers) != 1 or rest.coefficient == 0:
+        return None
+    [inside] = (base.term.args[0] for base in logs.powers)
+    linear = index not in context.form(derivative(inside, index)).term.variables
+    outer = (
+        inside / derivative(inside, index) * rest.term
+        if linear and index not in rest.term.variables
+        else antiderivative(context, rest.term, index)
+    )
+    if outer is None or any(part.op == "log" and index in part.variables for part in outer.subterms()):
+        return None
+    left = antiderivative(context, outer * derivative(logs.term, index), index)
+    return left and context.form(form.coefficient * (outer * logs.term - left)).term

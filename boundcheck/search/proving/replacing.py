@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ...kernel.goal import Goal
-from ...terms import Term
+from ...terms import Relation, Term
+from .domain import range_bounds
 from .plan import Node, is_evident
 from .samples import samples_of
 from .shape import core_of, is_inequality, like
 from .structure import to_core
+from .variables import new_variable
 
 
 def _holder(goal: Goal, part: Term) -> tuple[Term, Term | None]:
@@ -30,12 +32,24 @@ def fits(goal: Goal, part: Term, op: str, bound: Term) -> bool:
     return samples_of(goal).supports(like(goal, _holder(goal, part)[0].replace({part: bound})))
 
 
+def _by_monotonicity(node: Node, whole: Term, part: Term, op: str, bound: Term) -> Node:
+    """The gap is not linear in the part: leave it to the search to show it monotone in a new variable."""
+    goal, u = node.goal, new_variable(node.goal)
+    conditions = [*goal.hypotheses, *range_bounds(goal, part, u), Relation(u, op, bound)]
+    statement = whole.replace({part: u}) >= whole.replace({part: bound})
+    return node.then("lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers), at={u.name: part})
+
+
 def replace(node: Node, part: Term, op: str, bound: Term) -> Node:
     """Go on with the bound for the part, given that `part op bound` is at hand."""
+    if (rest := node.unless_evident()) is not node:
+        return rest
     whole, scale = _holder(node.goal, part)
     node = node if scale is None else to_core(whole, scale, node)
     if op == "==" or not is_inequality(node.goal.conclusion):
         return node.then("substitute", old=part, new=bound)
     changed = whole.replace({part: bound})
+    if not is_evident(node.goal, whole >= changed):
+        node = _by_monotonicity(node, whole, part, op, bound)
     strict = node.goal.conclusion.op in ("<", ">") and is_evident(node.goal, whole > changed)
     return node.then("via", bound=changed, **({"strict": True} if strict else {}))

@@ -14,6 +14,7 @@ from ...kernel.goal import Goal
 from ...kernel.interval import Interval, precision
 from ...kernel.signs import ALLOWED, NEGATIVE, NOUGHT, POSITIVE
 from ...terms import BINDERS, PI, Relation, Term, var, variables_of
+from .effort import spend_once
 
 BITS, POINTS, LONGEST_SUM = 256, 48, 80
 NAN, NIL = arb.nan(), arb(0)
@@ -135,6 +136,7 @@ def explicit_bounds(relations: tuple[Relation, ...], name: str) -> list[Relation
 
 
 def samples_of(goal: Goal) -> Samples:
+    spend_once(("samples", goal.hypotheses), 2 + len(goal.hypotheses))
     return _samples(goal.hypotheses, goal.integers, variables_of((goal.conclusion, *goal.hypotheses)))
 
 
@@ -165,7 +167,8 @@ def _samples(hypotheses: tuple[Relation, ...], integers: frozenset[str], variabl
 
 def _order(hypotheses: tuple[Relation, ...], variables: frozenset[str]) -> list[tuple[str, tuple[Relation, ...]]]:
     """Each variable with the conditions that it completes. Last comes one that its conditions bound explicitly."""
-    left, order = list(hypotheses), []
+    left = list(hypotheses)
+    order: list[tuple[str, tuple[Relation, ...]]] = []
     for _ in variables:
         options = []
         for name in sorted(variables - {name for name, _ in order}):
@@ -182,7 +185,7 @@ def _order(hypotheses: tuple[Relation, ...], variables: frozenset[str]) -> list[
 
 _SMALL = [Fraction(1, 10**k) for k in (12, 8, 5, 4, 3)] + [Fraction(k, 1000) for k in (3, 10, 20)]
 _SHARES = [*_SMALL, *(Fraction(k, 32) for k in range(33)), *(1 - small for small in _SMALL)]
-_STEPS = [
+_STEPS: list[Fraction | int] = [
     *_SMALL,
     *(Fraction(k, 8) for k in range(17)),
     *(Fraction(k, 2) for k in range(5, 13)),
@@ -197,7 +200,7 @@ _STEPS = [
     48,
     64,
 ]
-_STEPS += [100, 200, 400, *(10**k for k in (3, 4, 5, 6, 8, 10, 13, 16, 20, 30))]
+_STEPS += [100, 200, 400, *(10**k for k in (3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 100, 1000, 9000))]
 _LANDMARKS = [Fraction(k, 2) for k in range(-4, 9)] + [Fraction(1, 3), Fraction(2, 3), Fraction(1, 4), Fraction(3, 4)]
 
 
@@ -240,7 +243,9 @@ class _Draw:
                 *([(NIL, 1), (NIL, -1)] if (lo is None or lo < -1) and (hi is None or hi > 1) else []),
             ):
                 found += [origin + direction * _number(step) for step in _STEPS] if origin is not None else []
-        return [self.rounded(value) for value in found]
+        for origin in (end for end in (lo, hi) if end is not None and abs(end) > 100):
+            found += [origin * (1 + _number(step)) ** way for step in _STEPS for way in (1, -1)]
+        return [self.rounded(value) for value in found if abs(value) < arb(10) ** 20_000]
 
     def extend(self, point: Point, rng: random.Random, attempt: int) -> bool:
         lo, hi = self.ends(point)

@@ -9,7 +9,19 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ...kernel.context import Context
-from ...kernel.forms import UNITY, Base, Exponent, Form, Polynomial, as_form, constant_part, factor, make, plus, polynomial_term
+from ...kernel.forms import (
+    Base,
+    Exponent,
+    Form,
+    Polynomial,
+    as_form,
+    constant_part,
+    factor,
+    magnitude,
+    make,
+    plus,
+    polynomial_term,
+)
 from ...kernel.goal import Goal
 from ...kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, raised, within
 from ...terms import ZERO, Relation, Term
@@ -51,7 +63,7 @@ def core_of(context: Context, gap: Term, weak: bool = False) -> Core:
             dropped[base], flips = exponent, -flips
         else:
             kept[base] = exponent
-    return Core(make(sign * flips, kept), make((abs(form.coefficient) or 1) * flips, dropped))
+    return Core(make(sign * flips, kept), make((magnitude(form.coefficient) or 1) * flips, dropped))
 
 
 def like(goal: Goal, gap: Term) -> Relation:
@@ -168,9 +180,16 @@ def difficulty(context: Context, gap: Term) -> float:
     return (0.3 * count if is_algebraic(core) else 1 + count) + _burden(core.term) + math.log2(core.term.size) / 2
 
 
+def ordered(left: Term, right: Term, direction: int, strict: bool) -> Relation:
+    """left >= right for direction 1, left <= right for -1."""
+    return Relation(left, (">" if direction > 0 else "<") + "=" * (not strict), right)
+
+
 def total(terms: Iterable[Term]) -> Term:
     first, *rest = list(terms) or [ZERO]
-    return sum(rest, first)
+    for term in rest:
+        first = first - term.args[0] if term.op == "neg" else first + term
+    return first
 
 
 def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:

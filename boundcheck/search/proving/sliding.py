@@ -1,4 +1,4 @@
-"""Monotonicity: send a variable to a bound, or to the root of the derivative, after dividing so that the derivative is simple."""
+"""Monotonicity: send a variable to a bound, after dividing so that the derivative is simple."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...kernel.forms import UNITY, Form, multiply, polynomial_term, power
 from ...kernel.goal import Goal
 from ...kernel.series import NoLimit, find_limit
 from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE
-from ...terms import ONE, OO, ZERO, Relation, Term, num, var
+from ...terms import ONE, OO, Relation, Term, num, var
 from .effort import remembered, spend
 from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of
@@ -32,11 +32,22 @@ class View:
     scale: Term
     slope: Term
 
+    @property
+    def named(self) -> str:
+        """How a proof on paper would refer to it."""
+        subject = "The result" if self.scale.variables else "The difference"
+        return f"{subject}, {self.term}," if self.term.size < 30 else subject
+
     def enter(self, node: Node) -> Node:
         if self.term is node.goal.conclusion.gap:
             return node
         if self.scale.variables:
-            node.saying(f"Divide by {self.scale}.")
+            inverse = node.goal.context.form(1 / self.scale).term
+            node.saying(
+                f"Multiply the difference by {inverse}."
+                if inverse.size < self.scale.size
+                else f"Divide the difference by {self.scale}."
+            )
         return node.rewritten(like(node.goal, self.term), self.scale).defining(self.term)
 
 
@@ -144,26 +155,13 @@ def end_value(goal: Goal, view: View, to: Term, side: int) -> tuple[Term, bool] 
 
 def slides(goal: Goal) -> Iterator[Move]:
     """The gap, or a multiple of it, is monotone in a variable."""
-    samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), []
+    samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), list[Move]()
     for name in sorted(goal.conclusion.variables):
         for view in views(goal, name)[0]:
             if side := samples.direction(view.slope) or int(samples.signs(view.slope) == NOUGHT):
                 moves += _to_ends(goal, view, side, here)
                 if moves and moves[-1].cost < 0.1:
                     break
-    yield from sorted(moves, key=lambda move: move.cost)[:MOST_SLIDES]
-
-
-def turns(goal: Goal) -> Iterator[Move]:
-    """The gap, or a multiple of it, turns once in a variable."""
-    samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), []
-    for name in sorted(goal.conclusion.variables):
-        options, unsigned = views(goal, name)
-        for position, view in enumerate(options):
-            if samples.signs(view.slope) & ~NOUGHT == POSITIVE | NEGATIVE:
-                moves += [*_to_root(goal, view, here, position < 3), *_chords(goal, view, here)]
-        for term in dict.fromkeys(unsigned):
-            moves.append(Move(0.4, partial(cases_on, term > 0 if samples.direction(term) >= 0 else term < 0)))
     yield from sorted(moves, key=lambda move: move.cost)[:MOST_SLIDES]
 
 
@@ -191,7 +189,7 @@ def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
         yield Move(price_of(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
 
 
-def _reach(node: Node, view: View, end: End) -> Node:
+def reach(node: Node, view: View, end: End) -> Node:
     if end.source is not None:
         node, bound = isolate(node, end.source, view.name)
         node = node.knowing(Relation(bound.left, bound.op, end.to))
@@ -204,14 +202,14 @@ def _slide(view: View, end: End, side: int, value: Term, limit: bool, node: Node
     if (limit or strict) and end.to not in (OO, -OO) and end.source is None and not is_evident(goal, x.ne(end.to)):
         # The end itself belongs to the domain, and is taken on its own.
         node = cases_on(x > end.to if side > 0 else x < end.to, node)[0]
-    node = view.enter(_reach(node, view, end))
+    node = view.enter(reach(node, view, end))
     # The other side's hypotheses survive the slide only as explicit bounds.
     for other in ends(goal, view.name, -side):
         if other.source is not None and not samples_of(_segment(node.goal, view, end, side)).allows(side * view.slope >= 0):
             node, bound = isolate(node, other.source, view.name)
             node = node if bound in node.goal.premises else node.then("cut", lemma=bound)
     trend = "increases" if side > 0 else "decreases"
-    node.saying(f"{view.term} {trend} with {x}, so it is least {'as' if limit else 'at'} {x} {'->' if limit else '='} {end.to}.")
+    node.saying(f"{view.named} {trend} with {x}, so it is least {'as' if limit else 'at'} {x} {'->' if limit else '='} {end.to}.")
     slide_along(node, view.name, end.to, side, limit, strict)
 
 
@@ -229,80 +227,3 @@ def _segment(goal: Goal, view: View, end: End, side: int) -> Goal:
     kept += [r for r in explicit_bounds(goal.premises, view.name) if r.op[0] == ("<" if side > 0 else ">")]
     kept += [] if end.to in (OO, -OO) else [x > end.to if side > 0 else x < end.to]
     return Goal(view.slope >= 0, tuple(kept), (), goal.integers - {view.name})
-
-
-def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[Move]:
-    """The derivative changes sign where the variable passes a simple term."""
-    context, samples, x = goal.context, samples_of(goal), var(view.name)
-    others = [var(name) for name in sorted(goal.conclusion.variables - {view.name})]
-    guesses: list[Term] = [
-        ZERO,
-        ONE,
-        *others,
-        num(Fraction(1, 2)),
-        *(-other for other in others),
-        *(1 - other for other in others),
-    ]
-
-    def turns_at(root: Term) -> int:
-        return (
-            samples.direction(view.slope * (x - root))
-            if samples.direction(x - root) == 0 and samples.signs(x - root) & POSITIVE
-            else 0
-        )
-
-    root = next(filter(turns_at, guesses), None)
-    if root is None and by_factors:
-        changing = [
-            base.term for base in core_of(context, view.slope, weak=True).form.powers if samples.direction(base.term) == 0
-        ]
-        roots = [context.form(found).term for term in changing if (found := solve(context, term, view.name)) is not None]
-        root = next(filter(turns_at, roots), None)
-    if root is None:
-        # It turns more than once: cut at one of the turns.
-        crossed = (guess for guess in guesses[:4] if samples.signs(x - guess) & ~NOUGHT == POSITIVE | NEGATIVE)
-        for guess in [guess for guess in crossed if others and samples.signs(view.slope.subs({view.name: guess})) == NOUGHT][:1]:
-            yield Move(0.25, partial(cases_on, x <= guess))
-        return
-    price = price_of(goal, view, here) + 0.05
-    value = view.term.subs({view.name: root})
-    if turns_at(root) > 0 and samples.supports(value >= 0):
-        yield Move(price + 0.01 * difficulty(context, value), partial(_slide_to_root, view, root, value))
-    else:
-        yield Move(price + 0.15, partial(cases_on, x <= root))
-
-
-def _slide_to_root(view: View, root: Term, value: Term, node: Node) -> None:
-    x = var(view.name)
-    node = view.enter(node.defining(root))
-    node.saying(f"In {x}, {view.term} falls and then rises, and is least at {x} = {root}.")
-    wanted = like(node.goal, view.term).subs({view.name: root})
-    if not is_strict(wanted) or not samples_of(node.goal).signs(value) & NOUGHT:
-        for half, side in zip(node.apply("split", on=x <= root), (-1, 1), strict=True):
-            slide_along(half, view.name, root, side)
-    else:
-        node.apply("split", on=x <= root)
-
-
-def _chords(goal: Goal, view: View, here: float) -> Iterator[Move]:
-    samples = samples_of(goal)
-    try:
-        bend = derivative(view.slope, view.name)
-    except NotDifferentiable:
-        return
-    if samples.signs(bend) & POSITIVE:
-        return
-    chosen = []
-    for side in (1, -1):
-        options = ((end, end_value(goal, view, end.to, side)) for end in ends(goal, view.name, side))
-        chosen += [(end, *found) for end, found in options if found and samples.supports(like(goal, found[0]))][:1]
-    if len(chosen) == 2:
-        left = sum(difficulty(goal.context, value) for _, value, _ in chosen)
-        yield Move(price_of(goal, view, here, bend) + 0.08 + 0.01 * left, partial(_chord, view, chosen))
-
-
-def _chord(view: View, chosen: list[tuple[End, Term, bool]], node: Node) -> None:
-    (low, _, low_limit), (high, _, high_limit) = chosen
-    node = view.enter(_reach(_reach(node, view, low), view, high))
-    node.saying(f"{view.term} is concave in {view.name}, so it is least at {low.to} or at {high.to}.")
-    node.apply("chord", variable=view.name, low=low.to, high=high.to, low_limit=low_limit, high_limit=high_limit)

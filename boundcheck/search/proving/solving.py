@@ -11,7 +11,7 @@ from ...kernel.goal import Goal
 from ...terms import CertificateError, Relation, Term, num, var
 from .plan import Node
 from .samples import samples_of
-from .shape import Core, by_variable, core_of, is_strict
+from .shape import Core, by_variable, core_of, is_strict, ordered
 
 MOST_PEELS = 6
 
@@ -92,4 +92,4 @@ def oriented(goal: Goal, left: Term, right: Term, strict: bool) -> Relation:
     direction = samples_of(goal).direction(left - right)
     if not direction:
         raise CertificateError(f"{left} and {right} are in no order")
-    return Relation(left, (">" if direction > 0 else "<") + "=" * (not strict), right)
+    return ordered(left, right, direction, strict)

@@ -1,4 +1,4 @@
-"""Sums: closed forms, the integral test, comparison term by term, and infinite series."""
+"""Finite sums and products: closed forms, the integral and ratio tests, and comparison term by term."""
 
 from __future__ import annotations
 
@@ -6,29 +6,28 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.forms import as_form
+from ...kernel.atoms import exp
+from ...kernel.forms import Form
 from ...kernel.goal import Goal
-from ...kernel.series import NoLimit, find_limit
 from ...terms import ONE, OO, ZERO, Relation, Term, apply
 from .binomials import binomial_sums
 from .inducting import folds, unfold
 from .plan import Move, Node, is_evident
-from .primitives import antiderivative, antidifference
+from .primitives import antiderivative, antidifference, antiquotient
 from .replacing import fits, polarity, replace
 from .samples import samples_of
 from .shape import core_of, is_inequality
-from .solving import solve
 from .structure import cases_on, normalised
 from .variables import new_variable
 
 HEADS, SHIFTS = (0, 1, 2, 4, 10, 30, 60), (0, 1, Fraction(1, 2))
 
 
-def _at(fold: Term, index: Term) -> Term:
+def term_at(fold: Term, index: Term) -> Term:
     return fold.args[0].subs({fold.args[1].name: index})
 
 
-def _along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:
+def index_along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:
     """A new integer that runs through the range from `after` on."""
     n = new_variable(goal, "n")
     ends = [n >= after] + [n <= fold.args[3]] * (fold.args[3] is not OO)
@@ -45,7 +44,10 @@ def sums(goal: Goal) -> Iterator[Move]:
         first, last = fold.args[2:]
         if not is_evident(goal, last >= first - 1):
             yield Move(0.05, partial(cases_on, last >= first))
-        elif fold.op == "sum":
+        elif fold.op == "prod":
+            yield from _closed_product(goal, fold)
+        else:
+            yield from _ratio_test(goal, fold) if is_inequality(goal.conclusion) else ()
             yield from _closed_form(goal, fold)
             yield from _integral_test(goal, fold) if is_inequality(goal.conclusion) else ()
         if is_inequality(goal.conclusion):
@@ -71,8 +73,8 @@ def _split_at(fold: Term, middle: Term, node: Node) -> None:
 
 
 def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
-    n, along = _along(goal, fold, fold.args[2])
-    primitive = antidifference(along.context, _at(fold, n), n.name)
+    n, along = index_along(goal, fold, fold.args[2])
+    primitive = antidifference(along.context, term_at(fold, n), n.name)
     if primitive is None:
         return
     start = primitive.subs({n.name: fold.args[2] - 1})
@@ -83,23 +85,59 @@ def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
         yield Move(0.05, partial(_telescope, fold, n, fold.args[2] - 1, "==", primitive - start, normalised))
 
 
+def _closed_product(goal: Goal, fold: Term) -> Iterator[Move]:
+    n, along = index_along(goal, fold, fold.args[2])
+    if primitive := antiquotient(along.context, term_at(fold, n), n.name):
+        before = fold.args[2] - 1
+        yield Move(0.05, partial(_telescope, fold, n, before, "==", primitive / primitive.subs({n.name: before}), normalised))
+
+
+def _ratio_test(goal: Goal, fold: Term) -> Iterator[Move]:
+    """Terms that fall at least geometrically: the tail from n on is at most a multiple of term n."""
+    n, along = index_along(goal, fold, fold.args[2])
+    body, last = term_at(fold, n), fold.args[3]
+    if polarity(goal, fold) != "<=" or not any(
+        isinstance(e, Form) or b.term.op == "gamma" for b, e in along.context.form(body).powers.items()
+    ):
+        return
+    for head in HEADS[:5]:
+        after = goal.context.form(fold.args[2] + (head - 1)).term
+        first, second = (term_at(fold, after + k) for k in (1, 2))
+        tail = index_along(goal, fold, after + 1)[1]
+        if goal.context.obstacle(second / first) or not samples_of(goal).supports(second < first):
+            continue
+        weight = goal.context.form(first / (first - second)).term
+        bound = apply("sum", *fold.args[:3], after) + weight * (first - term_at(fold, n + 1))
+        step = term_at(fold, n + 1) * first <= body * second
+        if samples_of(tail.asking(step)).supports(step) and fits(
+            goal.given(last >= after), fold, "<=", bound.subs({n.name: last})
+        ):
+            ready = is_evident(goal, last >= after)
+            yield Move(
+                0.11, partial(_telescope, fold, n, after, "<=", bound, normalised) if ready else partial(cases_on, last >= after)
+            )
+            return
+
+
 def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
     """Past a head of single terms, each term lies on one side of an integral over a unit interval."""
     first, last = fold.args[2:]
-    n, along = _along(goal, fold, first)
-    op, primitive = polarity(goal, fold), antiderivative(along.context, _at(fold, n), n.name)
-    for head in HEADS if op and primitive else ():
+    n, along = index_along(goal, fold, first)
+    op, primitive = polarity(goal, fold), antiderivative(along.context, term_at(fold, n), n.name)
+    if not op or primitive is None:
+        return
+    for head in HEADS:
         after = goal.context.form(first + (head - 1)).term
         for shift in SHIFTS:
-            here, before, start = (primitive.subs({n.name: at + shift}) for at in (n, n - 1, after))  # type: ignore[union-attr]
+            here, before, start = (primitive.subs({n.name: at + shift}) for at in (n, n - 1, after))
             bound = apply("sum", *fold.args[:3], after) + here - start
-            tail, later = _along(goal, fold, after + 1)[1], goal.given(last >= after)
-            step = Relation(_at(fold, n), op, here - before)
+            tail, later = index_along(goal, fold, after + 1)[1], goal.given(last >= after)
+            step = Relation(term_at(fold, n), op, here - before)
             if goal.context.obstacle(start) or not samples_of(tail.asking(step)).supports(step):
                 continue
             if fits(later, fold, op, bound.subs({n.name: last})):
                 if is_evident(goal, last >= after):
-                    step_proof = partial(_mean_value, _at(fold, n), primitive, n, shift, op)
+                    step_proof = partial(_mean_value, term_at(fold, n), primitive, n, shift, op)
                     yield Move(0.08 + 0.02 * bool(shift), partial(_telescope, fold, n, after, op, bound, step_proof))
                 else:
                     yield Move(0.1, partial(cases_on, last >= after))
@@ -107,9 +145,9 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
 
 
 def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object], node: Node) -> None:
-    """Show sum(f, first, n) op bound(n) by induction from n = after, and use it at the sum's own end."""
+    """Show fold(f, first, n) op bound(n) by induction from n = after, and use it at the sum's own end."""
     goal, last = node.goal, fold.args[3]
-    statement = Relation(apply("sum", *fold.args[:3], n), op, bound)
+    statement = Relation(apply(fold.op, *fold.args[:3], n), op, bound)
     conditions, value = [*goal.hypotheses, n >= after, n <= last], bound.subs({n.name: last})
     node.saying(f"By induction, {fold} {op} {goal.context.form(value)}.")
     general, *_, rest = node.apply(
@@ -141,15 +179,49 @@ def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op:
 def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
     """Compare with another sum over the same range, or with the first or the last term."""
     op = polarity(goal, fold)
-    n, along = _along(goal, fold, fold.args[2])
+    n, along = index_along(goal, fold, fold.args[2])
     others = [other for other in found if other is not fold and other.op == fold.op and other.args[2:] == fold.args[2:]]
     steady = [
-        apply(fold.op, _at(fold, end), *fold.args[1:]) for end in fold.args[2:] if not goal.context.obstacle(_at(fold, end))
+        apply(fold.op, term_at(fold, end), *fold.args[1:])
+        for end in fold.args[2:]
+        if not goal.context.obstacle(term_at(fold, end))
     ]
-    for other in others + steady if op else ():
-        step = Relation(_at(fold, n), op, _at(other, n))
+    simpler = (
+        [apply("sum", body, n, *fold.args[2:]) for body in _simpler(along, term_at(fold, n), n.name)] if fold.op == "sum" else []
+    )
+    for other in others + steady + simpler if op else ():
+        step = Relation(term_at(fold, n), op, term_at(other, n))
         if samples_of(along.asking(step)).supports(step) and fits(goal, fold, op, goal.context.form(other).term):
-            yield Move(0.07, partial(_compare, fold, op, other))
+            yield Move(0.2 if other in simpler else 0.07, partial(_compare, fold, op, other))
+    exponential = exp(apply("sum", fold.args[0] - 1, *fold.args[1:]))
+    if (
+        fold.op == "prod"
+        and op == "<="
+        and is_evident(goal, fold.args[3] >= fold.args[2] - 1)
+        and fits(goal, fold, op, exponential)
+    ):
+        yield Move(0.2, partial(_exponential_bound, fold, exponential))
+
+
+def _simpler(along: Goal, body: Term, index: str) -> Iterator[Term]:
+    """The term with one branch of a min or max, one summand of a sum, or a tangent for a logarithm."""
+    for part in body.subterms():
+        if index in part.variables and part is not body or part.op in ("min", "max", "log"):
+            options = part.args if part.op in ("add", "min", "max") else (part.args[0] - 1,) if part.op == "log" else ()
+            for changed in (body.replace({part: option}) for option in options):
+                if along.context.obstacle(changed) is None:
+                    yield along.context.form(changed).term
+
+
+def _exponential_bound(fold: Term, bound: Term, node: Node) -> None:
+    """The product of the f(i) is at most exp of the sum of f(i) - 1, since x <= exp(x - 1)."""
+    goal, n = node.goal, new_variable(node.goal, "n")
+    body, index, first, last = fold.args
+    statement = apply("prod", body, index, first, n) <= exp(apply("sum", body - 1, index, first, n))
+    conditions, integers = [*goal.hypotheses, n >= first - 1, n <= last], sorted(goal.integers | {n.name})
+    node.saying(f"Since x <= exp(x - 1), {fold} <= {bound}.")
+    *_, rest = node.apply("lemma", statement=statement, conditions=conditions, integers=integers, at={n.name: last})
+    normalised(replace(rest, fold, "<=", bound).back_to(goal))
 
 
 def _compare(fold: Term, op: str, other: Term, node: Node) -> None:
@@ -158,66 +230,3 @@ def _compare(fold: Term, op: str, other: Term, node: Node) -> None:
     )
     proof.apply("termwise")
     normalised(replace(rest, fold, op, other).back_to(node.goal))
-
-
-def series(goal: Goal) -> Iterator[Move]:
-    """An infinite sum is defined once it is known to converge."""
-    obstacle = goal.context.obstacle(goal.conclusion.gap)
-    if not obstacle or obstacle.part.op != "sum" or obstacle.part.args[3] is not OO:
-        return
-    fold, context = obstacle.part, goal.context
-    n, along = _along(goal, fold, fold.args[2])
-    body = along.context.form(_at(fold, n))
-    if undecided := [
-        part.args[0]
-        for part in body.term.subterms()
-        if part.op == "pow" and n.name in part.args[1].variables and not is_evident(goal, part.args[0].ne(0))
-    ]:
-        yield Move(0.05, partial(cases_on, undecided[0] > 0))
-    if fold.args[2] is ONE and [base.term for base in body.powers] == [n] and body.coefficient == 1:
-        yield Move(0.02, partial(_as_zeta, fold, as_form(next(iter(body.powers.values()))).scaled(-1).term))
-    if primitive := antidifference(along.context, body.term, n.name):
-        yield Move(0.05, partial(_sum_up, fold, n, primitive))
-    unknown = new_variable(along, "s")
-    wanted = solve(context, goal.conclusion.gap.replace({fold: unknown}), unknown.name)
-    head = apply("sum", *fold.args[:3], fold.args[2] + 20)
-    if (
-        wanted is not None
-        and is_inequality(goal.conclusion)
-        and polarity(goal.asking(goal.conclusion.replace({fold: head})), head) == "<="
-    ):
-        yield Move(0.1, partial(_bound_series, fold, wanted, fold.args[2]))
-    if primitive := antiderivative(along.context, body.term, n.name):
-        try:
-            end = find_limit(context, primitive, n.name, OO, -1)
-        except NoLimit:
-            return
-        for length in (0, 3, 60) if end not in (OO, -OO) else ():
-            upto = context.form(fold.args[2] + length).term
-            yield Move(
-                0.2, partial(_bound_series, fold, apply("sum", *fold.args[:3], upto) + end - primitive.subs({n.name: upto}), upto)
-            )
-
-
-def _as_zeta(fold: Term, s: Term, node: Node) -> None:
-    rest = node.saying(f"{fold} is zeta({s}).").using("zeta.series", s)
-    listed = rest.goal.known[-1]
-    if listed.left is not fold:
-        raise NoLimit("the series is spelt otherwise")
-    rest.then("substitute", old=fold, new=listed.right).back_to(node.goal)
-
-
-def _sum_up(fold: Term, n: Term, primitive: Term, node: Node) -> None:
-    rest = node.defining(primitive.subs({n.name: fold.args[2]})).then("telescope", series=fold, index=n, primitive=primitive)
-    value = rest.goal.known[-1].right
-    node.saying(f"{fold} telescopes to {rest.goal.context.form(value)}.")
-    rest.then("substitute", old=fold, new=value).back_to(node.goal)
-
-
-def _bound_series(fold: Term, bound: Term, upto: Term, node: Node) -> None:
-    node.saying(f"The partial sums of {fold} rise, and stay at most {bound}.")
-    rest = node.defining(bound).then("converge", series=fold, bound=bound, upto=upto)
-    head = rest.goal.known[-2].left
-    if not is_evident(rest.goal, rest.goal.conclusion):
-        op = polarity(node.goal.asking(node.goal.conclusion.replace({fold: head})), head)
-        rest.then("via", bound=node.goal.conclusion.gap.replace({fold: bound if op == "<=" else head})).back_to(node.goal)

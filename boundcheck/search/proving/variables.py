@@ -14,7 +14,7 @@ from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of, value_at
 from .shape import core_of, difficulty
 from .solving import solve
-from .structure import to_core
+from .structure import cases_on, to_core
 
 MOST_CANDIDATES = 8
 
@@ -138,14 +138,12 @@ def scalings(goal: Goal) -> Iterator[Move]:
             for unit in (name for name in reversed(group) if is_evident(goal, var(name) > 0)):
                 scaled = gap.subs({name: var(name) * var(unit) for name in group if name != unit})
                 if unit not in core_of(context, scaled, weak=True).form.term.variables:
-                    yield Move(
-                        0.052 + 0.3 * _breaks_hypotheses(goal, group),
-                        partial(_scale, unit, [name for name in group if name != unit]),
-                    )
+                    clean = not _breaks_hypotheses(goal, group)
+                    yield Move(0.052 if clean else 0.35, partial(_scale, unit, [name for name in group if name != unit]), clean)
                     return
             if not any(is_evident(goal, var(name).ne(0)) for name in group):
                 x = var(group[-1])
-                yield Move(0.35, lambda node, x=x: node.apply("split", on=x > 0 if samples_of(goal).direction(x) >= 0 else x < 0))  # type: ignore[misc]
+                yield Move(0.35, partial(cases_on, x > 0 if samples_of(goal).direction(x) >= 0 else x < 0))
                 return
 
 

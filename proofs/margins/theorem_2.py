@@ -34,6 +34,7 @@ to_moment(
     ["sum(1, i, 1, m)/n <= sum(1, i, 1, n)/n", f"== {moment.formula}"],
     "m integer, n integer, 1 <= m <= n",
 )
+to_moment("thm2/attained", f"sum(lambda^0, i, 1, n)/n == {moment.repaired.formula}", "n integer, n >= 1, -1 <= lambda <= 1")
 # One edge: the normalised Laplacian has the eigenvalues 0 and 2, and the walk has 1 and -1.
 to_moment(
     "thm2/laplacian",
@@ -56,6 +57,7 @@ to_moment(
 
 step("thm2/from_theorem_4", f"{hilbert.formula} == {bound.repaired.formula}", f"{bound.where}, r := sqrt({moment.formula})")
 step("thm2/same_formula", f"{bound.formula} == {bound.repaired.formula}", bound.where)
+step("thm2/same_explicit_form", f"{explicit.formula} == {bound.repaired.explicit.formula}", explicit.where)
 step("thm2/explicit", f"{hilbert.explicit.formula_at(r=1)} == {explicit.formula}", explicit.where)
 step(
     "thm2/rate",

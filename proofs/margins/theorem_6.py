@@ -30,7 +30,7 @@ step("thm6/dimension", f"(k + 1)^({lemma_2.formula}) <= (k + 1)^(R^2/Delta^2 + 1
 shared(
     "thm6/random_k",
     "rho*2*(0 + 1)^d + (1 - rho)*(1 + 1)^d <= (rho*2 + (1 - rho))*(k + 1)^d",
-    "0 <= rho <= 1, d >= 1, k integer, 0 <= k <= 1",
+    "0 < rho < 1, d >= 1, k integer, 0 <= k <= 1",
     expect="refuted",
     repair=shared("thm6/at_most_ell", "(k + 1)^d <= (ell + 1)^d", "d >= 1, 0 <= k <= ell"),
     note="k is random, so its power cannot leave the expectation. Bounding k by ell first gives (4), and the theorems stand.",

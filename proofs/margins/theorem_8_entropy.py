@@ -45,7 +45,7 @@ step("thm8/weaken", "exp(k*log(m/k) + 1) <= e*m^k", SPAN)
 step(
     "thm8/random_m",
     "rho*2*e*0^k + (1 - rho)*e*1^k <= (rho*2 + (1 - rho))*e*m^k",
-    "0 <= rho <= 1, k >= 1, m integer, 0 <= m <= 1",
+    "0 < rho < 1, k >= 1, m integer, 0 <= m <= 1",
     expect="refuted",
     repair=step("thm8/at_most_ell", "e*m^k <= e*ell^k", "k >= 1, 0 <= m <= ell"),
     note="m is random, so its power cannot leave the expectation. Bounding m by ell first gives the proof's later line.",

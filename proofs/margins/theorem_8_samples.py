@@ -14,6 +14,7 @@ mended = partial(step, source="Theorem 8, mended")
 K = "C*2^(1/alpha)/(alpha - 1)"
 A = f"A := 4/eps^2*({K} + log(4/delta))"
 CONDITION = f"eps^2*ell^(1 - 1/alpha)/4 >= {K}*log(2*ell) + log(4/delta)"
+B = "B := 8/eps^2*(C/(alpha - 1) + 2 + log(8/delta))"
 EXPONENT = f"({K}*ell^((1 - alpha)/alpha)*log(2*ell) - eps^2/4)"
 
 step(
@@ -62,10 +63,18 @@ refutation(
     expect="assumed",
 )
 refutation("thm8/unseen", "(1 - mass)^ell/2 >= 1/4", "ell integer, ell >= 1, 0 < mass <= 1/(2*ell)")
+refutation(
+    "thm8/goal",
+    "(1 - mass)^ell/2 <= delta",
+    f"{bound.where}, ell := ceil({bound.formula}), mass := min(C, 1/(2*ell))",
+    expect="refuted",
+    repair=mended(
+        "thm8/mended_size", ["b := alpha/(alpha - 1)", B, f"(2*b*B*log(b*B))^b/2 == {bound.repaired.formula}"], bound.where
+    ),
+    note="No sample size reaches the printed goal for every law. The mended one bounds each classifier's relative deviation.",
+)
 
-# The mended sample size, for relative deviations. m is 2*ell, u is m^(1/alpha), and w is m/u, which is m^(1/b).
-B = "B := 8/eps^2*(C/(alpha - 1) + 2 + log(8/delta))"
-mended("thm8/mended_size", ["b := alpha/(alpha - 1)", B, f"(2*b*B*log(b*B))^b/2 == {bound.repaired.formula}"], bound.where)
+# The mended sample size is enough. m is 2*ell, u is m^(1/alpha), and w is m/u, which is m^(1/b).
 mended("thm8/large_B", [B, "B >= 16"], bound.where)
 mended("thm8/large_w", "w >= z*log(w)", "z >= 16, w >= 2*z*log(z)")
 mended("thm8/w_and_u", ["b := alpha/(alpha - 1)", "m/m^(1/alpha) == m^(1/b)"], "alpha > 1, m >= 1")

@@ -31,6 +31,7 @@ step(
     f"T <~ {upper.formula_at(c=1, p=2)}",
     "T integer, T >= 1",
     expect="refuted",
+    repair=f"T <~ {lower.at(c=1, p='oo')}",
     supports=upper,
     source="Section 3",
     note="Section 3 says that no bounded set of compact operators is learnable, but the ball of p = 2 is one. "

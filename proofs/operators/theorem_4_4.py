@@ -10,6 +10,7 @@ import boundcheck as bc
 bound = bc.bound("operators.batch_lower")
 realizable = bc.bound("operators.batch_realizable_lower")
 step = partial(bc.Lemma, supports=bound, source="Appendix B.1")
+mended = partial(step, source="Appendix B.1, mended")
 SIZES = "c > 0, p >= 1, m integer, m >= 1, n integer, n >= 1"
 
 step(
@@ -44,7 +45,7 @@ step(
     note="The square contributes 1/m, not 1/(2m). The theorem stands with its 1/12, if the comparator's square is kept too.",
 )
 
-# The choice of m, with x = n^(1/(p - 1)).
+# The choice of m. Below, x = n^(1/(p - 1)) and u = (mn)^(-1/p).
 SCALE = "c > 0, p > 1, n integer, n >= 1, x := n^(1/(p - 1))"
 step("B.1/round_up", "2*x <= ceil(2*x) <= 3*x", SCALE)
 step("B.1/ends", "1/(m*n)^(1/p) - 1/(2*m) >= 1/(3*x*n)^(1/p) - 1/(2*2*x)", f"{SCALE}, 2*x <= m <= 3*x")
@@ -54,12 +55,11 @@ step(
     "(1 - 1/(2*m))^2 - (1 - 1/(m*n)^(1/p)) >= 1/(12*n^(1/(p - 1)))",
     "1 < p <= 2, n integer, n >= 2, m := ceil(2*n^(1/(p - 1)))",
     expect="refuted",
+    repair=mended("B.1/keep_the_square", "unseen - (1 - u)^2 >= 2*u - u^2 - 1/m", "m >= 1, unseen >= 1 - 1/m"),
     note="So the line before the slip is itself too weak for the result, and the mended proof starts one line earlier.",
 )
 
-# The mended proof keeps the paper's m, and the square of the comparator's loss. u is (mn)^(-1/p), and U the unseen share.
-mended = partial(step, source="Appendix B.1, mended")
-mended("B.1/keep_the_square", "U - (1 - u)^2 >= 2*u - u^2 - 1/m", "m >= 1, U >= 1 - 1/m")
+# The mended proof keeps the paper's m, and the square of the comparator's loss. Its three cases cover all p and n.
 mended("B.1/least_u", "1 >= (m*n)^(-1/p) >= 3^(-1/p)/x", f"{SCALE}, 2*x <= m <= 3*x")
 mended("B.1/large_p", "2*u - u^2 - 1/m >= 1/(12*x)", "p >= 2, x >= 1, m >= 2*x, 3^(-1/p)/x <= u <= 1")
 mended("B.1/large_x", "2*u - u^2 - 1/m >= 1/(12*x)", "p > 1, x >= 2, m >= 2*x, 3^(-1/p)/x <= u <= 1")

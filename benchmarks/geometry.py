@@ -44,7 +44,8 @@ def report(name: str, work: Callable[[], Any], baseline: float, target: float, i
     tracemalloc.stop()
     ratio, right = baseline / seconds, is_right(result)
     print(
-        f"{name:<36}{baseline:>9.3g} s{seconds:>10.4f} s{ratio:>12,.1f}x{target:>8,}x{megabytes:>6.0f} MB{'  WRONG' * (not right)}"
+        f"{name:<36}{baseline:>9.3g} s{seconds:>10.4f} s{ratio:>12,.1f}x{target:>8,}x{megabytes:>6.0f} MB"
+        + "  WRONG" * (not right)
     )
     return right and ratio >= target and megabytes < MAX_MEGABYTES
 

@@ -20,7 +20,7 @@ from .samplers import power_law_sampler, sparse_sampler
 from .shattering import shatters
 
 __all__ = [
-    "annealed_entropy", "basis", "count_dichotomies", "diffusion_map", "diffusion_moment", "laplacian_eigenmap", "largest_shattered",
-    "load", "margin", "max_margin_classifier", "power_law_sampler", "rademacher_moment", "shatters", "simplex", "sparse_sampler",
-    "spike_entropy", "type_constant", "type_ratio",
+    "annealed_entropy", "basis", "count_dichotomies", "diffusion_map", "diffusion_moment", "laplacian_eigenmap",
+    "largest_shattered", "load", "margin", "max_margin_classifier", "power_law_sampler", "rademacher_moment", "shatters",
+    "simplex", "sparse_sampler", "spike_entropy", "type_constant", "type_ratio",
 ]  # fmt: skip

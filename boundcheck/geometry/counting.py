@@ -20,9 +20,8 @@ from .steps import REALISED, TOO_CLOSE
 from .walking import estimated_work, leaves
 
 MAX_POINTS = 1000
-#: The most labels that a count may visit: about a minute with numba in l_2. A visit costs far more in the other cases.
+#: The most work for one count, about a minute. A partial labeling costs its number of points, plus `_overhead`.
 MAX_WORK = 2e9
-_COST_WITHOUT_INNER_PRODUCTS = 200
 #: Larger sets are checked for a closed form first.
 _ALWAYS_ENUMERATED = 16
 _MAX_ORDERED = 300
@@ -107,17 +106,22 @@ def _check_size(cloud: Cloud) -> None:
         raise InputError(f"labelings are counted for at most {MAX_POINTS:,} distinct points, not {len(cloud):,}. Use fewer.")
 
 
+def _overhead(decider: Decider) -> int:
+    """It grows with the share of labelings that the cheap steps leave to a solver."""
+    if not decider.cloud.p.is_euclidean:
+        return 30_000 if decider.cloud.p.is_polyhedral else 7000
+    return 20 if decider.below**2 > decider.slack else 3000
+
+
 def _check_work(decider: Decider, remedy: str) -> None:
-    size = len(decider.cloud)
-    by_steps = decider.cloud.p.is_euclidean and decider.below**2 > decider.slack
-    limit = MAX_WORK if by_steps else MAX_WORK / _COST_WITHOUT_INNER_PRODUCTS
-    if size * 2**size <= limit:
+    size, overhead = len(decider.cloud), _overhead(decider)
+    if (size + overhead) * 2**size <= MAX_WORK:
         return
-    work, seen = estimated_work(decider, limit)
-    if work > limit:
+    work, seen = estimated_work(decider, overhead, MAX_WORK)
+    if work > MAX_WORK:
         raise InputError(
-            f"{size} points have 2^{size} labelings, and too many are realised to enumerate: about {work / seen:.0e} are met "
-            f"within the first {seen} points. {remedy}"
+            f"{size} points have 2^{size} labelings, and too many are realised to enumerate: the first {seen} points "
+            f"alone need about {work / (seen + overhead):.0e} margins. {remedy}"
         )
 
 

@@ -12,8 +12,8 @@ from .cloud import EPS, Cloud
 from .exact import hulls_meet, optimum
 from .hulls import enclose, solve
 from .norms import norms
-from .steps import COORDINATE_STEPS, OPEN, REALISED, TOO_CLOSE, settle_euclidean, settle_in_coordinates
 from .speed import euclidean_steps
+from .steps import COORDINATE_STEPS, OPEN, REALISED, TOO_CLOSE, settle_euclidean, settle_in_coordinates
 
 #: Up to this many points, labelings that differ by a symmetry share one exact decision.
 _MAX_SYMMETRIC = 32

@@ -167,7 +167,8 @@ def _log_mean(counts: Counter[tuple[int, ...]], masses: list[Fraction], ell: int
         mean = sum((factor * as_fmpq(mass) ** ell for mass, factor in chances.items()), fmpq(0))
         return measured_term(apply("log", as_term(mean)), method)
     with precision(256 + 2 * ell.bit_length() + max(mass.denominator.bit_length() for mass in chances)):
-        return measured_ball(sum(factor * arb(as_fmpq(mass)) ** ell for mass, factor in chances.items()).log(), method)
+        mean = sum((factor * arb(as_fmpq(mass)) ** ell for mass, factor in chances.items()), arb(0))
+        return measured_ball(mean.log(), method)
 
 
 @dataclass

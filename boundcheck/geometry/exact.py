@@ -101,7 +101,7 @@ def _roundings(weights: np.ndarray, labels: list[int], affine: bool) -> list[lis
     found = {}
     for denominator in _DENOMINATORS:
         rounded = [Fraction(weight).limit_denominator(denominator) for weight in weights.tolist()]
-        if sum(rounded) == 1 and not (affine and sum(map(Fraction.__mul__, rounded, labels))):
+        if sum(rounded) == 1 and not (affine and sum(a * y for a, y in zip(rounded, labels, strict=True))):
             found[tuple(rounded)] = list(map(num, rounded))
     return list(found.values())
 

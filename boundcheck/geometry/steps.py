@@ -76,8 +76,9 @@ def _improve(
     gram: np.ndarray, signs: np.ndarray, classes: np.ndarray, weights: np.ndarray, values: np.ndarray, limits: tuple[float, ...]
 ) -> np.ndarray:
     """Better weights. The running values drift, so they only say when to stop."""
-    improved, rows, slack = weights.copy(), np.arange(len(weights)), limits[2]
-    hidden, going = _HIDDEN * (1 - classes), np.ones(len(rows), dtype=bool)
+    improved, hidden, slack = weights.copy(), _HIDDEN * (1 - classes), limits[2]
+    rows: np.ndarray = np.arange(len(weights))
+    going: np.ndarray = np.ones(len(rows), dtype=bool)
     # The last step's direction in the weights, what it does to the values, and the curvature along it (0: none to keep).
     direction, change, curvature = np.zeros_like(weights), np.zeros_like(weights), np.zeros(len(rows))
     for step in range(MAX_STEPS):

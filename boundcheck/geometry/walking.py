@@ -92,14 +92,14 @@ def leaves(decider: Decider, most_points: int | None = None) -> Iterator[Block]:
             progress.advance(0)
 
 
-def estimated_work(decider: Decider, most_work: float) -> tuple[float, int]:
-    """About how many labels the whole walk would visit, from a random beam, and after how many points that was seen.
+def estimated_work(decider: Decider, overhead: int, most_work: float) -> tuple[float, int]:
+    """About how much the walk would cost, from a random beam, and after how many points that was seen.
 
-    It stops once the estimate is over `most_work`.
+    A partial labeling costs its length plus `overhead`. It stops once the estimate is over `most_work`.
     """
     rng, block, scale, work = np.random.default_rng(0), _root(), 1.0, 0.0
     for size in range(1, len(decider.cloud) + 1):
-        work += 2 * scale * len(block.labels) * size
+        work += 2 * scale * len(block.labels) * (size + overhead)
         if work > most_work or not len(block.labels):
             break
         block = _children(decider, block, rough=True)

@@ -24,7 +24,7 @@ given instead of the points: a symmetric matrix with no negative eigenvalue is t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import product
@@ -96,15 +96,23 @@ class Points:
         kind = "a hyperplane" if self.affine else "a hyperplane through 0"
         margin = "margin > 0" if delta is ZERO else f"margin >= {delta}"
         rows = ", ".join(f"({', '.join(map(str, row))})" for row in self.rows)
+        count = f"{len(self.rows)} point{'s' * (len(self.rows) > 1)}"
         return {
-            "claim": f"every labeling of {len(self.rows)} point{'s' * (len(self.rows) > 1)} has {kind} with {margin} in l_{self.p}",
+            "claim": f"every labeling of {count} has {kind} with {margin} in l_{self.p}",
             "where": f"the {'inner products' if self.gram else 'points'} are {rows}",
         }
 
 
-def replay_separation(certificate: dict[str, Any]) -> str:
+def replay_separation(certificate: Mapping[str, Any]) -> str:
     """The claim that the certificate states and proves. Raises CertificateError if it does not."""
-    if not isinstance(certificate, dict) or certificate.get("format") != 1 or certificate.get("kind") != "separation":
+    try:
+        return _replay(certificate)
+    except (ArithmeticError, RecursionError):
+        raise CertificateError("separate: its numbers are too large to check") from None
+
+
+def _replay(certificate: Mapping[str, Any]) -> str:
+    if not isinstance(certificate, Mapping) or certificate.get("format") != 1 or certificate.get("kind") != "separation":
         raise CertificateError("separate: this is not a separation certificate of format 1")
     if not all(isinstance(certificate.get(flag), bool) for flag in ("affine", "gram")):
         raise CertificateError("separate: `affine` and `gram` must be true or false")
@@ -128,7 +136,7 @@ def replay_separation(certificate: dict[str, Any]) -> str:
     return stated["claim"]
 
 
-def _read_table(certificate: dict[str, Any], key: str) -> list[list[Term]]:
+def _read_table(certificate: Mapping[str, Any], key: str) -> list[list[Term]]:
     table = certificate.get(key)
     if not isinstance(table, list) or not all(isinstance(row, list) and all(isinstance(x, str) for x in row) for row in table):
         raise CertificateError(f"separate: `{key}` must be a list of lists of numbers, each written as text")

@@ -24,7 +24,8 @@ _FAMILIES: dict[str, Callable[[Any, Any, int], Any]] = {
 
 
 def named_graph(family: str, size: int) -> np.ndarray:
-    upper = np.triu(_FAMILIES[family](*np.indices((size, size)), size), 1)
+    i, j = np.indices((size, size))
+    upper = np.triu(_FAMILIES[family](i, j, size), 1)
     return (upper | upper.T).astype(float)
 
 

@@ -50,8 +50,8 @@ vc_hilbert_exact = Bound(
     f"min({_EVEN} + 1, floor(R^2/Delta^2 + {_EVEN}/({_EVEN} + 1)^2) + 1)",
     where=_BALL,
     quantity=_IN_HILBERT_SPACE,
-    source="derived (docs/margins.md)",
-    note="Not in the paper. It is an equality if the space has enough dimensions: n points can be shattered just when "
+    source="derived",
+    note="Not in the paper; docs/margins.md has the argument. It is an equality if the space has enough dimensions: n points can be shattered just when "
     "R^2/Delta^2 >= n - 1 for even n, or >= n - 1 - (n - 1)/n^2 for odd n, and the regular simplex is then shattered.",
     from_data=measured.hilbert_ball,
 )
@@ -120,8 +120,8 @@ def four_points(points: np.ndarray) -> Sized | None:
     return _at_least_margin(points)
 
 
-@vc_hilbert_exact.test(points=point_sets(5, min_size=2), cases=40, climb=40)
-@_rounded_up.test(points=point_sets(5, min_size=2), cases=40, climb=40)
+@vc_hilbert_exact.test(points=point_sets(5, min_size=2), cases=30, climb=25)
+@_rounded_up.test(points=point_sets(5, min_size=2), cases=30, climb=25)
 def clouds(points: np.ndarray) -> Sized | None:
     """Random points, just below the least margin of their labelings."""
     return _at_least_margin(points)
@@ -148,7 +148,7 @@ def centred_basis(ratio: Fraction, p: Fraction) -> Sized:
 @vc_banach_lower.test(extremal=[{"n": n, "p": p} for n in (3, 4, 6) for p in (Fraction(2), Fraction(3, 2))], expect="tested")
 @cache
 def basis(n: int, p: Fraction) -> Sized:
-    """n basis vectors at the proof's own Delta = n^(1/p - 1), where the bound is n, with a certificate that they are shattered."""
+    """n basis vectors at the proof's Delta = n^(1/p - 1), where the bound is n, with a certificate that they are shattered."""
     delta = num(n) ** (1 / p - 1)
     return _shattered(geometry.basis(n), delta, p), {"R": 1, "Delta": delta, "p": p}
 

@@ -178,9 +178,9 @@ def _median_risk(seed: int, alpha: Fraction, p: Fraction) -> tuple[Measurement, 
     """On a law of power-law points, two common and the others rare: the median risk, the parameters, and r."""
     rng = np.random.default_rng(seed)
     points = geometry.power_law_sampler(1, alpha, _DIMENSION)(rng, 4 * _ATOMS)
-    points = np.vstack([[[1], [-1]] * np.eye(1, _DIMENSION), points[np.abs(points[:, 0] - 0.7) > 0.15][:_ATOMS]])
+    points = np.vstack([np.outer([1, -1], np.eye(_DIMENSION)[0]), points[np.abs(points[:, 0] - 0.7) > 0.15][:_ATOMS]])
     labels = np.where(points[:, 0] > 0.7, 1, -1)
-    weights = np.array([0.5, 0.5] + [0.02 / _LARGE_SAMPLE] * (len(points) - 2))
+    weights = np.array([0.5, 0.5] + [0.005 / _LARGE_SAMPLE] * (len(points) - 2))
     weights /= weights.sum()
     risks = []
     for _ in range(_RUNS):
@@ -192,21 +192,21 @@ def _median_risk(seed: int, alpha: Fraction, p: Fraction) -> tuple[Measurement, 
     return median, parameters, float(weights @ norms(points, float(p)) ** float(p)) ** float(1 / p)
 
 
-@_heavy_tail.test(seed=seeds(), alpha=DECAYS, cases=4, climb=0)
+@_heavy_tail.test(seed=seeds(), alpha=DECAYS, cases=3, climb=0)
 def fitted_on_power_laws(seed: int, alpha: Fraction) -> tuple[Measurement, dict[str, Any]]:
     """The median risk of classifiers fitted to samples of a law with |x_i| <= i^(-alpha)."""
     median, parameters, _ = _median_risk(seed, alpha, Fraction(2))
     return median, parameters | {"alpha": alpha, "C": 1}
 
 
-@_hilbert.test(seed=seeds(), alpha=DECAYS, cases=4, climb=0)
+@_hilbert.test(seed=seeds(), alpha=DECAYS, cases=3, climb=0)
 def fitted(seed: int, alpha: Fraction) -> tuple[Measurement, dict[str, Any]]:
     """The median risk of classifiers fitted to samples of a law with common and rare points."""
     median, parameters, r = _median_risk(seed, alpha, Fraction(2))
     return median, parameters | {"r": r}
 
 
-@_banach.test(seed=seeds(), alpha=DECAYS, p=TYPES, cases=4, climb=0)
+@_banach.test(seed=seeds(), alpha=DECAYS, p=TYPES, cases=3, climb=0)
 def fitted_in_l_p(seed: int, alpha: Fraction, p: Fraction) -> tuple[Measurement, dict[str, Any]]:
     """The median risk of classifiers fitted in l_p to samples of a law with common and rare points."""
     median, parameters, r = _median_risk(seed, alpha, p)

@@ -99,7 +99,7 @@ def keywords(ell: int, alpha: int, C: Fraction) -> tuple[Measurement, dict[str, 
 
 
 def _needed(fails: Callable[[int], bool]) -> Measurement:
-    """One more than a sample size that certainly `fails`, found by bisection. Any size that suffices for good is at least this."""
+    """One more than a sample size that certainly `fails`, by bisection. Any size that suffices for good is at least this."""
     failing, passing = 1, 2
     with precision(256):
         while fails(passing):

@@ -25,7 +25,15 @@ from .serving import GRACE, receive, send
 START_SECONDS = 120.0
 MAX_BUDGET = 1e6
 MAX_IDLE = 4
-_BOOT = "import sys; sys.path[:] = sys.argv[3:]; from boundcheck.checking.serving import serve; serve(*sys.argv[1:3])"
+#: The first folder serves only to find this very copy of boundcheck, should another be installed.
+_BOOT = """
+import sys
+sys.path[:] = sys.argv[3:]
+import boundcheck
+del sys.path[0]
+from boundcheck.checking.serving import serve
+serve(*sys.argv[1:3])
+"""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -88,13 +96,13 @@ class _Worker:
         root = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         # A user's own random.py, beside their script or in the current folder, must not shadow a library's.
         own = {"", os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0])) if sys.argv else ""}
-        path = sorted((entry for entry in [*sys.path, root] if isinstance(entry, str)), key=own.__contains__)
+        path = sorted((entry for entry in sys.path if isinstance(entry, str)), key=own.__contains__)
         watched, held = os.pipe()
         self.lifeline = open(held, "wb", buffering=0)  # noqa: SIM115 (it stays open for as long as the worker may live)
         linux = sys.platform == "linux"
         try:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, preload, str(watched) if linux else "", *path],
+                [sys.executable, "-P", "-c", _BOOT, preload, str(watched) if linux else "", root, *path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -22,7 +22,9 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Exact numbers are text in the plain language."""
         head = {"format": FORMAT, "status": self.status, "evidence": self.evidence, **self.claim.to_dict()}
-        return jsonable(head | {"reason": " ".join(self._lines()), "out_of_time": self.out_of_time}) | self._fields()
+        return (
+            jsonable(head | {"reason": " ".join(filter(None, self._lines())), "out_of_time": self.out_of_time}) | self._fields()
+        )
 
     def __repr__(self) -> str:
         return block(self.status, self.evidence, self._title(), self._all_lines())

@@ -60,7 +60,7 @@ class Comparison(Answer):
         if crossings := self._crossings():
             (name,) = self.claim.variables
             places = ", ".join(str(place) if is_exact else _shortened(place) for place, is_exact in crossings)
-            lines.append(f"They cross at {name} = {places}.")
+            lines.append(f"They cross at {name} = {places}" + "." * (not places.endswith(".")))
             for kind, words in (("holds", "The first is no larger"), ("fails", "The second is smaller")):
                 lines.append(f"{words} for {listed([piece for piece in self.pieces if piece.kind == kind], name)}.")
         if self.pieces and self.status != Status.PROVED:

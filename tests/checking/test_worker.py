@@ -1,6 +1,7 @@
 """The cap, and the life of the worker process. Each process that is signalled here was started here."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import boundcheck
 from boundcheck.checking.worker import Stopped, call
 from boundcheck.terms import InputError
 
@@ -24,22 +26,25 @@ except KeyboardInterrupt:
 """
 
 
-def state(pid):
-    """R running, S asleep, or Z ended."""
+def status(pid):
+    """The process's state and its CPU time in ticks, as Linux gives them."""
     try:
         with open(f"/proc/{pid}/stat") as file:
-            return file.read().rpartition(")")[2].split()[0]
+            fields = file.read().rpartition(")")[2].split()
     except (FileNotFoundError, ProcessLookupError):
-        return "Z"
+        return "Z", 0
+    return fields[0], int(fields[11])
 
 
-def reaches(pid, wanted):
-    """Whether the process is in that state twice running, within a generous time."""
-    deadline, seen = time.monotonic() + 30, 0
-    while seen < 2 and time.monotonic() < deadline:
-        seen = seen + 1 if state(pid) == wanted else 0
-        time.sleep(0.05)
-    return seen == 2
+def soon(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def ends(pid):
+    return soon(lambda: status(pid)[0] == "Z")
 
 
 def test_the_worker_is_kept_and_hands_back_exceptions():
@@ -69,7 +74,7 @@ def test_a_worker_that_dies_is_replaced():
     with pytest.raises(Stopped, match="killed"):
         call("os:_exit", 1)
     os.kill(idle := call("os:getpid"), signal.SIGTERM)
-    assert sys.platform != "linux" or reaches(idle, "Z")
+    assert sys.platform != "linux" or ends(idle)
     assert call("os:getpid") != idle
 
 
@@ -90,10 +95,18 @@ def test_no_busy_worker_is_left_behind(blow):
     listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with subprocess.Popen([sys.executable, "-c", listening + BUSY], stdout=subprocess.PIPE, text=True) as parent:
         worker = int(parent.stdout.readline())
-        assert reaches(worker, "R")
+        before = status(worker)[1]
+        assert soon(lambda: status(worker)[1] > before + 10)
         parent.send_signal(blow)
         assert parent.stdout.read() == ("24\n" if blow == signal.SIGINT else "")
-    assert reaches(worker, "Z")
+    assert ends(worker)
+
+
+def test_the_worker_runs_the_callers_copy_of_the_package(tmp_path):
+    copy = shutil.copytree(os.path.dirname(boundcheck.__file__), tmp_path / "boundcheck")
+    program = "from boundcheck.checking.worker import call; print(call('boundcheck:__file__.lower'))"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=tmp_path, timeout=120)
+    assert done.stdout.strip() == str(copy / "__init__.py").lower()
 
 
 @linux_only

@@ -44,8 +44,9 @@ def test_the_constant_may_stand_in_the_domain():
     assert answer.status == "proved" and answer.low < 1.2564312086261697 < answer.high <= answer.low + 1e-6
 
 
-def test_it_says_when_no_constant_works():
-    answer = best("c", "1 <= c*x", "x >= 0", budget=60)
+@pytest.mark.parametrize(("claim", "where"), [("1 <= c*x", "x >= 0"), ("x^2 <= c*x", "x >= 1")])
+def test_it_says_when_no_constant_works(claim, where):
+    answer = best("c", claim, where, budget=60)
     assert (answer.status, answer.low, answer.high) == ("refuted", None, None) and "No constant works" in str(answer)
 
 

@@ -23,7 +23,7 @@ ZERO, ONE, HALF = arb(0), arb(1), arb(0.5)
 MAX_BITS = 30_000
 _TINY = arb(2) ** -20
 _EVERYWHERE = ("exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc")
-_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_ARITHMETIC: dict[str, Callable[..., arb]] = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 #: The cost of a function in steps. A step is about one multiplication.
 _STEPS = {"zeta": 250, "lambertw": 15, "binomial": 25, "pow": 3, "log": 2}
 _STEPS |= dict.fromkeys(("erf", "erfc", "gamma", "factorial", "loggamma", "digamma"), 10)

@@ -12,7 +12,7 @@ from ...kernel.goal import Goal
 from ...kernel.interval import fraction
 from ...kernel.replay import CONTRADICTION
 from ...terms import Relation, Term, num, var, variables_of
-from .plan import Move, Node, is_evident
+from .plan import Move, Node, domain_cases, is_evident
 from .polynomial import by_algebra
 from .samples import explicit_bounds, samples_of
 from .shape import by_variable, core_of, is_inequality, is_strict, like, simplest_between
@@ -189,7 +189,8 @@ def _either_side(relation: Relation, node: Node) -> None:
 def emptiness(goal: Goal) -> Iterator[Move]:
     """No point was found: perhaps the other hypotheses rule one out."""
     for relation in sorted(goal.hypotheses, key=lambda relation: -relation.gap.size):
-        rest = tuple(other for other in goal.hypotheses if other != relation)
+        needed = (c for part in relation.gap.subterms() for case in domain_cases(part) for c in case if c.variables)
+        rest = (*(other for other in goal.hypotheses if other != relation), *(c for c in needed if is_evident(goal, c)))
         opposite = Goal(relation.negated(), rest, (), goal.integers)
         if samples_of(opposite).points and samples_of(opposite).allows(opposite.conclusion):
             yield Move(0.2, partial(_contradict, opposite))

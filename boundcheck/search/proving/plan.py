@@ -119,5 +119,5 @@ def is_evident(goal: Goal, relation: Relation) -> bool:
 def domain_cases(part: Term) -> list[list[Relation]]:
     if part.op in BINDERS:
         return [[is_integer(end) for end in part.args[2:] if end is not OO]]
-    domain = ATOMS[part.op].domain
+    domain = ATOMS[part.op].domain if part.args else None
     return [list(case) for case in domain(*part.args)] if domain else []

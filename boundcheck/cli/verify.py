@@ -15,7 +15,7 @@ from .output import complain, progress_line, say_json, say_laid_out, users_code
 @click.option("--all", "unmarked", is_flag=True, help="In .tex files, also try the displays that have no comment.")
 @click.option("--require", type=click.Choice(["proved"]), help="Exit 3 if something is only tested.")
 @click.option("--html", type=click.Path(), metavar="FILE", help="Also write one page that works offline.")
-@click.option("--verbose", "-v", is_flag=True, help="Give every result of the catalogue a row of its own.")
+@click.option("--verbose", "-v", is_flag=True, help="Give every result a row, also for a paper or a large folder.")
 @click.option("--jobs", "-j", type=JOBS, metavar="N", help="Use N processes. [default: 2 for the whole catalogue, else 1]")
 @scheduler_option
 @seed_option
@@ -61,8 +61,8 @@ def verify(
     if as_json:
         say_json(report.to_dict())
     elif report.results:
-        by_bound = not verbose and set(targets) <= set(PAPERS)
-        say_laid_out(lambda width, colour: report_text(report, width, colour, by_bound=by_bound))
+        brief = not verbose and all(target in (*PAPERS, "proofs") or os.path.isdir(target) for target in targets)
+        say_laid_out(lambda width, colour: report_text(report, width, colour, brief=brief))
     if html is not None and report.results:
         report.to_html(html)
         complain(f"Wrote {html}.")

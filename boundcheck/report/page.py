@@ -166,7 +166,7 @@ def _erratum(failures: list[Result], repairs: list[Result]) -> str:
     first = failures[0].declared
     fields = [("printed", _bound(first.bound) if first.bound else "")]
     for failure in failures:
-        fields.append(("claim" if first.bound else "printed", _claim(failure.verdict.claim)))
+        fields.append(("claim", _claim(failure.verdict.claim)))
         fields.append(("witness", _lines(witness_lines(failure)) + _status([failure])))
     if first.bound is not None:
         repair = _bound(repaired) if (repaired := as_printed(first.bound).repaired) else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from rich.text import Text
 
 from ..entries.outcome import Result
 from ..entries.portable import as_printed
+from ..results import Status
 from .layout import GAP, NARROWEST, Cell, Sheet, styled, width_of, widths_of
 from .text import STATUS_COLOURS
 from .wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
@@ -21,17 +23,24 @@ if TYPE_CHECKING:
 
 #: With less room than this beside its verdict, a claim goes on the next line.
 ROOM_FOR_CLAIMS = 48
+ROOM_FOR_TITLES = 30
+MOST_CLAIM_ROWS = 60
 _BOUND_COLUMNS = ("  bound", "source", "verdict", "tightness", "informative")
 
 
-def report_text(report: Report, width: int, colour: bool, *, by_bound: bool = False) -> str:
-    """With `by_bound`, a bound whose results all passed gets one row."""
+def report_text(report: Report, width: int, colour: bool, *, brief: bool = False) -> str:
+    """If `brief`, a bound whose results all passed gets one row, and so does each file when there are many claims in all."""
     sheet = Sheet(width, colour)
-    for title, results in report.groups.items():
+    groups = report.groups
+    files = {title: results for title, results in groups.items() if all(result.declared.bound is None for result in results)}
+    if brief and len(files) > 1 and sum(map(len, files.values())) > MOST_CLAIM_ROWS:
+        _files_table(sheet, files)
+        groups = {title: results for title, results in groups.items() if title not in files}
+    for title, results in groups.items():
         if title:
             sheet.heading(title)
         if of_bounds := [result for result in results if result.declared.bound is not None]:
-            _bounds_table(sheet, of_bounds, by_bound)
+            _bounds_table(sheet, of_bounds, brief)
         if of_claims := [result for result in results if result.declared.bound is None]:
             if of_bounds:
                 sheet.line()
@@ -81,6 +90,22 @@ def _bound_rows(results: list[Result], by_bound: bool, nested: bool) -> list[Seq
             source = ""
         above = root
     return rows
+
+
+def _files_table(sheet: Sheet, files: dict[str, list[Result]]) -> None:
+    statuses = [
+        status for status in Status if any(result.verdict.status == status for results in files.values() for result in results)
+    ]
+    rows: list[Sequence[Cell]] = [("  file", *statuses, "")]
+    for group, results in files.items():
+        path, _, title = group.partition(": ")
+        gravest = max(results, key=lambda result: (bool(result.remark), result.is_erratum))
+        counts = Counter(result.verdict.status for result in results)
+        rows.append((_marked(path, gravest), *(styled(counts[each] or "", STATUS_COLOURS[each]) for each in statuses), title))
+    if width_of([row[:-1] for row in rows]) + ROOM_FOR_TITLES > sheet.width:
+        rows = [row[:-1] for row in rows]
+    sheet.table(rows, right=range(1, len(statuses) + 1), wrapping=range(len(statuses) + 1, len(rows[0])))
+    sheet.paragraph(styled("Name a file, or pass --verbose, for a row a step.", "dim"))
 
 
 def _claims_table(sheet: Sheet, results: list[Result]) -> None:
@@ -153,7 +178,7 @@ def _errata(sheet: Sheet, report: Report) -> None:
         for failure in failures:
             if failure.verdict.claim is not None:
                 step = failure.name.removeprefix(f"{first.entry}/") if len(failures) > 1 and not first.bound else ""
-                field(sheet, "claim" if first.bound else "printed", [f"{step and f'({step}) '}{failure.verdict.claim}"])
+                field(sheet, "claim", [f"{step and f'({step}) '}{failure.verdict.claim}"])
             field(sheet, "witness", witness_lines(failure))
         _repair(sheet, first.bound, report.repairs_of(failures[0]))
         field(sheet, "note", [first.note])

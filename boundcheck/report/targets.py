@@ -74,6 +74,9 @@ def _plan_target(target: Any, unmarked: bool) -> Plan:
         raise InputError("an empty name is neither a bound nor a file. Leave it out to verify both papers.")
     if os.path.exists(text):
         return _plan_path(Path(text), unmarked)
+    file, separator, inner = text.partition(".py:")
+    if separator:
+        return _narrowed(_plan_target(f"{file}.py", unmarked), inner, f"{file}.py")
     if text in papers.PAPERS:
         return plan_targets(getattr(papers, text).BOUNDS)
     if Path(text).parts[:1] == ("proofs",) and (shipped := proofs_folder().joinpath(*Path(text).parts[1:])).exists():
@@ -85,16 +88,18 @@ def _plan_target(target: Any, unmarked: bool) -> Plan:
 
 def _plan_name(name: str) -> Plan:
     """A bound's results, or only those under a longer name, such as margins.vc_hilbert/repaired."""
-    file, separator, inner = name.rpartition(".py:")
-    head, _, rest = inner.partition("/")
-    portable = find_bound(file + separator + head)
-    plan = plan_bound(portable, _paper_of(portable.bound))
-    if rest:
-        wanted, names = f"{portable.bound.name}/{rest}/", [task.declared.name for task in plan.tasks]
-        plan.tasks = [task for task, own in zip(plan.tasks, names, strict=True) if f"{own}/".startswith(wanted)]
-        if not plan.tasks:
-            raise InputError(f"there is no result {name}. The results of {portable.bound.name} are {', '.join(names)}.")
-    return plan
+    head, slash, rest = name.partition("/")
+    portable = find_bound(head)
+    return _narrowed(plan_bound(portable, _paper_of(portable.bound)), portable.bound.name + slash + rest, portable.bound.name)
+
+
+def _narrowed(plan: Plan, name: str, whole: str) -> Plan:
+    """The results that have this name, or lie under it."""
+    tasks = [task for task in plan.tasks if f"{task.declared.name}/".startswith(f"{name}/")]
+    if not tasks and not plan.unread:
+        names = ", ".join(task.declared.name for task in plan.tasks)
+        raise InputError(f"there is no result {name}. The results of {whole} are {names or 'none'}.")
+    return Plan(tasks, [step for step in plan.assumed if f"{step.name}/".startswith(f"{name}/")], plan.unread)
 
 
 def _paper_of(bound: Bound) -> str:

@@ -106,6 +106,22 @@ def test_a_folder(cli, write):
     assert (run.code, len(run.results), run.json["unread"][0]["name"]) == (2, 3, "paper/broken.py")
 
 
+def test_one_lemma_of_a_file(cli, write):
+    write("mine.py", lemmas())
+    assert list(cli("verify", "mine.py:draft", "--json").results) == ["draft", "draft/repaired"]
+    run = cli("verify", "mine.py:dra")
+    assert run.code == 2 and "mean, cube, draft" in run.err
+
+
+def test_a_large_folder_gets_a_row_a_file(cli, write, monkeypatch):
+    monkeypatch.setattr("boundcheck.report.tables.MOST_CLAIM_ROWS", 3)
+    write("paper/a.py", lemmas())
+    write("paper/b.py", 'bc.Lemma("wrong", "2 < 1")')
+    rows = [line.split() for line in cli("verify", "paper").out.splitlines()[:3]]
+    assert rows == [["file", "proved", "refuted"], ["*", "paper/a.py", "3", "1"], ["!", "paper/b.py", "1"]]
+    assert "2*x*y" in cli("verify", "paper", "--verbose").out
+
+
 def test_a_catalogue_bound_and_its_repair(cli):
     run = cli("verify", "margins.sample_size_sparse", "--json")
     assert run.code == 0 and all(name.startswith("margins.sample_size_sparse/") for name in run.results)

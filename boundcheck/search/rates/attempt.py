@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 from fractions import Fraction
 
-from ...kernel.atoms import log
+from ...kernel.atoms import exp, log
 from ...kernel.interval import precision
-from ...terms import Claim, Term, variables_of
+from ...terms import Claim, Term, var, variables_of
 from ..proving import Attempt
 from ..proving.engine import Engine
 from .dominance import Strength
@@ -16,9 +16,9 @@ from .question import Question, Round
 
 ROUNDS = (
     Round(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=400),
-    Round(Strength(8, 0.8, 0.9, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1200),
-    Round(Strength(10, 1.3, 1.7, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
-    Round(Strength(12, 2, 3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
+    Round(Strength(8, 0.7, 1.1, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1200),
+    Round(Strength(10, 1.1, 1.9, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
+    Round(Strength(12, 1.9, 3.3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
 )
 LEVELS = len(ROUNDS)
 #: When logarithms are ignored: the powers k of log(M) with which a proof is tried, and the powers c of M for an escape.
@@ -47,10 +47,7 @@ class RateSearch:
         with precision():
             plain = self._question(self.claim)
             plain.explore(plan.path_steps, plan.escapes, deadline)
-            if self.ignore_logs:
-                found = self._up_to_logs(plain, plan, deadline)
-            else:
-                found = plain.refute(plan, deadline) or plain.prove(plan, deadline)
+            found = self._up_to_logs(plain, plan, deadline) if self.ignore_logs else plain.decide(plan, deadline)
         return found or Attempt(open=(plain.stuck,) * bool(plain.stuck), out_of_time=time.monotonic() > deadline)
 
     def _question(self, claim: Claim) -> Question:
@@ -70,12 +67,14 @@ class RateSearch:
             return found
         sizes = {name: plain.sizes(name) for name in sorted(self.claim.variables - set(self.depends_on))}
         every = overall([size for found in sizes.values() for size in found], self.claim)
-        for power in SMALL_POWERS if plain.rises else ():
-            if found := self._relaxed(every, power, plan.path_steps, deadline).refute(plan, deadline):
+        outgrowing = [*((every, power) for power in SMALL_POWERS), (exp(log(every) ** Fraction(1, 4)), 1)]
+        for base, power in outgrowing if plain.rises else ():
+            if found := self._relaxed(base, power, plan.path_steps, deadline).refute(plan, deadline):
                 return found
-        # The fewer variables a factor holds, the more the verdict says.
+        # The less a factor holds, the more the verdict says.
         logged = variables_of(p for side in self.claim.sides for p in side.subterms() if p.op in ("log", "log2", "log10", "sum"))
-        few = overall([size for name, found in sizes.items() if name in logged for size in found], self.claim)
+        plainest = [size for name in sizes if name in logged for size in sizes[name] if size in (var(name), 1 / var(name))]
+        few = overall(plainest, self.claim)
         for base in dict.fromkeys(base for base in (few, every) if base.variables):
             left = PROOFS_A_ROUND
             for power in LOG_POWERS:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
-from ...kernel.forms import Form, as_form
 from ...kernel.goal import Goal
 from ...kernel.normal import summands
 from ...kernel.replay import REFUSALS
@@ -18,15 +18,15 @@ from ..proving.samples import samples_of
 from ..proving.shape import total
 from .bounds import Bound, stated, told, under
 from .constants import rounded_up
-from .exponents import Solution, Unproved
-from .ledger import Ledger
+from .exponents import Unproved
+from .ledger import Ledger, share_of_steps
 from .logarithms import Scales
 from .numerics import guessed_constants
-from .orders import add_orders
-from .products import SUMS, Needs, Product, Reader
+from .orders import add_estimates, add_guesses
+from .products import SUMS, Needs, Reader
 from .series import by_terms
 
-MOST_RETRIES = 4
+MOST_RETRIES, GLANCE = 4, 0.3
 
 
 class Strength(NamedTuple):
@@ -50,13 +50,16 @@ class Dominance:
         self.found: dict[tuple[Goal, Term, Term], Bound | None] = {}
         #: The last part that could not be bounded, of those that were not taken apart any further.
         self.stuck = ""
+        #: There, rates r such that the ratio may grow along x = t^r.
+        self.direction: dict[str, Fraction] = {}
+        self.glanced = False
 
     def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Bound | None:
         key = (domain.asking(small <= large), small, large)
         if key not in self.found:
             spend(1)
             self.ledger.allowance, result = self.strength.aside, None
-            for method in (self._pinned, self._structured, self._guessed):
+            for method in (self._pinned, self._glance, self._structured, self._guessed):
                 try:
                     result = result or method(key[0], small, large, depth)
                 except REFUSALS:
@@ -74,6 +77,15 @@ class Dominance:
             ):
                 self.ledger.enter(domain.asking(small <= found.constant * large), move.build)
                 return Bound(found.constant, (plan.note, *found.lines))
+        return None
+
+    def _glance(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+        """Taking a claim apart can use up every step, so the general prover has a short turn at the whole of it first."""
+        if not self.strength.guessing or self.glanced:
+            return None
+        self.glanced = True
+        with share_of_steps(GLANCE):
+            return self._guessed(domain, small, large, depth)
         return None
 
     def reader(self, domain: Goal, free_exponents: bool = False) -> Reader:
@@ -150,9 +162,11 @@ class Dominance:
             target = scales.reader.size(small) / scales.reader.size(large)
             scales.study(small, large)
             scales.study_hypotheses()
+            add_estimates(scales)
             for derived in (False, True):
+                if derived and self.strength.guessing:
+                    add_guesses(scales)
                 if derived:
-                    add_orders(scales, self.strength.guessing > 0)
                     scales.derive(target)
                 if found := self._solved(scales, small, large, depth):
                     return found
@@ -160,13 +174,14 @@ class Dominance:
         split = next((relation for relation in splits[::-1] if relation is not None), None)
         if split is None or depth >= self.strength.depth:
             self.stuck = str(domain.asking(Relation(small, "<~", large)))
+            self.direction = {quantity.name: rate for quantity, rate in scales.direction.items() if quantity.op == "var" and rate}
             return None
         return self._by_cases(domain, small, large, depth, split)
 
     def _solved(self, scales: Scales, small: Term, large: Term, depth: int) -> Bound | None:
         domain = scales.domain
         for _ in range(MOST_RETRIES):
-            solution = scales.solve(small, large)
+            solution = scales.solve(small, large, plain=True)
             if solution is None:
                 return None
             try:
@@ -204,7 +219,7 @@ class Dominance:
         return self._by_cases(domain, small, large, depth, relation)
 
     def follows(self, domain: Goal, relation: Relation) -> bool:
-        return self.ledger.engine.solve(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
+        return self.ledger.search(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
 
     def _after(self, domain: Goal, small: Term, large: Term, found: Bound, build: Callable[[Node], object]) -> Bound:
         self.ledger.enter(domain.asking(small <= found.constant * large), build)
@@ -232,6 +247,6 @@ class Dominance:
             constants = guessed_constants(domain, small, large) if allowance else []
         for constant in constants:
             goal = domain.asking(small <= constant * large)
-            if self.ledger.engine.solve(goal, allowance):
+            if self.ledger.search(goal, allowance):
                 return Bound(constant, explain(self.ledger.engine, [goal]))
         return None

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ...kernel.atoms import log
+from ...kernel.atoms import exp, log
 from ...kernel.context import context_of
 from ...kernel.goal import Goal
-from ...terms import Term, var
+from ...terms import BINDERS, Term, apply, var
 from .dominance import Dominance
 from .paths import TIME, Path, Rise, height, point_on
 from .products import raised
 
 T = var("t")
-STARTS = (10, 100, 10**4, 10**6, 10**9)
+STARTS = (10, 100, 10**4, 10**6, 10**9, 10**15, 10**30, 10**100)
 _POWERS = (1, *(Fraction(1, k) for k in (2, 4, 10, 100, 1000, 10**6)))
 
 
@@ -55,16 +55,17 @@ def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, r
     path = closed(rise.path, whole)
     above, below = small.subs(path), large.subs(path)
     for start in _starts(domain, small, large, rise.path):
-        along = Goal(below > 0, (T >= start,), (), frozenset("t" * whole))
+        along = Goal(below > 0, (start <= T,), (), frozenset("t" * whole))
         conditions = [below > 0, *(condition.subs(path) for condition in domain.hypotheses)]
         if not all(dominance.follows(along, condition) for condition in conditions):
             continue
+        upper, lower = _unwound(above), _unwound(below)
         for growth in growths(rise):
-            if found := dominance.bound(along, growth * below, above):
+            if found := dominance.bound(along, growth * lower, upper):
                 # Half of what is proved, so that the inequality is strict.
                 share = along.context.form(1 / (2 * found.constant)).term
                 least = along.context.form(share * growth).term
-                uses = [(2 * share, growth * below <= found.constant * above), (least, below > 0)]
+                uses = [(2 * share, growth * lower <= found.constant * upper), (least, below > 0)]
                 dominance.ledger.combine(along, above > least * below, uses)
                 return Escape(path, along.hypotheses[0].right, least, whole)
     return None
@@ -76,7 +77,20 @@ def _needed(path: Path, name: str) -> set[str]:
 
 
 def _starts(domain: Goal, small: Term, large: Term, path: Path) -> list[int]:
-    """The first value of t from which the path seems to stay in the domain with both sides positive, and a later one."""
-    usable = [height(domain, small, large, point_on(path, start)) is not False for start in STARTS]
-    good = [start for position, start in enumerate(STARTS) if all(usable[position:])]
-    return good[:4:3]
+    """A value of t from which the path seems to stay in the domain with the ratio rising, and a later one."""
+    heights = [height(domain, small, large, point_on(path, start)) for start in STARTS]
+    falling = [
+        isinstance(a, arb) and isinstance(b, arb) and b < a - 1 for a, b in zip(heights, [*heights[1:], None], strict=True)
+    ]
+    bad = [position for position in range(len(STARTS)) if heights[position] is False or falling[position]]
+    return list(STARTS[max(bad, default=-1) + 1 :][:4:3] or STARTS[-1:])
+
+
+def _unwound(term: Term) -> Term:
+    """Without the logarithms and powers of exponentials that a path brings in."""
+    if not term.args or term.op in BINDERS:
+        return term
+    first, *rest = map(_unwound, term.args)
+    if first.op == "exp" and (term.op == "pow" or (term.op == "log" and not rest)):
+        return exp(rest[0] * first.args[0]) if rest else first.args[0]
+    return apply(term.op, first, *rest)

@@ -12,7 +12,7 @@ from functools import cached_property
 from flint import arb
 
 from ...kernel.atoms import exp
-from ...kernel.forms import Exponent, Form, as_exponent, as_form, plus, power, times
+from ...kernel.forms import Exponent, Form, as_exponent, as_form, make, plus, power, times
 from ...kernel.goal import Goal
 from ...kernel.interval import fraction, precision
 from ...terms import ONE, CertificateError, Relation, Term, variables_of
@@ -88,12 +88,20 @@ class Programme:
         return [{name: _simple(value) for name, value in point.items()} for point in found] or [{}]
 
     def number(self, exponent: Exponent, where: int = 0) -> Fraction:
+        """Only the innermost values are rounded, so that log(2) and 1/log(2) still cancel."""
         if not isinstance(exponent, Form):
             return Fraction(exponent)
-        value = value_at(exponent.term, self.points[where])
-        if not abs(value) < 1e100:
-            raise CertificateError(f"the exponent {exponent} has no usable value")
-        return fraction(value.mid()).limit_denominator(10**12)
+        found = Fraction(exponent.coefficient)
+        for base, count in exponent.powers.items():
+            if base.parts and isinstance(count, int):
+                found *= sum(c * self.number(monomial, where) for monomial, c in base.parts.items()) ** count
+                continue
+            term, count = (base.term, count) if isinstance(count, int) else (make(1, {base: count}).term, 1)
+            value = value_at(term, self.points[where] if term.variables else {})
+            if not abs(value) < 1e100:
+                raise CertificateError(f"the exponent {exponent} has no usable value")
+            found *= fraction(value.mid()).limit_denominator(10**9) ** count
+        return found
 
     def vector(self, product: Product, where: int = 0) -> _Vector:
         return {quantity: self.number(exponent, where) for quantity, exponent in product.powers.items()}
@@ -117,11 +125,11 @@ class Programme:
             self._columns[comparison, where] = columns
         return self._columns[comparison, where]
 
-    def solve(self, small: Term, large: Term) -> Solution | None:
-        """A constant for small <~ large. It may hold the variables of the exponents."""
+    def solve(self, small: Term, large: Term, plain: bool = False) -> Solution | None:
+        """A constant for small <~ large, which may hold the exponents' variables. A `plain` solution takes no detour to lessen it."""
         target = self.reader.size(small) / self.reader.size(large)
         found = None
-        for uses in self._candidates(target, self.comparisons):
+        for uses in self._candidates(target, self.comparisons, plain):
             found = found or uses
             if all(samples_of(self.domain).allows(condition) for condition in _conditions(uses)):
                 found = uses
@@ -152,12 +160,13 @@ class Programme:
             self._directions.append({quantity: rate for quantity, rate in outcome.direction.items() if rate})
         return outcome
 
-    def _candidates(self, target: Product, comparisons: list[Comparison]) -> Iterator[list[_Use]]:
+    def _candidates(self, target: Product, comparisons: list[Comparison], plain: bool = False) -> Iterator[list[_Use]]:
         exponents = [e for product in (target, *(c.ratio for c in comparisons)) for e in product.powers.values()]
         symbolic = [e.term for e in exponents if isinstance(e, Form)]
         for where in range(len(self.points) if variables_of(symbolic) else 1):
             offered = [(c, k, *column) for c in comparisons for k, column in enumerate(self._columns_of(c, where))]
-            weights, direction = self._combination(self.vector(target, where), [o[2] for o in offered], [o[3] for o in offered])
+            costs = [max(o[3], TOLL / 2) if plain else o[3] for o in offered]
+            weights, direction = self._combination(self.vector(target, where), [o[2] for o in offered], costs)
             if weights is None:
                 self.direction = self.direction if where else direction
                 return

@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 
 from ...kernel.facts import FACTS
 from ...kernel.goal import Goal
 from ...terms import ONE, CertificateError, Relation, Term
-from ..proving.effort import spend
+from ..proving.attempt import ALLOWANCES
+from ..proving.effort import Exhausted, current, spend
 from ..proving.engine import Engine
 from ..proving.plan import Node, is_evident
 
 #: Inequalities, each with a factor that is not negative.
 Uses = Sequence[tuple[Term, Relation]]
+
+
+@contextlib.contextmanager
+def share_of_steps(share: float) -> Iterator[None]:
+    """The block ends early once it has used this share of the steps that are left."""
+    left = current.get()
+    kept = left.steps * (1 - share)
+    left.steps -= kept
+    try:
+        with contextlib.suppress(Exhausted):
+            yield
+    finally:
+        left.steps += kept
 
 
 class Ledger:
@@ -35,8 +50,12 @@ class Ledger:
             self.engine.proofs.setdefault(goal, plan)
         return goal.conclusion
 
+    def search(self, goal: Goal, allowance: float) -> bool:
+        """Ask the general prover, with its own growing allowances up to this one."""
+        return any(self.engine.solve(goal, step) for step in (*(a for a in ALLOWANCES if a < allowance), allowance))
+
     def require(self, domain: Goal, relation: Relation) -> Relation:
-        if not self.engine.solve(domain.asking(relation), self.allowance):
+        if not self.search(domain.asking(relation), self.allowance):
             raise CertificateError(f"{relation} is not proved")
         return relation
 
@@ -45,7 +64,7 @@ class Ledger:
 
     def lemma(self, domain: Goal, general: Goal, at: dict[str, Term]) -> Relation:
         """An instance of a general statement, which the prover must prove for all values."""
-        if not self.engine.solve(general, 2 * self.allowance + 0.3):
+        if not self.search(general, 2 * self.allowance + 0.4):
             raise CertificateError(f"{general} is not proved")
         arguments = {"conditions": list(general.hypotheses), "integers": sorted(general.integers), "at": at}
         return self.enter(

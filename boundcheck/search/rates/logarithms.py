@@ -13,11 +13,12 @@ from ...kernel.goal import Goal
 from ...terms import ONE, ZERO, Relation, Term
 from ..proving.shape import total
 from .comparisons import Cases, Comparisons
+from .constants import rounded_up
 from .exponents import Comparison, Solution
 from .ledger import Ledger, Uses
-from .products import Product, Reader, raised
+from .products import Needs, Product, Reader, raised
 
-MOST_PAIRS = 8
+MOST_PAIRS, STEEPEST = 8, 50
 
 
 class Scales(Comparisons):
@@ -33,11 +34,27 @@ class Scales(Comparisons):
     def study_quantity(self, quantity: Term) -> None:
         if quantity.op == "exp":
             self._study_pair(quantity.args[0], quantity)
-        elif quantity.op == "log":
+            self._study_rounded(quantity, quantity.args[0])
+        elif quantity.op == "log" and quantity.args[0].op != "binomial":  # Its factorials cancel; estimates serve better.
             self._study_pair(quantity, quantity.args[0])
             self._study_logarithm(quantity, quantity.args[0])
         else:
             super().study_quantity(quantity)
+
+    def _study_rounded(self, high: Term, low: Term) -> None:
+        """Rounding an exponent costs a constant factor."""
+        if low.op not in ("floor", "ceil"):
+            return
+        x = low.args[0]
+        steps = {"ceil.above": (x, low), "ceil.near": (low, x + 1), "floor.below": (low, x), "floor.near": (x, low + 1)}
+
+        def uses(name: str) -> Uses:
+            self.ledger.combine(self.domain, steps[name][0] <= steps[name][1], self.by_fact(name, x)())
+            return self.by_fact("exp.keeps", *steps[name])()
+
+        for name in steps:
+            if name.startswith(low.op):
+                self.add(*map(exp, steps[name]), partial(uses, name))
 
     def _study_pair(self, low: Term, high: Term) -> None:
         if low in self.logs:
@@ -61,7 +78,10 @@ class Scales(Comparisons):
         parts = [log(raised(quantity, exponent)) for quantity, exponent in inside.powers.items()]
         parts += [log(inside.constant)] * (inside.constant is not ONE)
         if len(parts) > 1 and all(map(self.reader.is_positive, inside.powers)):
-            self.study_sum(low, total(parts))
+            try:
+                self.study_sum(low, total(parts))
+            except Needs as needs:
+                self.cases.append(Cases(needs.relation, [Product()]))
 
     def derive(self, target: Product) -> None:
         """Inner quantities come first, since what is found about them serves the outer ones."""
@@ -116,10 +136,12 @@ class Scales(Comparisons):
 
         def uses() -> Uses:
             taken = self.ledger.fact(self.domain, "log.keeps", *self.prove(found).sides)
-            return [(ONE, taken), *([(excess, self.prove(away))] if excess and away else [])]
+            absorbed = [(excess, self.prove(away))] if excess and away else []
+            return [(ONE, taken), *absorbed, (self.reader.tidy(simple - factor), other_low >= 0)]
 
-        factor = self.reader.tidy(factor)
-        self.add(low, other_low if factor is ONE else factor * other_low, uses)
+        # An irrational factor would soon stand in an exponent.
+        simple = (context.form(factor).powers and rounded_up(context, factor)) or self.reader.tidy(factor)
+        self.add(low, other_low if simple is ONE else simple * other_low, uses)
 
     def _exponentiate(self, low: Term, high: Term, other_low: Term, other_high: Term) -> None:
         """log(u) <= K*log(v) gives u <= v^K."""
@@ -133,8 +155,10 @@ class Scales(Comparisons):
         """If log(u) outgrows log(v), then u outgrows every power of v. A direction that says otherwise is ruled out by a split."""
         for (low, high), (other_low, other_high) in itertools.permutations(self.logs.items(), 2):
             rates = [self.growth(self.reader.size(term)) for term in (low, other_low, high, other_high)]
-            if "exp" in (high.op, other_high.op) and rates[0] > rates[1] and 0 <= rates[2] < 50 * rates[3]:
-                self.cases.append(Cases(low <= (int(rates[2] / rates[3]) + 1) * other_low, []))
+            if rates[0] > rates[1] and 0 <= rates[2] < STEEPEST * rates[3]:
+                power = int(rates[2] / rates[3]) + 1
+                both_logs = "exp" not in (high.op, other_high.op)
+                self.cases.append(Cases(high <= raised(other_high, power) if both_logs else low <= power * other_low, []))
         return super().next_cases()
 
     def _suggest_race(self, target: Product, low: Term, high: Term, other_low: Term, other_high: Term) -> None:

@@ -5,14 +5,12 @@ Neither kind is trusted. Each is a lemma, which the general prover must prove if
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
 
 from flint import arb
 
-from ...kernel.atoms import is_integer, log
+from ...kernel.atoms import exp, is_integer, log
 from ...kernel.goal import Goal
 from ...kernel.interval import fraction
 from ...terms import BINDERS, ONE, Claim, Term, read_claim, var
@@ -51,9 +49,14 @@ def _estimates() -> list[Claim]:
     return [read_claim(*line.split("|")) for line in _ESTIMATES.strip().splitlines()]
 
 
-def add_orders(known: Comparisons, guessing: bool) -> None:
+def add_estimates(known: Comparisons) -> None:
     for quantity in list(known.quantities):
-        if not _add_estimates(known, quantity) and guessing and _is_hard(known, quantity):
+        _add_estimates(known, quantity)
+
+
+def add_guesses(known: Comparisons) -> None:
+    for quantity in list(known.quantities):
+        if _is_hard(known, quantity) and not _add_estimates(known, quantity):
             with known.noting_needs():
                 _add_guess(known, quantity)
 
@@ -86,7 +89,12 @@ def _add_lemma(known: Comparisons, general: Goal, at: dict[str, Term]) -> None:
 
 
 def _instance(known: Comparisons, general: Goal, at: dict[str, Term]) -> Uses:
-    return [(ONE, known.ledger.lemma(known.domain, general, at))]
+    sides = general.conclusion.sides
+    if not any(side.op == "log" and side.args[0].op == "binomial" for side in sides):
+        return [(ONE, known.ledger.lemma(known.domain, general, at))]
+    # The prover finds these sooner without the logarithm.
+    small, large = (side.args[0] if side.op == "log" else exp(side) for side in sides)
+    return known.by_fact("log.keeps", *known.ledger.lemma(known.domain, general.asking(small <= large), at).sides)()
 
 
 def _is_hard(known: Comparisons, quantity: Term) -> bool:

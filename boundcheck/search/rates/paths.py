@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -34,7 +35,7 @@ Path = dict[str, Term]
 #: Values of the parameter, each the square of the one before, so that log(t) grows by equal factors. The later ladders
 #: are for paths on which the earlier ones overflow or cancel.
 LADDERS = ((2**10, 2**20, 2**40), (2**5, 2**10, 2**20), (3, 11, 121))
-HORIZONS = (2**80, 2**4000)
+HORIZONS = tuple(arb((1, bits)) for bits in (80, 2**12, 2**40))
 LEAST_RISE, MOST_BALANCES, DEAREST = 0.15, 24, 16
 _CONSTANTS = [Fraction(c) for c in ("1", "2", "1/2", "3", "0", "-1", "1/4", "4", "10", "3/2", "3/4", "1/10", "100", "-2")]
 
@@ -66,7 +67,7 @@ def holds_at(relations: tuple[Relation, ...], point: Point) -> bool | None:
     return None if unsure else True
 
 
-def point_on(path: Path, time: int) -> Point:
+def point_on(path: Path, time: int | arb) -> Point:
     """The path's entries are in an order in which each needs only those before it."""
     point = {TIME.name: arb(time)}
     for name, value in path.items():
@@ -122,7 +123,7 @@ class Paths:
         self.domain, self.names, self.fixed = domain.asking(total(map(var, names)) >= 0), names, fixed
         sides = [side for pair in pairs for side in pair[::-1]] + [side for r in domain.hypotheses for side in r.sides]
         self.simple = context_of(tuple(r for r in domain.hypotheses if len(r.variables) == 1), domain.integers)
-        self.balances = list(dict.fromkeys(_balances(sides)))[:MOST_BALANCES]
+        self.balances = list(dict.fromkeys(balances(sides)))[:MOST_BALANCES]
         self.options = {name: self._options(name) for name in self.names}
 
     def __iter__(self) -> Iterator[Path]:
@@ -130,6 +131,19 @@ class Paths:
             for values in self._choices(0, cost):
                 if (path := _in_order(dict(zip(self.names, values, strict=True)))) is not None:
                     yield path
+
+    def towards(self, direction: dict[str, Fraction]) -> Iterator[Path]:
+        """Paths on which each variable is a constant times a whole power of t, in the direction that a linear programme gave."""
+        fastest = max(map(abs, direction.values()), default=0)
+        rates = {name: (direction.get(name, 0) / fastest).limit_denominator(500) for name in self.names} if fastest else {}
+        unit = math.lcm(*(rate.denominator for rate in rates.values()))
+        for factor in (1, 2) if rates and not any(rates.get(name) for name in self.fixed) else ():
+            moving = {name: TIME ** int(rate * unit) for name, rate in rates.items() if rate}
+            resting = {name: self.options[name][0].value for name in self.names if name not in moving and self.options[name]}
+            values = resting | {name: power if factor == 1 else factor * power for name, power in moving.items()}
+            whole = all(rates[name] >= 0 for name in self.domain.integers)
+            if whole and len(values) == len(self.names) and (path := _in_order(values)):
+                yield path
 
     def _choices(self, position: int, cost: int) -> Iterator[tuple[Term, ...]]:
         if position == len(self.names):
@@ -236,7 +250,7 @@ def _inverse(scale: Term) -> Term:
     return exp(-scale.args[0]) if scale.op == "exp" else 1 / scale
 
 
-def _balances(sides: list[Term]) -> Iterator[Term]:
+def balances(sides: list[Term]) -> Iterator[Term]:
     """Gaps that vanish where the ratio changes its character."""
     for term in sides:
         for part in reversed(list(term.subterms())):

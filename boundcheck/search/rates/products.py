@@ -11,7 +11,7 @@ from ...kernel.context import Context
 from ...kernel.forms import Exponent, Form, as_exponent, as_form, expand, make, plus, times
 from ...kernel.normal import summands
 from ...kernel.signs import NONNEGATIVE, NONPOSITIVE, NOUGHT, POSITIVE, within
-from ...terms import ONE, ZERO, E, Relation, Term, apply, num
+from ...terms import ONE, ZERO, E, Relation, Term, apply, num, var
 from ..proving.shape import total
 
 HALF = Fraction(1, 2)
@@ -155,11 +155,21 @@ class Reader:
         self.require_positive(base)
         if self.is_constant(exponent):
             return self.size(base) ** power
+        if (
+            self.free_exponents
+            and base.variables == exponent.variables
+            and all(self._is_confined(var(x)) for x in base.variables)
+        ):
+            return self._quantity(base**exponent)
         if not self.free_exponents or self.is_constant(base):
             return self._exponential(exponent if base is E else exponent * log(base))
         inside = self.size(base)
         scale = Product() if inside.constant is ONE else self._exponential(exponent * log(inside.constant))
         return scale * Product(ONE, inside.powers) ** power
+
+    def _is_confined(self, term: Term) -> bool:
+        span = self.context.enclose(term)
+        return bool(span.is_finite and span.lo > 0)
 
     def _exponential(self, exponent: Term) -> Product:
         found = Product()
@@ -204,9 +214,8 @@ class Reader:
         parts = summands(term)
         if not all(self.context.shows(written * part >= 0) for written, part in parts):
             form = self.context.form(term)
-            if form.coefficient and (
-                not (lengths := [len(b.parts) for b in form.powers if b.parts]) or len(form.powers) > 1 or lengths[0] < len(parts)
-            ):
+            as_long = [e == 1 and len(base.parts) >= len(parts) for base, e in form.powers.items()] == [True]
+            if form.coefficient and not as_long:
                 factors = [(base, make(1, {base: e}).term, e) for base, e in form.powers.items()]
                 sizes = (
                     self._quantity(b.term) ** e if b.kind == "sum" and isinstance(e, int) else self.size(t) for b, t, e in factors

@@ -17,6 +17,7 @@ from ..proving.samples import samples_of
 from .dominance import Dominance, Strength
 from .escapes import prove_escape
 from .ledger import Ledger
+from .numerics import has_sums
 from .paths import Path, Paths, Rise, rise_along
 from .polylog import sizes
 
@@ -43,7 +44,8 @@ class Question:
         self.domain = Goal(CONTRADICTION, safe.domain.conditions, (), safe.domain.integers)
         self.pairs = [pair for link in safe.links for pair in link.rate_pairs]
         self.names = sorted(safe.variables)
-        self.paths: Iterator[Path] | None = None
+        self.paths: Paths | None = None
+        self.untried: Iterator[Path] = iter(())
         #: The paths along which a ratio seems unbounded, each with the number of its pair.
         self.rises: list[tuple[int, Rise]] = []
         self.stuck = ""
@@ -64,9 +66,11 @@ class Question:
     def explore(self, steps: float, wanted: int, deadline: float) -> None:
         """Try further paths. The steps run out only between two of them, so that the next call can go on."""
         with self._allowing(UNLIMITED, deadline) as left:
-            self.paths = self.paths or iter(Paths(self.domain, self.pairs, self.names, self.fixed))
+            if self.paths is None:
+                self.paths = Paths(self.domain, self.pairs, self.names, self.fixed)
+                self.untried = iter(self.paths)
             stop = left.steps - steps
-            while len(self.rises) < wanted and left.steps > stop and (path := next(self.paths, None)) is not None:
+            while len(self.rises) < wanted and left.steps > stop and (path := next(self.untried, None)) is not None:
                 if self._rises_along(path):
                     # A find is worth a proof at once, and rivals to it only a short look.
                     stop = max(stop, left.steps - steps / 5)
@@ -82,6 +86,12 @@ class Question:
         found = [(which, rise) for which, pair in enumerate(self.pairs) if (rise := rise_along(self.domain, *pair, path))]
         self.rises += found[:1]
         return bool(found)
+
+    def decide(self, plan: Round, deadline: float) -> Attempt | None:
+        """A long sum is only estimated, so a rise in one is doubtful, and may not keep a proof waiting."""
+        if not self.rises or any(has_sums(large - small) for small, large in self.pairs) and plan.strength.guessing:
+            return self.prove(plan, deadline) or self.refute(plan, deadline)
+        return self.refute(plan, deadline) or self.prove(plan, deadline)
 
     def refute(self, plan: Round, deadline: float) -> Attempt | None:
         for which, rise in self.rises[: plan.escapes]:
@@ -111,6 +121,8 @@ class Question:
             for small, large in self.pairs:
                 if not (found := dominance.bound(self.domain, small, large)):
                     self.stuck = dominance.stuck or self.stuck
+                    if self.paths and not self.rises:
+                        self.retry(self.paths.towards(dominance.direction), deadline)
                     return None
                 bounds.append(found)
             constant, lines = dominance.common(self.domain, (found.constant for found in bounds)), []

@@ -1,19 +1,19 @@
-"""A long sum in a rate: compare it term by term with a sum of powers, whose order is known."""
+"""A long sum in a rate: compare it term by term with a sum of powers or a geometric one, whose order is known."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...kernel.atoms import log
-from ...kernel.forms import Exponent, Form, as_form, times
+from ...kernel.atoms import exp, log
+from ...kernel.forms import Exponent, Form, as_form
 from ...kernel.goal import Goal
 from ...kernel.sums import termwise
 from ...terms import ONE, OO, Relation, Term, apply, fresh_name, num, var
 from .bounds import Bound, under
-from .constants import rounded_up
+from .ledger import share_of_steps
+from .paths import balances
 from .products import Needs, Product, Reader, raised
 
 if TYPE_CHECKING:
@@ -21,31 +21,52 @@ if TYPE_CHECKING:
 
 #: Beside the power that the body itself holds. Nearer to -1 asks less of the body, and gives a larger constant.
 UPPER_POWERS = (Fraction(-1, 2), -1, Fraction(-9, 10), Fraction(-11, 10))
-LOWER_POWERS = (1, -1, 4)
-_N = var("n")
+LOWER_POWERS = (-1, 1, 4)
 
 
-@dataclass
-class PowerSum:
-    """The sum of i^power for i = 1..n is at most, or at least, `value`, a term in n."""
+class Model(NamedTuple):
+    """The sum of `weight` up to `end` is at most, or at least, `value`, a term in `end`."""
 
-    power: Exponent
+    weight: Term
     value: Term
 
 
-def _power_sums(reader: Reader, own: Exponent, upper: bool) -> Iterator[PowerSum]:
-    shows = reader.context.shows
-    for power in dict.fromkeys([own, *(UPPER_POWERS if upper else LOWER_POWERS)]):
+def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponent, upper: bool) -> Iterator[Model]:
+    """For a body that holds i^own and exp(ratio*i)."""
+    shows, index, first = reader.context.shows, fold.args[1], fold.args[2]
+    place, count = (index, end) if first is ONE else (index - first + 1, end - first + 1)
+    if ratio != 0:
+        c = reader.tidy(as_form(ratio).term / 2)
+        if upper and reader.is_constant(c) and (shows(c > 0) or shows(c < 0)):
+            yield Model(exp(c * index), exp(c * end) / (1 - exp(-c)) if shows(c > 0) else exp(c * first) / (1 - exp(c)))
+        return
+    for scale in _scales(reader, fold) if upper else ():
+        yield Model((place + scale) ** -2, 1 / scale)
+        yield Model(1 / (place + scale), log(1 + count / scale))
+    for power in dict.fromkeys([own] * (own != 0) + list(UPPER_POWERS if upper else LOWER_POWERS)):
         a = as_form(power).term
-        b = reader.tidy(a + 1)
+        b, weight = reader.tidy(a + 1), raised(place, power)
         if not reader.is_constant(a):
             continue
         if power == -1:
-            yield PowerSum(power, 1 + log(_N) if upper else log(_N + 1))
+            yield Model(weight, 1 + log(count) if upper else log(count + 1))
         elif shows(b > 0) and (shows(a <= 0) or shows(a >= 0)):
-            yield PowerSum(power, _N**b / b if shows(a <= 0) == upper else _N**b)
+            yield Model(weight, count**b / b if shows(a <= 0) == upper else count**b)
         elif shows(b < 0):
-            yield PowerSum(power, reader.tidy(a / b) if upper else ONE)
+            yield Model(weight, reader.tidy(a / b) if upper else ONE)
+
+
+def _scales(reader: Reader, fold: Term) -> list[Term]:
+    """Where the body changes from one power of the index to another, as 1/(h^2 + i^2) does at h."""
+    body, index = fold.args[:2]
+    context, found = reader.context.over(index.name, ONE, OO), []
+    for gap in balances([body]) if index.name not in reader.context.variables else ():
+        sides = [Reader(context, reader.fixed, True).size(side) for side in gap.args] if gap.op == "sub" else []
+        power = (ratio := sides[0] / sides[1]).powers.get(index, 0) if sides else 0
+        if power != 0 and not isinstance(power, Form):
+            found.append(reader.tidy(((ratio / Product(ONE, {index: power})) ** (-1 / Fraction(power))).term))
+    usable = (scale for scale in dict.fromkeys(found) if scale.variables and index.name not in scale.variables)
+    return [scale for scale in usable if reader.is_positive(scale)][:1]
 
 
 def by_terms(dominance: Dominance, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
@@ -77,16 +98,18 @@ def by_terms(dominance: Dominance, domain: Goal, small: Term, large: Term, depth
 
 def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper: bool, depth: int) -> Bound | None:
     ledger, reader = dominance.ledger, dominance.reader(domain)
-    body, index, first, last = fold.args
+    index, first, last = fold.args[1:]
     [inside] = termwise(domain.asking(fold <= fold))
     j, term = var(min(inside.integers - domain.integers)), inside.conclusion.left
-    count, place = reader.tidy(last - first + 1), (index if first is ONE else index - first + 1)
-    own = dominance.reader(inside, free_exponents=True).size(term).powers.get(j, 0)
-    for known in _power_sums(reader, own, upper):
-        value = known.value.subs({"n": count})
-        weight, scale = raised(place, known.power), order / value
+    end = var(fresh_name("n", domain.variables | {index.name}))
+    body = dominance.reader(inside, free_exponents=True).size(term).powers
+    for known in _models(reader, fold, end, body.get(j, 0), body.get(exp(j), 0), upper):
+        weight, scale, found = known.weight, order / known.value.subs({end.name: last}), None
         model = scale * weight.subs({index.name: j})
-        found = dominance.bound(inside, *((term, model) if upper else (model, term)), depth + 1)
+        with share_of_steps(0.5):
+            found = dominance.bound(
+                inside, *((term, model) if upper else (model, term)), max(depth + 1, dominance.strength.depth - 4)
+            )
         if found is None:
             continue
         constant, powers = found.constant, apply("sum", weight, index, first, last)
@@ -97,7 +120,7 @@ def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper:
         proved = term <= constant * model if upper else model <= constant * term
         ledger.combine(inside, each.conclusion, [(ONE if upper else 1 / constant, proved)])
         ledger.enter(domain.asking(whole), lambda node: node.apply("termwise"))
-        listed = _listed(dominance, domain, powers, known, upper)
+        listed = _listed(dominance, domain, powers, known.value, end, upper)
         if upper:
             ledger.combine(domain, fold <= constant * order, [(ONE, whole), (factor, listed)])
         else:
@@ -106,14 +129,10 @@ def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper:
     return None
 
 
-def _listed(dominance: Dominance, domain: Goal, powers: Term, known: PowerSum, upper: bool) -> Relation:
-    """The order of the sum of powers, which the general prover shows with the sum's end as a variable of its own."""
+def _listed(dominance: Dominance, domain: Goal, powers: Term, value: Term, end: Term, upper: bool) -> Relation:
+    """The model's sum, which the general prover bounds with the sum's end as a variable of its own."""
     first, last = powers.args[2:]
-    n = var(fresh_name("n", domain.variables | {powers.args[1].name}))
-    total = apply("sum", *powers.args[:3], n)
-    value = known.value.subs({"n": domain.context.form(n - first + 1).term})
-    kept = [r for r in domain.premises if r.variables <= total.variables]
-    general = Goal(
-        total <= value if upper else value <= total, (*kept, n >= first), (), domain.integers & total.variables | {n.name}
-    )
-    return dominance.ledger.lemma(domain, general, {n.name: last})
+    total = apply("sum", *powers.args[:3], end)
+    kept = (*(r for r in domain.premises if r.variables <= total.variables), end >= first)
+    general = Goal(total <= value if upper else value <= total, kept, (), domain.integers & total.variables | {end.name})
+    return dominance.ledger.lemma(domain, general, {end.name: last})

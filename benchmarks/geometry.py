@@ -26,7 +26,7 @@ from boundcheck import geometry
 MAX_MEGABYTES = 500
 
 
-def timed(work: Callable[[], Any], repeats: int = 5) -> tuple[Any, float]:
+def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[Any, float]:
     """The result, and the least CPU time, which leaves out loading and compiling."""
     times = []
     for _ in range(repeats):

@@ -6,6 +6,7 @@ import math
 import numbers
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class Exponent:
     term: Term
     value: float
 
-    @property
+    @cached_property
     def dual(self) -> Exponent:
         """The q with 1/p + 1/q = 1."""
         term = ONE if self.term is OO else OO if self.term is ONE else simplify(self.term / (self.term - 1))

@@ -26,6 +26,7 @@ from .signed_sums import total_of_l1_norms, total_over_signs
 #: The most coordinates of signed sums that are enumerated: in floats, by sorting, and in Arb.
 _MAX_ENUMERATED, _MAX_SORTED, _MAX_IN_BALLS = 2**31, 2**25, 2**14
 _COST_OF_POWERS = 4
+_MAX_FLOAT_POWER = 64
 _MAX_EXACT_ENTRIES = 10_000
 _DEFAULT_SAMPLES = 100_000
 
@@ -144,6 +145,8 @@ def _power(ball: arb, exponent: arb) -> arb:
 
 def _scaled(vectors: np.ndarray, p: float, degree: Term) -> tuple[np.ndarray, float]:
     """The vectors, so scaled that no signed sum has a norm above 1, and the factor that this takes from the moment."""
+    if nearest_float(degree) > _MAX_FLOAT_POWER:
+        raise InputError(f"power {degree} is too large for floats, which would underflow; the limit is {_MAX_FLOAT_POWER}.")
     largest = np.abs(vectors).max()
     reach = float(norms(np.abs(vectors / largest).sum(axis=0), p))
     with np.errstate(over="ignore"):

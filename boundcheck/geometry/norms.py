@@ -35,6 +35,9 @@ def norm_above(vector: np.ndarray, p: Exponent) -> float:
     """A float that is certainly at least the norm. NumPy promises no accuracy for powers, so Arb takes those."""
     if p.is_polyhedral or p.is_euclidean:
         return float(norms(vector, p.value)) * (1 + (len(vector) + 4) * EPS)
+    if p.value > 1e12:
+        # In dimension d the norm is at most d^(1/p) times the largest entry, and log(d) < 20.
+        return float(np.abs(vector).max()) * (1 + 40 / p.value + 4 * EPS)
     with precision():
         power = as_ball(p.term)
         powers = [arb(abs(entry)) ** power for entry in vector.tolist() if entry]

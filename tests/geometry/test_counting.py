@@ -108,10 +108,22 @@ def test_random_sets_agree_with_brute_force(p, affine, oracle_margins):
             assert count(points, delta, p, affine=affine) == 2 * (margins >= delta).sum()
 
 
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+def test_random_ties_survive_a_scale_and_a_shift_that_floats_round(p, oracle_margins):
+    rng = np.random.default_rng(7)
+    for shift in (0, 1000, 10**7):
+        whole = rng.integers(-4, 5, (5, 2))
+        margins, tie = oracle_margins(whole, p), g.margin(whole, whole[:, 0] > whole[:, 0].mean(), p).exact
+        points = (whole + 10 * shift) / 10
+        assert count(points, sp.S(tie) / 10, p) == 2 * (margins > tie - 1e-6).sum()
+        assert count(points, sp.S(tie) / 10 + HAIR, p) == 2 * (margins > tie + 1e-6).sum()
+
+
 def test_numba_gives_the_same_answers(monkeypatch):
     pytest.importorskip("numba")
     rng = np.random.default_rng(0)
     cases = [(rng.standard_normal((size, d)), delta) for size, d, delta in [(14, 8, 0.3), (25, 2, 0.01), (10, 3, 0), (2, 1, 0.1)]]
+    cases += [((rng.integers(-3, 4, (7, 2)) + 10**6) / 10, 0.05)]
     cases += [(np.eye(8), "sqrt(2)/4"), (np.eye(8), "sqrt(2)/4 + 10^(-14)")]
 
     def answers():

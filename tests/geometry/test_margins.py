@@ -65,6 +65,12 @@ def test_many_points_are_enclosed_tightly(p):
     assert holds(g.margin(points, np.sign(points[:, 0]), p), sp.Rational(1, 8), 1e-7)
 
 
+@pytest.mark.parametrize("p, nearby", [("10^400", "1/2"), ("1 + 10^(-30)", 1)])
+def test_exponents_that_floats_take_for_an_end(p, nearby):
+    measured = g.margin(np.eye(3), [1, 1, -1], p)
+    assert [measured.low, measured.high] == pytest.approx([float(sp.S(nearby))] * 2)
+
+
 def test_meeting_hulls_and_one_class():
     assert g.margin([[0, 0], [1, 1], [0, 1], [1, 0]], [1, 1, 0, 0]).exact == 0
     assert g.margin([[1.5], [1.5]], [True, False], p=3).high == 0

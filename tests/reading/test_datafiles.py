@@ -123,6 +123,7 @@ def test_paths_that_are_no_file(tmp_path):
             load_array(path)
 
 
+@pytest.mark.filterwarnings("ignore:Reading `.npy`")
 def test_damaged_files_give_only_input_errors(load):
     rng, outcomes = random.Random(0), set()
     for _ in range(600):

@@ -116,6 +116,15 @@ def _binomial_laws(n: Term, k: Term) -> Sequence[tuple[Conditions, Term]]:
     return [*laws, ([n > -1, k > -1, n - k > -1], gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1)))]
 
 
+def _circle_laws(x: Term, which: int) -> Sequence[tuple[Conditions, Term]]:
+    """The sine (0) or the cosine (1) of a well-known angle, or of an inverse function's value."""
+    if x.op in ("asin", "atan"):
+        y = x.args[0]
+        return [((), ((y, sqrt(1 - y**2)) if x.op == "asin" else (y / sqrt(1 + y**2), 1 / sqrt(1 + y**2)))[which])]
+    known = {PI / 6: (HALF, sqrt(3) / 2), PI / 4: (sqrt(2) / 2, sqrt(2) / 2), PI / 3: (sqrt(3) / 2, HALF)}
+    return [([x.eq(angle)], values[which]) for angle, values in known.items()]
+
+
 def _extreme(name: str, direction: int) -> Atom:
     """max for direction 1, min for -1."""
     pick, apply = max if direction > 0 else min, function(name)
@@ -170,11 +179,11 @@ ATOMS: dict[str, Atom] = {
     "floor": Atom(_rising(arb.floor), period=(ONE, 1), reflect=lambda x: -ceil(x), rounds=lambda x, k: [k <= x, x < k + 1]),
     "ceil": Atom(_rising(arb.ceil), period=(ONE, 1), reflect=lambda x: -floor(x), rounds=lambda x, k: [k - 1 < x, x <= k]),
     "sin": Atom(shapes.wave(arb.sin, Fraction(1, 2)), derivative=lambda x: [cos(x)], value=_table({0: ZERO}),
-                laws=lambda x: [([x.eq(PI / 6)], HALF), ([x.eq(PI / 4)], sqrt(2) / 2), ([x.eq(PI / 3)], sqrt(3) / 2)],
+                laws=lambda x: _circle_laws(x, 0),
                 reflect=lambda x: -sin(x), shift=(PI / 2, cos, lambda x: -cos(x)), period=(2 * PI, 0),
                 limits={1: (ZERO, 0), -1: (ZERO, 0)}),
     "cos": Atom(shapes.wave(arb.cos, Fraction(0)), derivative=lambda x: [-sin(x)], value=_table({0: ONE}),
-                laws=lambda x: [([x.eq(PI / 6)], sqrt(3) / 2), ([x.eq(PI / 4)], sqrt(2) / 2), ([x.eq(PI / 3)], HALF)],
+                laws=lambda x: _circle_laws(x, 1),
                 reflect=cos, shift=(PI / 2, lambda x: -sin(x), sin), period=(2 * PI, 0), limits={1: (ZERO, 0), -1: (ZERO, 0)}),
     "tan": Atom(shapes.tan, lambda x: [[cos(x).ne(0)]], derivative=lambda x: [1 / cos(x) ** 2],
                 laws=_means(lambda x: sin(x) / cos(x))),

@@ -27,10 +27,19 @@ def _zeta_tail(s: Term, n: Term) -> Term:
     return zeta(s) - _sum(lambda i: i**-s, 1, n, s)
 
 
-def _split_range(fold: Term, middle: Term) -> Statement:
+def _finite(fold: Term) -> tuple[Term, ...]:
     if fold.op not in BINDERS or OO in fold.args:
         raise CertificateError(f"{fold} is not a finite sum or product")
-    body, index, first, last = fold.args
+    return fold.args
+
+
+def _shift_index(fold: Term) -> Statement:
+    body, index, first, last = _finite(fold)
+    return [], fold.eq(apply(fold.op, body.subs({index.name: index + 1}), index, first - 1, last - 1))
+
+
+def _split_range(fold: Term, middle: Term) -> Statement:
+    body, index, first, last = _finite(fold)
     head, tail = apply(fold.op, body, index, first, middle), apply(fold.op, body, index, middle + 1, last)
     return [is_integer(middle), first - 1 <= middle, middle <= last], fold.eq(head + tail if fold.op == "sum" else head * tail)
 
@@ -83,5 +92,6 @@ FACTS: dict[str, Callable[..., Statement]] = {
         _sum(lambda i: binomial(n, i) * x**i * y ** (n - i), 0, n, x, y).eq((x + y) ** n),
     ),
     "sum.split": _split_range,
+    "sum.shift": _shift_index,
 }
 FACTS |= {key: fact for name, atom in ATOMS.items() if atom.monotone for key, fact in _two_point(name, atom.monotone).items()}

@@ -111,6 +111,11 @@ def check_laws(name, atom):
         for place in (c.right for c in conditions if c.op == "==" and c.left is X):
             at = oracle.real(oracle.value(place, {}))
             yield oracle.close(mp.re(getattr(mp, name)(at)), oracle.value(equal, {})), place
+    # Nor does a law about the value of another function.
+    for inner in ("asin", "atan") if FUNCTIONS[name][0] == 1 else ():
+        argument = apply(inner, Fraction(2, 7))
+        for equal in (equal for conditions, equal in atom.laws(argument) if not conditions and not atom.domain):
+            yield oracle.close(oracle.value(apply(name, argument), {}), oracle.value(equal, {})), argument
 
 
 def check_value(name, atom):

@@ -33,6 +33,8 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
         weight = body.replace({binomial(n, index): ONE}).subs({index.name: j})
         ratio, lead = (context.form(term).term for term in (weight.subs({j.name: j + 1}) / weight, weight.subs({j.name: 0})))
         if j.name in ratio.variables:
+            if not context.form(lead).coefficient and is_evident(goal, first.eq(0)) and is_evident(goal, last.eq(n)):
+                yield Move(0.04, partial(_absorb, fold, n) if is_evident(goal, n >= 1) else partial(cases_on, n >= 1))
             continue
         from_zero, to_top = is_evident(goal, first.eq(0)), is_evident(goal, last.eq(n))
         if from_zero and to_top:
@@ -73,6 +75,18 @@ def _single_term(part: Term, x: Term, node: Node) -> None:
     head = proof.goal.known[-1].right.args[0]
     proof.knowing(head <= (x + 1) ** n).using("sum.split", head, k - 1).knowing(part * x**k <= (x + 1) ** n)
     normalised(replace(rest, part, "<=", bound).back_to(node.goal))
+
+
+def _absorb(fold: Term, n: Term, node: Node) -> None:
+    """The first term is 0, and in the others i*binomial(n, i) is n*binomial(n - 1, i - 1)."""
+    body, index = fold.args[:2]
+    weight = body.replace({binomial(n, index): ONE})
+    lowered = node.goal.context.over(index.name, ZERO, n - 1).form((n * weight / index).subs({index.name: index + 1})).term
+    lower = apply("sum", binomial(n - 1, index) * lowered, index, 0, n - 1)
+    proof, rest = node.saying(f"Shift the index: {fold} == {lower}.").apply("cut", lemma=fold.eq(lower))
+    proof = proof.saying("", summarised=True).using("sum.split", fold, ZERO)
+    proof.using("sum.shift", proof.goal.known[-1].right.args[1])
+    replace(rest, fold, "==", lower).back_to(node.goal)
 
 
 def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:

@@ -44,7 +44,13 @@ def classical(goal: Goal) -> Iterator[Move]:
 def _facts_on(part: Term, whole: Term) -> list[tuple[str, list[Term]]]:
     if part.op == "log" and part.args[0].op == "gamma":
         x = part.args[0].args[0]
-        return [(f"gamma.stirling_{kind}", [x]) for kind in ("plain", "upper", "lower")] + [("gamma.tangent", [x, ONE])]
+        others = [other.args[0] for other in whole.subterms() if other.op == "gamma" and other is not part.args[0]]
+        stirling = [(f"gamma.stirling_{kind}", [x]) for kind in ("plain", "upper", "lower")]
+        return stirling + [("gamma.tangent", [x, at]) for at in (ONE, *others, *(other + 1 for other in others))]
+    if part.op == "gamma":
+        x, others = part.args[0], [other.args[0] for other in whole.subterms() if other.op == "gamma" and other is not part]
+        below = [("gamma.log_convex", [other, x - other]) for other in others]
+        return below + [("gamma.log_convex", [x, other + step - x]) for other in others for step in (0, 1)]
     if part.op == "digamma":
         return [(f"digamma.{kind}", list(part.args)) for kind in ("upper", "lower_plain", "lower")]
     if part.op == "sum" and part.args[2] is ONE and (s := _decay(part)):

@@ -14,7 +14,12 @@ from boundcheck.terms import read_claim, read_term
 # The true claim, its domain, a false neighbour, and a point at which the neighbour fails.
 CASES = {
     "turn": ("log(x) <= 3*x - log(3) - 1", "x > 0", "log(x) <= 3*x - log(3) - 1.0001", {"x": "1/3"}),
-    "slide": ("3*exp(-n*t) <= d", "t > 0, 0 < d < 1, n >= log(3/d)/t", "3.001*exp(-n*t) <= d", {"t": "1", "d": "1/2", "n": "log(6)"}),
+    "slide": (
+        "3*exp(-n*t) <= d",
+        "t > 0, 0 < d < 1, n >= log(3/d)/t",
+        "3.001*exp(-n*t) <= d",
+        {"t": "1", "d": "1/2", "n": "log(6)"},
+    ),
     "limit": ("(1 + 2/n)^n < exp(2)", "n >= 1", "(1 + 2/n)^n < 7.38", {"n": "2000"}),
     "chord": ("exp(a*x) <= 1 + (exp(a) - 1)*x", "0 <= x <= 1, a > 0", "exp(a*x) <= 1 + a*x", {"a": "1", "x": "1"}),
     "collar": ("sin(x) >= x - x^3/6", "x >= 0", "sin(x) >= x - x^3/6.001", {"x": "1/100"}),
@@ -24,20 +29,30 @@ CASES = {
     "cases": ("min(x, 1/x) <= 2*x/(1 + x^2)", "x > 0", "min(x, 1/x) <= 1.999*x/(1 + x^2)", {"x": "1"}),
     "floor": ("floor(n/3) >= (n - 2)/3", "n integer", "floor(n/3) >= (n - 1)/3", {"n": "2"}),
     "residues": ("floor(n/2) + ceil(n/2) == n", "n integer", "2*floor(n/2) == n", {"n": "1"}),
-    "closed sum": ("sum(t*2^t, t, 1, n) == (n - 1)*2^(n + 1) + 2", "n integer, n >= 0", "sum(t*2^t, t, 1, n) == (n - 1)*2^(n + 1)", {"n": "1"}),
+    "closed sum": (
+        "sum(t*2^t, t, 1, n) == (n - 1)*2^(n + 1) + 2",
+        "n integer, n >= 0",
+        "sum(t*2^t, t, 1, n) == (n - 1)*2^(n + 1)",
+        {"n": "1"},
+    ),
     "integral": ("sum(t^(-3/2), t, 1, n) <= 3", "n integer, n >= 1", "sum(t^(-3/2), t, 1, n) <= 2.3", {"n": "100"}),
     "ratio": ("sum(exp(-t^2), t, 1, n) <= 2/5", "n integer, n >= 1", "sum(exp(-t^2), t, 1, n) <= 0.386", {"n": "3"}),
     "product": ("prod(1 - 1/t^2, t, 2, n) > 1/2", "n integer, n >= 2", "prod(1 - 1/t^2, t, 2, n) > 0.51", {"n": "60"}),
     "series": ("sum(t*g^t, t, 1, oo) == g/(1 - g)^2", "0 < g < 1", "sum(t*g^t, t, 1, oo) <= g/(1 - g)", {"g": "1/2"}),
     "induction": ("factorial(n) >= 2^(n - 1)", "n integer, n >= 1", "factorial(n) >= 2^n", {"n": "3"}),
-    "tilt": ("sum(binomial(3*k, t), t, 0, k) <= (27/4)^k", "k integer, k >= 1", "sum(binomial(3*k, t), t, 0, k) <= 6^k", {"k": "30"}),
+    "tilt": (
+        "sum(binomial(3*k, t), t, 0, k) <= (27/4)^k",
+        "k integer, k >= 1",
+        "sum(binomial(3*k, t), t, 0, k) <= 6^k",
+        {"k": "30"},
+    ),
     "stirling": ("gamma(x + 1) >= (x/e)^x", "x >= 1", "gamma(x + 1) >= (x/2)^x", {"x": "6"}),
     "zeta": ("zeta(s) >= 1 + 2^(1 - s)/(s - 1)", "s > 1", "zeta(s) <= 1 + 2^(1 - s)/(s - 1)", {"s": "2"}),
     "angles": ("cos(2*x) == 2*cos(x)^2 - 1", "", "cos(2*x) == cos(x)^2 - 1", {"x": "0"}),
     "lambertw": ("lambertw(x) <= log(x)", "x >= e", "lambertw(x) < log(x) - 1e-9", {"x": "e"}),
     "puncture": ("(exp(x) - 1)/x > 0", "x != 0", "(exp(x) - 1)/x > 1", {"x": "-1"}),
     "chain": ("x/(1 + x) < log(1 + x) < x", "x > 0", "x/(1 + x) < log(1 + x) < x/2", {"x": "1"}),
-}  # fmt: skip
+}
 
 
 def attempt(text, where, levels=3):

@@ -78,7 +78,7 @@ def test_the_manual_names_only_what_exists():
     assert named <= {lemma.name for lemma in all_lemmas()}
     targets = [target for line in re.findall(r"^boundcheck verify (.*)", ERRATA, re.MULTILINE) for target in line.split()]
     assert {bound.name for bound in catalogue().values() if bound.standing == "false"} <= set(targets)
-    assert [target for target in targets if target not in catalogue() and not (ROOT / target).is_file()] == []
+    assert [target for target in targets if target not in catalogue() and not (ROOT / target.partition(":")[0]).is_file()] == []
 
 
 @pytest.mark.parametrize("file", ["operators/theorem_3_1.py", "operators/theorem_4_1.py", "margins/lemma_3.py"])

@@ -113,6 +113,7 @@ def test_random_series_hold_their_values():
         for text, exact in (
             (f"sum((i + {shift})^(-{s}), i, 1, oo)", mp.zeta(oracle.real(s), 1 + shift)),
             (f"sum(({ratio})^i/i^{shift}, i, 1, oo)", mp.polylog(shift, oracle.real(ratio))),
+            (f"sum((-{ratio})^i/factorial(i), i, 0, oo)", mp.exp(-oracle.real(ratio))),
         ):
             span = enclose_value(read_term(text), 8)
             assert span.is_finite and oracle.holds_value(span, exact), text

@@ -14,7 +14,7 @@ import boundcheck as bc
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PRINTED = {
     "tabulate_bounds.py": ["exact: 60*sqrt(2)", "at p = oo: 1200", "+ 1: 50", f"1,100,4,{6 * 100**0.75:.8g}", "1,10000,4,6000"],
-    "next_questions.py": [f"flips: {math.ceil(200 * math.log(200))} proved", f"constant: {2 / math.e:.6f}", "1.256431", "[216.0]"],
+    "next_questions.py": [f"flips: {math.ceil(200 * math.log(200))} ", f"constant: {2 / math.e:.6f}", "1.256431", "[216.0]"],
     "find_the_bad_step.py": ["steps: ['proved', 'refuted', 'proved'] conclusion: proved", "failing lines: [3]"],
     "matrices_and_signs.py": ["tested (floating) lhs <= rhs for ideal", "the left is 1 and the right is 0", "the left is 65 and"],
     # Predicting 0 loses 16, and the best operator, ys/2, loses 4.

@@ -15,14 +15,14 @@ from .polylog import overall, relaxed
 from .question import Question, Round
 
 ROUNDS = (
-    Round(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=400),
-    Round(Strength(8, 0.7, 1.1, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1200),
+    Round(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=900),
+    Round(Strength(8, 0.7, 1.1, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1500),
     Round(Strength(10, 1.1, 1.9, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
     Round(Strength(12, 1.9, 3.3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
 )
 LEVELS = len(ROUNDS)
 #: When logarithms are ignored: the powers k of log(M) with which a proof is tried, and the powers c of M for an escape.
-LOG_POWERS = (Fraction(1, 2), 1, Fraction(3, 2), 2, 3, 4, 5, 6, 8, 12, 20, 50, 100)
+LOG_POWERS = [Fraction(halves, 2) for halves in (1, 2, 3, 4, 6, 8, 10, 12, 16, 24, 40, 100, 200)]
 SMALL_POWERS = (Fraction(1, 10), Fraction(1, 100), Fraction(1, 10**4))
 PROOFS_A_ROUND = 2
 
@@ -67,7 +67,7 @@ class RateSearch:
             return found
         sizes = {name: plain.sizes(name) for name in sorted(self.claim.variables - set(self.depends_on))}
         every = overall([size for found in sizes.values() for size in found], self.claim)
-        outgrowing = [*((every, power) for power in SMALL_POWERS), (exp(log(every) ** Fraction(1, 4)), 1)]
+        outgrowing = [*((every, power) for power in SMALL_POWERS), (exp(log(every) ** Fraction(1, 4)), Fraction(1))]
         for base, power in outgrowing if plain.rises else ():
             if found := self._relaxed(base, power, plan.path_steps, deadline).refute(plan, deadline):
                 return found

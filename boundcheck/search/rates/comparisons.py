@@ -78,7 +78,7 @@ class Comparisons(Programme):
 
     def study_hypotheses(self) -> None:
         context = self.domain.context
-        for relation in self.domain.premises:
+        for relation in self.domain.hypotheses:
             for stated in (relation, relation.mirrored()):
                 if stated.op in ("<", "<=", "==") and not self.reader.is_constant(stated.gap):
                     if context.shows(stated.left >= 0):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...kernel.goal import Goal
 from ...kernel.normal import summands
@@ -47,7 +47,7 @@ class Dominance:
 
     def __init__(self, ledger: Ledger, fixed: frozenset[str], strength: Strength) -> None:
         self.ledger, self.fixed, self.strength = ledger, fixed, strength
-        self.found: dict[tuple[Goal, Term, Term], Bound | None] = {}
+        self.failed: set[Goal] = set()
         #: The last part that could not be bounded, of those that were not taken apart any further.
         self.stuck = ""
         #: There, rates r such that the ratio may grow along x = t^r.
@@ -55,17 +55,22 @@ class Dominance:
         self.glanced = False
 
     def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Bound | None:
-        key = (domain.asking(small <= large), small, large)
-        if key not in self.found:
+        """A success is kept for the whole search, so that each round goes on where the last one stopped."""
+        goal = domain.asking(small <= large)
+        kept, key = self.ledger.engine.memory, (Bound, goal, self.fixed)
+        if key not in kept and goal not in self.failed:
             spend(1)
             self.ledger.allowance, result = self.strength.aside, None
             for method in (self._pinned, self._glance, self._structured, self._guessed):
                 try:
-                    result = result or method(key[0], small, large, depth)
+                    result = result or method(goal, small, large, depth)
                 except REFUSALS:
                     continue
-            self.found[key] = result
-        return self.found[key]
+            if result:
+                kept[key] = result
+            else:
+                self.failed.add(goal)
+        return cast("Bound | None", kept.get(key))
 
     def _pinned(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
         """A variable that the hypotheses fix gives way to its value."""
@@ -176,7 +181,8 @@ class Dominance:
             self.stuck = str(domain.asking(Relation(small, "<~", large)))
             self.direction = {quantity.name: rate for quantity, rate in scales.direction.items() if quantity.op == "var" and rate}
             return None
-        return self._by_cases(domain, small, large, depth, split)
+        # A question of sign often has one answer; a rivalry between two terms seldom has.
+        return (self._settle if split.op in (">", ">=") else self._by_cases)(domain, small, large, depth, split)
 
     def _solved(self, scales: Scales, small: Term, large: Term, depth: int) -> Bound | None:
         domain = scales.domain

@@ -18,7 +18,7 @@ from .products import raised
 
 T = var("t")
 STARTS = (10, 100, 10**4, 10**6, 10**9, 10**15, 10**30, 10**100)
-_POWERS = (1, *(Fraction(1, k) for k in (2, 4, 10, 100, 1000, 10**6)))
+_POWERS = [Fraction(1, k) for k in (1, 2, 4, 10, 100, 1000, 10**6)]
 
 
 class Escape(NamedTuple):

@@ -126,7 +126,7 @@ class Programme:
         return self._columns[comparison, where]
 
     def solve(self, small: Term, large: Term, plain: bool = False) -> Solution | None:
-        """A constant for small <~ large, which may hold the exponents' variables. A `plain` solution takes no detour to lessen it."""
+        """A constant for small <~ large; it may hold the exponents' variables. If `plain`, no detour is taken to lessen it."""
         target = self.reader.size(small) / self.reader.size(large)
         found = None
         for uses in self._candidates(target, self.comparisons, plain):

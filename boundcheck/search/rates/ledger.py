@@ -1,4 +1,4 @@
-"""The proofs found so far, and the two ways in which a rate's proof adds to them: a listed fact, and a weighted sum of inequalities."""
+"""The proofs found so far, and how a rate's proof adds to them: by a fact, a lemma, or a weighted sum of inequalities."""
 
 from __future__ import annotations
 

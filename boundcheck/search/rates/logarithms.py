@@ -54,7 +54,7 @@ class Scales(Comparisons):
 
         for name in steps:
             if name.startswith(low.op):
-                self.add(*map(exp, steps[name]), partial(uses, name))
+                self.add(exp(steps[name][0]), exp(steps[name][1]), partial(uses, name))
 
     def _study_pair(self, low: Term, high: Term) -> None:
         if low in self.logs:
@@ -152,7 +152,7 @@ class Scales(Comparisons):
         return [(ONE, self.ledger.fact(self.domain, "exp.keeps", *self.prove(found).sides))]
 
     def next_cases(self) -> Relation | None:
-        """If log(u) outgrows log(v), then u outgrows every power of v. A direction that says otherwise is ruled out by a split."""
+        """If log(u) outgrows log(v), then u outgrows every power of v. A split rules out a direction that denies it."""
         for (low, high), (other_low, other_high) in itertools.permutations(self.logs.items(), 2):
             rates = [self.growth(self.reader.size(term)) for term in (low, other_low, high, other_high)]
             if rates[0] > rates[1] and 0 <= rates[2] < STEEPEST * rates[3]:

@@ -120,7 +120,9 @@ def _add_guess(known: Comparisons, quantity: Term) -> None:
         return
     bounds = range_bounds(known.domain, inner, _X)
     shape = _order(function, span.hi.is_finite()) if not (span.lo > 0 and span.hi.is_finite()) else ONE
-    for small, large in ((function, shape), (shape, function)) if shape else ():
+    if shape is None:
+        return
+    for small, large in ((function, shape), (shape, function)):
         general = Goal(small <= large, tuple(bounds))
         if general.context.obstacle(shape):
             raise Needs(inner > 0)

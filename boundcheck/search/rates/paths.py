@@ -54,6 +54,10 @@ class Rise(NamedTuple):
     ladder: tuple[int, ...]
     heights: list[arb]
 
+    @property
+    def is_faint(self) -> bool:
+        return self.ladder == LADDERS[-1] and bool(self.heights[-1] - self.heights[-2] < 0.5)
+
 
 def holds_at(relations: tuple[Relation, ...], point: Point) -> bool | None:
     unsure = False
@@ -108,7 +112,7 @@ def _climb(domain: Goal, small: Term, large: Term, path: Path) -> Rise | None:
             if found is None:
                 break
             if found is False or (len(heights) == 1 and not heights[0] - found > LEAST_RISE):
-                return Rise(path, ladder, heights) if len(heights) == 2 and heights[1] - heights[0] > 0.5 else None
+                return Rise(path, ladder, heights) if len(heights) == 2 and heights[1] - heights[0] > 1.1 else None
             heights.insert(0, found)
         else:
             steady = heights[2] - heights[1] > (0.7 if summing else 0.85) * (heights[1] - heights[0])
@@ -135,7 +139,7 @@ class Paths:
     def towards(self, direction: dict[str, Fraction]) -> Iterator[Path]:
         """Paths on which each variable is a constant times a whole power of t, in the direction that a linear programme gave."""
         fastest = max(map(abs, direction.values()), default=0)
-        rates = {name: (direction.get(name, 0) / fastest).limit_denominator(500) for name in self.names} if fastest else {}
+        rates = {name: Fraction(direction.get(name, 0), fastest).limit_denominator(500) for name in self.names} if fastest else {}
         unit = math.lcm(*(rate.denominator for rate in rates.values()))
         for factor in (1, 2) if rates and not any(rates.get(name) for name in self.fixed) else ():
             moving = {name: TIME ** int(rate * unit) for name, rate in rates.items() if rate}

@@ -104,7 +104,8 @@ class Reader:
 
     def signed_parts(self, term: Term) -> tuple[list[Term], list[Term]]:
         """Terms that are not negative: those that the sum adds, and those that it takes away."""
-        added, taken = [], []
+        added: list[Term] = []
+        taken: list[Term] = []
         for written, part in summands(term):
             if sign := self.sign(part):
                 (added if sign == written else taken).append(part if sign > 0 else self.size(part).term)
@@ -220,7 +221,7 @@ class Reader:
                 sizes = (
                     self._quantity(b.term) ** e if b.kind == "sum" and isinstance(e, int) else self.size(t) for b, t, e in factors
                 )
-                return math.prod(sizes, start=Product(num(abs(form.coefficient))))
+                return math.prod(sizes, start=Product(num(abs(Fraction(form.coefficient)))))
         return self._quantity(term)
 
     def _quantity(self, term: Term) -> Product:

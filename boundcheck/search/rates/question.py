@@ -88,8 +88,9 @@ class Question:
         return bool(found)
 
     def decide(self, plan: Round, deadline: float) -> Attempt | None:
-        """A long sum is only estimated, so a rise in one is doubtful, and may not keep a proof waiting."""
-        if not self.rises or any(has_sums(large - small) for small, large in self.pairs) and plan.strength.guessing:
+        """A doubtful rise may not keep a proof waiting: a faint one, or one in a long sum, which is only estimated."""
+        estimated = plan.strength.guessing and any(has_sums(large - small) for small, large in self.pairs)
+        if estimated or all(rise.is_faint for _, rise in self.rises):
             return self.prove(plan, deadline) or self.refute(plan, deadline)
         return self.refute(plan, deadline) or self.prove(plan, deadline)
 
@@ -125,7 +126,7 @@ class Question:
                         self.retry(self.paths.towards(dominance.direction), deadline)
                     return None
                 bounds.append(found)
-            constant, lines = dominance.common(self.domain, (found.constant for found in bounds)), []
+            constant, lines = dominance.common(self.domain, (found.constant for found in bounds)), list[str]()
             for (small, large), found in zip(self.pairs, bounds, strict=True):
                 dominance.widen(self.domain, small, large, found.constant, constant)
                 told = found.lines or ("The sign of the difference is evident.",)

@@ -1,4 +1,4 @@
-"""A long sum in a rate: compare it term by term with a sum of powers or a geometric one, whose order is known."""
+"""A long sum in a rate: compare it term by term with a sum of powers or a geometric or telescoping one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...kernel.atoms import exp, log
+from ...kernel.atoms import exp, log, sqrt
 from ...kernel.forms import Exponent, Form, as_form
 from ...kernel.goal import Goal
 from ...kernel.sums import termwise
@@ -29,6 +29,8 @@ class Model(NamedTuple):
 
     weight: Term
     value: Term
+    #: A bound below `value` that is easier to prove by induction.
+    sharper: Term | None = None
 
 
 def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponent, upper: bool) -> Iterator[Model]:
@@ -40,9 +42,15 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
         if upper and reader.is_constant(c) and (shows(c > 0) or shows(c < 0)):
             yield Model(exp(c * index), exp(c * end) / (1 - exp(-c)) if shows(c > 0) else exp(c * first) / (1 - exp(c)))
         return
+    if upper and (peaks := list(_peaks(reader, fold, end))):
+        yield from peaks
+        return
     for scale in _scales(reader, fold) if upper else ():
         yield Model((place + scale) ** -2, 1 / scale)
         yield Model(1 / (place + scale), log(1 + count / scale))
+    if not upper and shows(fold.args[0].subs({index.name: first}).eq(0)):
+        yield from [Model(index - first, count * (count - 1) / 2)] * shows(fold.args[3] > first)
+        return
     for power in dict.fromkeys([own] * (own != 0) + list(UPPER_POWERS if upper else LOWER_POWERS)):
         a = as_form(power).term
         b, weight = reader.tidy(a + 1), raised(place, power)
@@ -54,6 +62,18 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
             yield Model(weight, count**b / b if shows(a <= 0) == upper else count**b)
         elif shows(b < 0):
             yield Model(weight, reader.tidy(a / b) if upper else ONE)
+
+
+def _peaks(reader: Reader, fold: Term, end: Term) -> Iterator[Model]:
+    """Where two geometric terms cross, the body may rise and fall as the steps of x/(1 + x) do, for x the root of their ratio."""
+    body, index = fold.args[:2]
+    for gap in balances([body]):
+        if gap.op == "sub" and index.name in gap.variables:
+            for x in (sqrt(gap.args[0] / gap.args[1]), sqrt(gap.args[1] / gap.args[0])):
+                x, step = reader.tidy(x), reader.tidy(x / x.subs({index.name: index - 1}))
+                if not step.variables and reader.context.shows(step > 1) and reader.is_positive(x):
+                    most = reader.tidy(1 / (step - 1))
+                    yield Model(x / ((1 + x) * (step + x)), most, (most * x / (1 + x)).subs({index.name: end}))
 
 
 def _scales(reader: Reader, fold: Term) -> list[Term]:
@@ -80,11 +100,11 @@ def by_terms(dominance: Dominance, domain: Goal, small: Term, large: Term, depth
         if not domain.context.shows(first <= last):
             raise Needs(first <= last)
         order = (ratio / Product(ONE, {fold: exponent})) ** (-1 / Fraction(exponent))
-        for quantity, power in order.powers.items():
-            if isinstance(power, Form) or power < 0:
+        for quantity, held in order.powers.items():
+            if isinstance(held, Form) or held < 0:
                 reader.require_positive(quantity)
         if found := _compare(dominance, domain, fold, order.term, exponent > 0, depth):
-            sides, power = ((fold, order.term) if exponent > 0 else (order.term, fold)), abs(exponent)
+            sides, power = ((fold, order.term), exponent) if exponent > 0 else ((order.term, fold), -exponent)
             rest = reader.size(small) / reader.size(sides[0]) ** power
             for quantity, left in rest.powers.items():
                 if isinstance(left, Form) or left < 0:
@@ -106,7 +126,7 @@ def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper:
     for known in _models(reader, fold, end, body.get(j, 0), body.get(exp(j), 0), upper):
         weight, scale, found = known.weight, order / known.value.subs({end.name: last}), None
         model = scale * weight.subs({index.name: j})
-        with share_of_steps(0.5):
+        with share_of_steps(0.7):
             found = dominance.bound(
                 inside, *((term, model) if upper else (model, term)), max(depth + 1, dominance.strength.depth - 4)
             )
@@ -120,7 +140,9 @@ def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper:
         proved = term <= constant * model if upper else model <= constant * term
         ledger.combine(inside, each.conclusion, [(ONE if upper else 1 / constant, proved)])
         ledger.enter(domain.asking(whole), lambda node: node.apply("termwise"))
-        listed = _listed(dominance, domain, powers, known.value, end, upper)
+        listed = _listed(dominance, domain, powers, known.sharper or known.value, end, upper)
+        if known.sharper:
+            listed = ledger.combine(domain, powers <= known.value, [(ONE, listed)])
         if upper:
             ledger.combine(domain, fold <= constant * order, [(ONE, whole), (factor, listed)])
         else:

@@ -1,4 +1,7 @@
-"""A small linear programme in exact arithmetic. Exponents must cancel exactly, and SciPy takes longer to import than a rate to prove."""
+"""A small linear programme in exact arithmetic.
+
+Exponents must cancel exactly, and SciPy takes longer to import than a rate takes to prove.
+"""
 
 from __future__ import annotations
 

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 
 from flint import arb, ctx
 
 from ..terms import BINDERS, OO, PI, Term, var
 from .atoms import ATOMS
+from .derivative import NotDifferentiable, slope
 from .interval import HALF_LINE, INFINITY, NIL, UNIT, WHOLE, Interval
 from .signs import ALLOWED, within
 
 #: A longer sum is enclosed in about this many blocks.
 MOST_TERMS = 20_000
+SMOOTH_BLOCKS = 800
 
 
 @lru_cache(maxsize=4096)
@@ -86,6 +89,11 @@ class Enclosure:
             count = stop - start + Interval(UNIT, UNIT)
             return block(start.lo, stop.hi, Interval(max(count.lo, NIL), count.hi))
         begin, end = int(start.lo.unique_fmpz()), int(stop.lo.unique_fmpz())
+        smooth = WHOLE
+        if term.op == "sum" and self.most_terms == most <= end - begin < 2**300:
+            smooth = _smooth_sum(body, index.name, outer, begin, end)
+            if smooth.hi - smooth.lo < abs(smooth).lo * 1e-5:
+                return smooth
         # Blocks grow with the distance from the start, where slowly falling terms change least.
         growth = 0 if end - begin < most else max(1, most // (end - begin).bit_length())
         total, at = neutral, begin
@@ -93,4 +101,31 @@ class Enclosure:
             to = min(end, at + ((at - begin) // growth if growth else 0))
             part = block(arb(at), arb(to), Interval.of(to - at + 1))
             total, at = total + part if term.op == "sum" else total * part, to + 1
-        return total
+        return total.meet(smooth)
+
+
+def _smooth_sum(body: Term, index: str, outer: Mapping[str, Interval], begin: int, end: int) -> Interval:
+    """A long sum in blocks, which are short near both ends. Each term is expanded to order 4 about its block's middle.
+
+    Over n consecutive integers the odd powers of the distance from the middle add up to 0, the squares to n(n^2 - 1)/12,
+    and the fourth powers to that times (3n^2 - 7)/20.
+    """
+    derivatives = [body]
+    try:
+        for _ in range(4):
+            derivatives.append(slope(derivatives[-1], index))
+    except NotDifferentiable:
+        return WHOLE
+    total, at, growth = Interval(NIL, NIL), begin, max(2, SMOOTH_BLOCKS // (end - begin).bit_length())
+    while at <= end and total.is_finite:
+        n = 1 + min(at - begin, end - at) // growth
+        middle = Enclosure({**outer, index: Interval.of(at + Fraction(n - 1, 2))})
+        total += Interval.of(n) * middle(body)
+        if n > 1:
+            whole, squares = Enclosure({**outer, index: Interval(arb(at), arb(at + n - 1))}), Fraction(n * (n * n - 1), 12)
+            if not all(map(whole.is_total, derivatives)):
+                return WHOLE
+            total += Interval.of(squares / 2) * middle(derivatives[2])
+            total += Interval.of(squares * (3 * n * n - 7) / 20 / 24) * whole(derivatives[4])
+        at += n
+    return total if at > end else WHOLE

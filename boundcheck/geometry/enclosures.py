@@ -9,12 +9,14 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..kernel.interval import precision
-from ..kernel.values import enclose_value
+from ..kernel.values import enclose_value, simplify
 from ..results import Evidence, Measurement
 from ..terms import Term, num
 
 #: A longer exact value is of no use to a reader, and slow in SymPy.
-MAX_EXACT_LENGTH = 120
+_LONGEST_TEXT = 200
+#: Writing a value down works out its powers and factors their bases, so only small ones are tried.
+_LARGEST_EXPONENT, _LARGEST_BASE = 64, 10**15
 
 
 def as_ball(term: Term) -> arb:
@@ -49,13 +51,28 @@ def measured_ball(ball: arb, method: str, exact: Any = None, **details: Any) -> 
 
 
 def measured_term(term: Term, method: str, **details: Any) -> Measurement:
-    """A closed term, with `exact` a Fraction if it is rational, and in SymPy if it is short."""
+    """A closed term, with `exact` an int or a Fraction if it is rational, and in SymPy if it is short."""
     exact: Any = None
     if term.op == "num":
-        exact = term.value
-    elif term.size < MAX_EXACT_LENGTH and len(str(term)) < MAX_EXACT_LENGTH:
+        exact = term.value.numerator if term.value.denominator == 1 else term.value
+    elif _is_tame(term):
         from ..symbolic import to_sympy
 
         exact = to_sympy(term)
     with precision(192):
         return measured_ball(as_ball(term), method, exact, **details)
+
+
+def measured_formula(term: Term, method: str, **details: Any) -> Measurement:
+    """The same for a term that has yet to be simplified."""
+    return measured_term(simplify(term) if _is_tame(term) else term, method, **details)
+
+
+def _is_tame(term: Term) -> bool:
+    def is_small(part: Term, most: int) -> bool:
+        return all(max(abs(each.value.numerator), each.value.denominator) <= most for each in part.subterms())
+
+    if term.size > _LONGEST_TEXT or len(str(term)) > _LONGEST_TEXT:
+        return False
+    powers = (part.args for part in term.subterms() if part.op == "pow")
+    return all(is_small(base, _LARGEST_BASE) and is_small(exponent, _LARGEST_EXPONENT) for base, exponent in powers)

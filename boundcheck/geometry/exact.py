@@ -101,7 +101,8 @@ def _roundings(weights: np.ndarray, labels: list[int], affine: bool) -> list[lis
     found = {}
     for denominator in _DENOMINATORS:
         rounded = [Fraction(weight).limit_denominator(denominator) for weight in weights.tolist()]
-        if sum(rounded) == 1 and not (affine and sum(a * y for a, y in zip(rounded, labels, strict=True))):
+        imbalance = sum(weight * label for weight, label in zip(rounded, labels, strict=True))
+        if sum(rounded) == 1 and (imbalance == 0 or not affine):
             found[tuple(rounded)] = list(map(num, rounded))
     return list(found.values())
 

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.values import simplify
 from ..results import Evidence, Measurement
 from ..terms import ZERO, Term
 from .arguments import read_labels
 from .cloud import TINY, Cloud
-from .enclosures import MAX_EXACT_LENGTH, measured_term
+from .enclosures import measured_formula
 from .exact import hulls_meet, optimum
 from .hulls import Solution, enclose, offset, solve
 from .norms import norms
@@ -34,7 +33,7 @@ def margin(points: Any, labels: Any, p: Any = 2, *, affine: bool = True, gram: b
     >>> margin([[2, 0], [1, 2], [-1, 1], [0, -2]], [1, 1, -1, -1])
     sqrt(5)/2 = 1.118033988749895 (rigorous)
     >>> margin([[1, 0], [0, 1]], [1, -1], p=1).exact
-    Fraction(1, 1)
+    1
     """
     cloud = Cloud.read(points, p, affine, gram)
     return margin_of(cloud, read_labels(labels, len(cloud)))
@@ -48,7 +47,7 @@ def margin_of(cloud: Cloud, labels: np.ndarray, *, exactly: bool = True) -> Meas
     low, high = enclose(cloud, slice(None), labels, solution)
     details = _witnesses(cloud, labels, solution)
     if exactly and (term := _exact_margin(cloud, labels, solution, low)) is not None:
-        return measured_term(term, "exact nearest points of the hulls", **details)
+        return measured_formula(term, "exact nearest points of the hulls", **details)
     nearest = float(norms((solution.weights * labels) @ cloud.unit, cloud.p.value))
     value = cloud.from_unit(min(max(nearest, low), high)) if low else 0.0
     low, high = max(0.0, min(cloud.from_unit(low), np.finfo(float).max) - TINY), cloud.from_unit(high) + TINY
@@ -60,9 +59,7 @@ def _exact_margin(cloud: Cloud, labels: np.ndarray, solution: Solution, low: flo
     if not low and hulls_meet(cloud, rows, labels, solution.weights):
         return ZERO
     found = optimum(cloud, rows, labels, solution) if cloud.numbers.floats.size <= _SMALL else None
-    if found is None:
-        return None
-    return simplify(found.margin) if len(str(found.margin)) < MAX_EXACT_LENGTH else found.margin
+    return None if found is None else found.margin
 
 
 def _witnesses(cloud: Cloud, labels: np.ndarray, solution: Solution) -> dict[str, Any]:

@@ -12,13 +12,13 @@ import numpy as np
 from flint import arb
 
 from ..kernel.interval import precision
-from ..kernel.values import sign_of, simplify
+from ..kernel.values import sign_of
 from ..reading.data import Numbers, as_numbers, nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, OO, PI, InputError, Term, apply, num
 from .arguments import Exponent, read_exponent, read_probability, read_real
 from .cloud import EPS
-from .enclosures import as_ball, measured_ball, measured_term
+from .enclosures import as_ball, measured_ball, measured_formula, measured_term
 from .norms import norms
 from .sampling import run_batches, sampled_mean
 from .signed_sums import total_of_l1_norms, total_over_signs
@@ -204,7 +204,7 @@ def type_constant(p: Any) -> Measurement:
     exponent = read_exponent(p)
     if exponent.term is OO:
         return Measurement(math.inf, math.inf, math.inf, Evidence.RIGOROUS, method="l_oo has no type above 1")
-    return measured_term(simplify(type_term(exponent)), "the closed form")
+    return measured_formula(type_term(exponent), "the closed form")
 
 
 def type_ratio(vectors: Any, p: Any, **sampling: Any) -> Measurement:

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arguments import read_count, read_exponent, read_probability, read_real
+from ..geometry.enclosures import measured_formula
 from ..geometry.sampling import run_batches, sampled_mean
 from ..reading.data import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, ZERO, InputError, apply, num
-from .closed import measured_exactly
 from .inputs import exponent, radius
 from .online import Learner, fresh_learner, prediction_of
 from .streams import Stream, block_stream
@@ -62,7 +62,7 @@ class BasisDistribution:
         The Bayes learner repeats the labels that it has seen and predicts 0 on the rest, a share (1 - 1/M)^n.
         """
         unseen = (1 - ONE / self.M) ** read_count(n, "n")
-        return measured_exactly(self._label**2 * unseen - self._best_risk, "the Bayes learner's closed form")
+        return measured_formula(self._label**2 * unseen - self._best_risk, "the Bayes learner's closed form")
 
     def excess_risk(
         self,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..geometry.arguments import read_count, read_exponent, read_real
+from ..geometry.enclosures import measured_formula
 from ..results import Measurement
 from ..terms import InputError, apply, num
-from .closed import measured_exactly
 from .inputs import radius, rows
 
 MOST_ENTRIES = 25_000_000
@@ -74,4 +74,4 @@ def forced_regret(T: int, d: int, c: Any, p: Any) -> Measurement:
     if T % d:
         raise InputError(f"d = {d} must divide T = {T}, so that the blocks are alike.")
     entry = size * num(d) ** -read_exponent(p).inverse / apply("sqrt", T // d)
-    return measured_exactly(T * size**2 - T * (size - entry) ** 2, "the closed form of the best operator")
+    return measured_formula(T * size**2 - T * (size - entry) ** 2, "the closed form of the best operator")

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 from fractions import Fraction
 
 from ...kernel.atoms import exp, log
 from ...kernel.interval import precision
-from ...terms import Claim, Term, var, variables_of
+from ...terms import Claim, Term, variables_of
 from ..proving import Attempt
 from ..proving.engine import Engine
 from .dominance import Strength
+from .numerics import has_sums
 from .polylog import overall, relaxed
 from .question import Question, Round
 
@@ -67,19 +69,26 @@ class RateSearch:
             return found
         sizes = {name: plain.sizes(name) for name in sorted(self.claim.variables - set(self.depends_on))}
         every = overall([size for found in sizes.values() for size in found], self.claim)
-        outgrowing = [*((every, power) for power in SMALL_POWERS), (exp(log(every) ** Fraction(1, 4)), Fraction(1))]
-        for base, power in outgrowing if plain.rises else ():
-            if found := self._relaxed(base, power, plan.path_steps, deadline).refute(plan, deadline):
-                return found
         # The less a factor holds, the more the verdict says.
-        logged = variables_of(p for side in self.claim.sides for p in side.subterms() if p.op in ("log", "log2", "log10", "sum"))
-        plainest = [size for name in sizes if name in logged for size in sizes[name] if size in (var(name), 1 / var(name))]
-        few = overall(plainest, self.claim)
-        for base in dict.fromkeys(base for base in (few, every) if base.variables):
-            left = PROOFS_A_ROUND
-            for power in LOG_POWERS:
-                if left and not (question := self._relaxed(log(base), power, plan.path_steps, deadline)).rises:
-                    left -= 1
-                    if found := question.prove(plan, deadline):
-                        return found
+        written = {part for side in self.claim.sides for part in side.subterms()}
+        logged = variables_of(part for part in written if part.op in ("log", "log2", "log10", "sum"))
+        named = [size for name in sizes if name in logged for size in sizes[name] if not size.args or size.args[-1] in written]
+        few = overall(named, self.claim)
+        if any(map(has_sums, self.claim.sides)):  # A sum cannot be followed far enough to tell a logarithm from a small power.
+            return self._with_logs([few, every], plan, deadline) or self._beyond_logs(every, plan, deadline)
+        return self._beyond_logs(every, plan, deadline) or self._with_logs([few, every], plan, deadline)
+
+    def _beyond_logs(self, size: Term, plan: Round, deadline: float) -> Attempt | None:
+        """An escape that outgrows every power of log(size). The slowest factor that shows this is the first to be explored."""
+        slowest = self._relaxed(exp(log(size) ** Fraction(1, 4)), 1, plan.path_steps, deadline)
+        plainer = (self._relaxed(size, power, 0, deadline) for power in (SMALL_POWERS if slowest.rises else ()))
+        return next(filter(None, (question.refute(plan, deadline) for question in itertools.chain(plainer, [slowest]))), None)
+
+    def _with_logs(self, sizes: list[Term], plan: Round, deadline: float) -> Attempt | None:
+        """A proof with one of the least powers of log(size) that no path speaks against."""
+        for size in dict.fromkeys(size for size in sizes if size.variables):
+            questions = (self._relaxed(log(size), power, plan.path_steps, deadline) for power in LOG_POWERS)
+            for question in itertools.islice((question for question in questions if not question.rises), PROOFS_A_ROUND):
+                if found := question.prove(plan, deadline):
+                    return found
         return None

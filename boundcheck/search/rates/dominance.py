@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from ...kernel.goal import Goal
 from ...kernel.normal import summands
 from ...kernel.replay import REFUSALS
-from ...terms import ONE, CertificateError, Relation, Term, apply
+from ...terms import ONE, ZERO, CertificateError, Relation, Term, apply
 from ..proving.domain import equalities
 from ..proving.effort import spend
 from ..proving.explaining import explain
@@ -101,7 +101,10 @@ class Dominance:
         try:
             if obstacle := context.obstacle(large - small):
                 conditions = (c for case in domain_cases(obstacle.part)[:1] for c in case if not is_evident(domain, c))
-                return self._settle(domain, small, large, depth, next(conditions, None))
+                condition = next(conditions, None)
+                if condition is not None and condition.right is ZERO:
+                    reader.sign(condition.left)  # This asks for the sign of a factor, if that is what is missing.
+                return self._settle(domain, small, large, depth, condition)
             if context.shows(small <= large):
                 return self._entered(domain, small, large, ONE, [])
             if reader.sign(large) <= 0:

@@ -76,12 +76,15 @@ class Ledger:
         """The relation's gap is the sum of factor*gap over `uses`, and a remainder that is plainly not negative."""
 
         def build(node: Node) -> None:
-            for factor, used in () if is_evident(domain, relation) else uses:
+            if is_evident(domain, relation):
+                return
+            node = node.defining(relation.gap)
+            for factor, used in uses:
                 rest = node.goal.conclusion.gap - (used.gap if factor is ONE else factor * used.gap)
                 step = node
-                if domain.context.form(rest).coefficient:
+                if node.goal.context.form(rest).coefficient:
                     step, node = node.apply("via", bound=rest)
-                step.apply("rewrite", to=used, **({} if factor is ONE else {"factor": factor}))
+                step.then("rewrite", to=used, **({} if factor is ONE else {"factor": factor})).back_to(domain)
                 if step is node:
                     return
 

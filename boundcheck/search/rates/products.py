@@ -93,14 +93,17 @@ class Reader:
         if term.op in ("mul", "div", "neg") or (term.op == "pow" and term.args[1].op == "num"):
             for argument in term.args:
                 self.sign(argument)
-        return term.args[0] >= 1 if term.op == "log" and len(term.args) == 1 else term >= 0
+        return term.args[0] >= 1 if _is_log(term) else term >= 0
 
     def require_positive(self, quantity: Term) -> None:
         if not self.is_positive(quantity):
             for inner in self.size(quantity).powers if quantity.op in ("mul", "div", "pow", "sqrt") else ():
                 if inner is not quantity:
                     self.require_positive(inner)
-            raise Needs(quantity.args[0] > 1 if quantity.op == "log" and len(quantity.args) == 1 else quantity > 0)
+            if quantity.op == "add" and all(self.context.shows(part >= 0) for part in quantity.args):
+                for part in (part for part in quantity.args if self.sign(part)):
+                    self.require_positive(part)
+            raise Needs(quantity.args[0] > 1 if _is_log(quantity) else quantity > 0)
 
     def signed_parts(self, term: Term) -> tuple[list[Term], list[Term]]:
         """Terms that are not negative: those that the sum adds, and those that it takes away."""
@@ -214,6 +217,10 @@ class Reader:
         """A difference is worth factoring, since that shows what cancels."""
         parts = summands(term)
         if not all(self.context.shows(written * part >= 0) for written, part in parts):
+            if sorted(written for written, _ in parts) == [-1, 1] and any(_is_log(part) for _, part in parts):
+                over, under = (part.args[0] if _is_log(part) else exp(part) for _, part in parts)
+                if all(_is_log(part) or not part.variables for _, part in parts):
+                    return self.size(log(self.tidy(over / under)))
             form = self.context.form(term)
             as_long = [e == 1 and len(base.parts) >= len(parts) for base, e in form.powers.items()] == [True]
             if form.coefficient and not as_long:
@@ -234,6 +241,10 @@ class Reader:
         first = self._quantities.setdefault((form.monomial, form.coefficient > 0), term)
         scale = Fraction(form.coefficient) / self.context.form(first).coefficient if form.coefficient else 1
         return Product(num(scale), {first: 1})
+
+
+def _is_log(term: Term) -> bool:
+    return term.op == "log" and len(term.args) == 1
 
 
 def _opposite(term: Term) -> Term:

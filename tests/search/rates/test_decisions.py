@@ -28,6 +28,8 @@ TRUE = [
     ("floor(n/2) >~ n", "n integer, n >= 2"),
     ("sum(min(1, sqrt(d/i)), i, 1, T) <~ sqrt(d*T)", "T integer, T >= 1, d >= 1"),
     ("sum(1/i, i, 1, T) ~~ log(T)", "T integer, T >= 2"),
+    ("sum(1/(h^2 + i^2), i, 1, N) <~ 1/h", "N integer, N >= 1, h > 0"),
+    ("2^ceil(log2(T)) <~ T", "T >= 1"),
     ("factorial(n) <~ sqrt(n)*(n/e)^n", "n integer, n >= 1"),
     ("1 <~ log(n) <~ sqrt(n) <= n", "n >= 2"),
 ]
@@ -109,7 +111,7 @@ def test_a_false_rate_gets_a_path_along_which_the_ratio_grows(text, where):
     [
         ("log(n)^2 <~ n^a", "n >= 1, a > 0", "a"),
         ("n^d*exp(-n) <~ 1", "n >= 1, d >= 1", "d"),
-        ("p*x + y <~ x + y", "p >= 1, x > 0, y > 0", "p"),
+        ("(x + y)^q <~ x^q + y^q", "q >= 2, x >= 0, y >= 0", "q"),
     ],
 )
 def test_a_constant_depends_only_on_what_it_may(text, where, name):

@@ -82,8 +82,8 @@ def count(cloud: Cloud, delta: Term, remedy: str) -> Measurement:
     low = high = 0
     for block in leaves(decider):
         low, high = low + 2 * int(np.count_nonzero(block.outcomes == REALISED)), high + 2 * len(block.outcomes)
-    exact = low if low == high and cloud.evidence == Evidence.RIGOROUS else None
-    return Measurement(low, low, high, cloud.evidence, exact, method="enumeration")
+    exact = low if low == high and decider.evidence == Evidence.RIGOROUS else None
+    return Measurement(low, low, high, decider.evidence, exact, method="enumeration")
 
 
 def _dependent_points_first(cloud: Cloud) -> np.ndarray:

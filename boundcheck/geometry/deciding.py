@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..kernel.separate import compare
+from ..results import Evidence
 from ..terms import ZERO, Term
 from .cloud import EPS, Cloud
 from .exact import hulls_meet, optimum
@@ -37,6 +38,8 @@ class Decider:
         else:
             drift = 2 * COORDINATE_STEPS * size * EPS
             self.slack = (rounding + drift + _POWER_ERROR) * radius + 2 * noise + 1e-300
+        # The allowance for powers is an assumption, where the others are bounds.
+        self.evidence = cloud.evidence if cloud.p.is_euclidean or cloud.p.is_polyhedral else Evidence.FLOATING
         self._ties: dict[bytes, int] = {}
 
     def step(self, labels: np.ndarray, weights: np.ndarray, *, tuned: bool = True) -> np.ndarray:

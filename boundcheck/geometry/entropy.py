@@ -139,7 +139,8 @@ def _without_sampling(cloud: Cloud, masses: list[Fraction], ell: int, delta: Ter
 def _over_subsets(cloud: Cloud, masses: list[Fraction], ell: int, delta: Term) -> Measurement:
     """N depends only on which points are drawn, and one walk counts the labelings of every subset."""
     certain, possible = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
-    for block in leaves(Decider(cloud, delta), ell):
+    decider = Decider(cloud, delta)
+    for block in leaves(decider, ell):
         for counts, labels in ((certain, block.labels[block.outcomes == REALISED]), (possible, block.labels)):
             packed = np.packbits(labels != 0, axis=1)
             _, firsts, repeats = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True)
@@ -148,7 +149,7 @@ def _over_subsets(cloud: Cloud, masses: list[Fraction], ell: int, delta: Term) -
     low = _log_mean(certain, masses, ell)
     if certain != possible:
         low = replace(low, high=_log_mean(possible, masses, ell).high, exact=None)
-    return low if cloud.evidence == Evidence.RIGOROUS else replace(low, evidence=cloud.evidence, exact=None)
+    return low if decider.evidence == Evidence.RIGOROUS else replace(low, evidence=decider.evidence, exact=None)
 
 
 def _log_mean(counts: Counter[tuple[int, ...]], masses: list[Fraction], ell: int) -> Measurement:

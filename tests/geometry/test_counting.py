@@ -17,7 +17,10 @@ HAIR = sp.Rational(1, 10**40)
 
 def count(*arguments, **options):
     measured = g.count_dichotomies(*arguments, **options)
-    assert measured.low == measured.value == measured.high == measured.exact and measured.evidence == "rigorous"
+    p = options.get("p", (*arguments, 2)[2])
+    needs_powers = p not in (1, 2, math.inf, sp.oo) and arguments[1] != 0 and measured.method == "enumeration"
+    assert measured.low == measured.value == measured.high
+    assert (measured.evidence, measured.exact) == (("floating", None) if needs_powers else ("rigorous", measured.value))
     return measured.value
 
 
@@ -168,3 +171,9 @@ def test_long_work_shows_progress_on_a_terminal_only(terminal, capsys, monkeypat
     g.count_dichotomies(np.eye(5), 0.1)
     printed = capsys.readouterr()
     assert printed.out == "" and ("counting labelings" in printed.err and printed.err.endswith(" \r")) == terminal
+
+
+def test_a_count_that_rests_on_float_powers_is_not_called_rigorous():
+    points = [[0, 0], [1, 0], [0, 1], [2, 3]]
+    assert [g.count_dichotomies(points, 0.3, p).evidence for p in (1, 1.5, 2)] == ["rigorous", "floating", "rigorous"]
+    assert g.annealed_entropy(points, 3, 0.3, p=3).evidence == "floating"

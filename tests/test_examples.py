@@ -43,7 +43,8 @@ def test_the_drafts_bad_step_is_found():
     assert "eq:fast" in line and (len(report.results), report.exit_code) == (4, 1)
 
 
-def test_the_papers_file_passes_under_pytest(tmp_path):
+def test_the_papers_file_passes_under_pytest(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", EXAMPLES / "test_paper.py"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0 and "7 passed, 1 xfailed" in run.stdout, run.stdout

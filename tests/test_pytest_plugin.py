@@ -63,7 +63,8 @@ def test_a_file_with_only_a_chain(run):
     run(text=text).assert_outcomes(passed=2, xfailed=1)
 
 
-def test_other_projects_pay_for_nothing(tmp_path):
+def test_other_projects_pay_for_nothing(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     (tmp_path / "test_other.py").write_text(
         "import sys\n"
         "def test_modules():\n"

@@ -64,6 +64,11 @@ def test_awkward_witnesses(claim, where):
     assert bc.check(claim, where).plot()._repr_png_().startswith(b"\x89PNG")
 
 
+def test_a_rate_is_drawn_along_its_escape():
+    _, ratio = bc.check("n^2 <~ n", "n >= 1").plot().axes
+    assert ratio.get_ylabel() == "left / right" and np.all(np.diff(ratio.lines[0].get_ydata()) > 0)
+
+
 def test_nothing_to_draw():
     with pytest.raises(bc.InputError, match="no witness"):
         bc.check("pi < 3").plot()

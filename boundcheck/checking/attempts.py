@@ -97,7 +97,7 @@ def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
     if finding.link is None:
         return verdict
     reason = f"The part {finding.link} fails." if len(claim.links) > 1 else ""
-    if claim.is_rate:
+    if finding.link.rate_pairs:
         reason += " No constant helps where one side is positive and its bound is not."
     # Printing the sides can take longer than judging them.
     report(verdict := replace(verdict, status=Status.REFUTED, reason=reason.strip()))

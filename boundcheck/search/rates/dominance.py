@@ -22,7 +22,7 @@ from .exponents import Unproved
 from .ledger import Ledger, share_of_steps
 from .logarithms import Scales
 from .numerics import guessed_constants
-from .orders import add_estimates, add_guesses
+from .orders import add_estimates, add_guesses, try_binomial_floor
 from .products import SUMS, Needs, Reader
 from .series import by_terms
 
@@ -228,6 +228,7 @@ class Dominance:
         return self._by_cases(domain, small, large, depth, relation)
 
     def follows(self, domain: Goal, relation: Relation) -> bool:
+        try_binomial_floor(self.ledger, domain, relation)
         return self.ledger.search(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
 
     def _after(self, domain: Goal, small: Term, large: Term, found: Bound, build: Callable[[Node], object]) -> Bound:

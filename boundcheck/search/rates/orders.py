@@ -5,20 +5,21 @@ Neither kind is trusted. Each is a lemma, which the general prover must prove if
 
 from __future__ import annotations
 
+import contextlib
 from fractions import Fraction
 from functools import cache, partial
 
 from flint import arb
 
-from ...kernel.atoms import exp, is_integer, log
+from ...kernel.atoms import binomial, exp, is_integer, log
 from ...kernel.goal import Goal
 from ...kernel.interval import fraction
-from ...terms import BINDERS, ONE, Claim, Term, read_claim, var
+from ...terms import BINDERS, ONE, CertificateError, Claim, Relation, Term, read_claim, var
 from ..proving.domain import range_bounds
 from ..proving.plan import is_evident
 from ..proving.samples import value_at
 from .comparisons import Cases, Comparisons
-from .ledger import Uses
+from .ledger import Ledger, Uses
 from .numerics import guessed_constants
 from .products import SUMS, Needs, Product
 
@@ -59,6 +60,15 @@ def add_guesses(known: Comparisons) -> None:
         if _is_hard(known, quantity) and not _add_estimates(known, quantity):
             with known.noting_needs():
                 _add_guess(known, quantity)
+
+
+def try_binomial_floor(ledger: Ledger, domain: Goal, relation: Relation) -> None:
+    """If the relation is binomial(x, k) >= 1, prove it in general, where no further condition distracts the prover."""
+    if relation.left.op == "binomial" and relation == (relation.left >= 1):
+        k = var("k")
+        general = Goal(binomial(_X, k) >= 1, (k >= 1, k <= _X), (), frozenset("xk"))
+        with contextlib.suppress(CertificateError):
+            ledger.lemma(domain, general, dict(zip("xk", relation.left.args, strict=True)))
 
 
 def _match(pattern: Term, term: Term, at: dict[str, Term]) -> bool:

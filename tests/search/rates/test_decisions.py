@@ -30,6 +30,7 @@ TRUE = [
     ("sum(1/i, i, 1, T) ~~ log(T)", "T integer, T >= 2"),
     ("sum(1/(h^2 + i^2), i, 1, N) <~ 1/h", "N integer, N >= 1, h > 0"),
     ("2^ceil(log2(T)) <~ T", "T >= 1"),
+    ("log(binomial(n, k)) <~ k*log(n)", "n integer, k integer, 1 <= k <= n, n >= 2"),
     ("factorial(n) <~ sqrt(n)*(n/e)^n", "n integer, n >= 1"),
     ("1 <~ log(n) <~ sqrt(n) <= n", "n >= 2"),
 ]

@@ -61,3 +61,8 @@ def test_a_verdict_up_to_logarithms_states_the_claim_that_its_certificate_proves
 def test_a_variable_may_be_called_e():
     assert bc.check("log(e) <~ e", "e real, e >= 1", budget=120).status == "proved"
     assert bc.check("e^2 <~ e", "e real, e >= 1", budget=120).to_dict()["escape"] == {"e": "t"}
+
+
+def test_a_plain_link_of_a_rate_fails_without_talk_of_constants():
+    verdict = bc.check("n <~ n^2 <= n", "n >= 1", budget=120)
+    assert (verdict.status, verdict.reason) == ("refuted", "The part n^2 <= n fails.")

@@ -11,8 +11,8 @@ from .engine import Engine
 from .plan import Node
 
 MOST_LINES, LONGEST_TERM, WIDEST = 14, 90, 240
-#: The kernel's own name for the index of a sum.
-_INDEX = re.compile(r"\bi_\b")
+#: The kernel's own names for the index of a sum, and for variables called as the constants are.
+_RENAMED = re.compile(r"\b(i|e|pi)_\b")
 
 
 class _Line(NamedTuple):
@@ -37,7 +37,7 @@ def explain(engine: Engine, goals: list[Goal]) -> tuple[str, ...]:
 
 
 def _clipped(text: str) -> str:
-    text = _INDEX.sub("i", text)
+    text = _RENAMED.sub(r"\1", text)
     return text if len(text) <= WIDEST else f"{text[: WIDEST // 2]} ... {text[-WIDEST // 2 :]}"
 
 

@@ -51,7 +51,9 @@ def series(goal: Goal) -> Iterator[Move]:
             end = find_limit(context, primitive, n.name, OO, -1)
         except NoLimit:
             return
-        for length in (0, 3, 60) if end not in (OO, -OO) else ():
+        # A head of many terms in a variable would have an enormous normal form.
+        lengths = (0, 1) if fold.args[2].variables else (0, 3, 60)
+        for length in lengths if end not in (OO, -OO) else ():
             upto = context.form(fold.args[2] + length).term
             yield Move(
                 0.2, partial(_bound_series, fold, apply("sum", *fold.args[:3], upto) + end - primitive.subs({n.name: upto}), upto)

@@ -23,6 +23,11 @@ from .variables import new_variable
 HEADS, SHIFTS = (0, 1, 2, 4, 10, 30, 60), (0, 1, Fraction(1, 2))
 
 
+def _heads(fold: Term) -> tuple[int, ...]:
+    """Numbers of terms to write out. Many terms with a parameter would have an enormous normal form."""
+    return HEADS[:4] if fold.args[0].variables - {fold.args[1].name} or fold.args[2].variables else HEADS
+
+
 def term_at(fold: Term, index: Term) -> Term:
     return fold.args[0].subs({fold.args[1].name: index})
 
@@ -100,7 +105,7 @@ def _ratio_test(goal: Goal, fold: Term) -> Iterator[Move]:
         isinstance(e, Form) or b.term.op == "gamma" for b, e in along.context.form(body).powers.items()
     ):
         return
-    for head in HEADS[:5]:
+    for head in _heads(fold)[:5]:
         after = goal.context.form(fold.args[2] + (head - 1)).term
         first, second = (term_at(fold, after + k) for k in (1, 2))
         tail = index_along(goal, fold, after + 1)[1]
@@ -126,7 +131,7 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
     op, primitive = polarity(goal, fold), antiderivative(along.context, term_at(fold, n), n.name)
     if not op or primitive is None:
         return
-    for head in HEADS:
+    for head in _heads(fold):
         after = goal.context.form(first + (head - 1)).term
         for shift in SHIFTS:
             here, before, start = (primitive.subs({n.name: at + shift}) for at in (n, n - 1, after))

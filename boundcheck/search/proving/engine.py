@@ -41,6 +41,7 @@ TACTICS: tuple[tuple[float, Tactic], ...] = (
     (0.015, structure.factors),
     (0.015, structure.hidden_signs),
     (0.025, bisecting.boxes),
+    (0.03, variables.sizes),
     (0.035, structure.kinks),
     (0.035, domain.punctures),
     (0.035, sides.both_sides),

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
+from ...kernel.atoms import absolute
 from ...kernel.context import Context
 from ...kernel.goal import Goal
 from ...terms import BINDERS, Relation, Term, fresh_name, var, variables_of
@@ -58,6 +59,15 @@ def namings(goal: Goal) -> Iterator[Move]:
                 cost = 0.045 + 0.03 * (len(gone) == 1) + 0.25 * bool(gone & tangled) + 0.2 * bool(term.variables - gone)
                 found.append(Move(cost + named.size / 1e5, partial(_change, whole, term, None, None)))
     yield from sorted(found, key=lambda move: move.cost)[:2]
+
+
+def sizes(goal: Goal) -> Iterator[Move]:
+    """A variable that occurs only as abs(x) needs no cases."""
+    gap, u = goal.conclusion.gap, new_variable(goal)
+    for name in sorted(gap.variables - variables_of(goal.hypotheses) - goal.integers):
+        if name not in gap.replace({absolute(var(name)): u}).variables:
+            yield Move(0.03, partial(_change, gap, absolute(var(name)), None, None), final=True)
+            return
 
 
 def _functions(term: Term) -> int:
@@ -135,11 +145,12 @@ def scalings(goal: Goal) -> Iterator[Move]:
         for group in itertools.combinations(names, size):
             if not _seems_homogeneous(goal, group):
                 continue
-            for unit in (name for name in reversed(group) if is_evident(goal, var(name) > 0)):
-                scaled = gap.subs({name: var(name) * var(unit) for name in group if name != unit})
-                if unit not in core_of(context, scaled, weak=True).form.term.variables:
+            for unit in (y for name in reversed(group) for y in (var(name), -var(name)) if is_evident(goal, y > 0)):
+                others = [name for name in group if name not in unit.variables]
+                scaled = gap.subs({name: var(name) * unit for name in others})
+                if not unit.variables & core_of(context, scaled, weak=True).form.term.variables:
                     clean = not _breaks_hypotheses(goal, group)
-                    yield Move(0.052 if clean else 0.35, partial(_scale, unit, [name for name in group if name != unit]), clean)
+                    yield Move(0.052 if clean else 0.35, partial(_scale, unit, others), final=clean)
                     return
             if not any(is_evident(goal, var(name).ne(0)) for name in group):
                 x = var(group[-1])
@@ -164,8 +175,7 @@ def _seems_homogeneous(goal: Goal, group: tuple[str, ...]) -> bool:
     return checked >= 3
 
 
-def _scale(unit: str, names: list[str], node: Node) -> None:
-    y = var(unit)
+def _scale(y: Term, names: list[str], node: Node) -> None:
     node.saying(f"By homogeneity, measure {', '.join(names)} in units of {y}.")
     for name in names:
         u = new_variable(node.goal)

@@ -155,7 +155,7 @@ def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance:
             good, holding = (good, holding) if has_failed(holding) else (form, at_form)
     point = None
     if good is form and holding.status == Status.PROVED:
-        point = session.work("sharpness:sharp_point", claim, name, form, found.point, share=0.3)
+        point = session.work("sharpness:sharp_point", claim, name, form, sign, found.point, share=0.3)
     status = Status.UNKNOWN if failing is None else Status.PROVED if is_established(holding) and is_beyond else Status.TESTED
     return replace(
         answer,

@@ -47,11 +47,11 @@ def linear_parts(claim: Claim, name: str) -> tuple[Term, Term] | None:
     return tidy(link.gap.subs({name: 0})), slope
 
 
-def sharp_point(claim: Claim, name: str, form: Term, near: dict[str, Term], seconds: float) -> dict[str, Term] | None:
-    """A point close to `near`, maybe infinite, that shows that nothing better than `form` works.
+def sharp_point(claim: Claim, name: str, form: Term, sign: int, near: dict[str, Term], seconds: float) -> dict[str, Term] | None:
+    """A point close to `near`, maybe infinite, that shows that nothing above `form` works (below, if `sign` is -1).
 
-    On a path to the point the sides are equal at one value of the constant, and they part strictly as it moves on. If that value
-    tends to `form`, every better constant fails somewhere on the path. The kernel confirms each of these things.
+    On a path to the point the sides are equal at one value of the constant, and the gap falls strictly as it gets better. If
+    that value tends to `form`, every better constant fails somewhere on the path. The kernel confirms each of these things.
     """
     link, slope, parts = _link_with(claim, name), gap_slope(claim, name), linear_parts(claim, name)
     if link is None or slope is None or len(near) > _MOST_VARIABLES:
@@ -69,7 +69,7 @@ def sharp_point(claim: Claim, name: str, form: Term, near: dict[str, Term], seco
 
         if not all(shows(condition.subs(path)) for condition in claim.domain.conditions if condition not in own):
             return False
-        if not (shows(slope.subs(path) > 0) or shows(slope.subs(path) < 0)):
+        if not shows(sign * slope.subs(path) < 0):
             return False
         if not parts and not shows(link.left.eq(link.right).subs({**path, name: needed})):
             return False

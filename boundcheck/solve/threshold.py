@@ -132,7 +132,9 @@ def _never(session: Session, answer: Threshold, last: Piece) -> tuple[Threshold,
     if last.kind != "fails":
         return replace(answer, reason=f"The claim could not be evaluated, or has no value, for {last.text(name)}."), None
     opposite: Relation = claim.links[last.link].negated()
-    tail = session.check(restricted(Claim.of(opposite, claim.domain), *last.conditions(name)[: int(last.low is not -OO)]))
+    # The scan may have missed points of the domain beyond its last piece, so the check does not stop at that piece's end.
+    failing = Claim.of(opposite, claim.domain)
+    tail = session.check(failing if last.low is -OO else _from(failing, name, last.low))
     if has_failed(tail) and tail.point:
         return replace(answer, reason=f"It holds at {name} = {tail.point[name]}, but no threshold was found."), tail.point[name]
     if tail.status == Status.PROVED:

@@ -70,3 +70,10 @@ def test_ill_posed_questions_are_refused(constant, claim, where, options, messag
 def test_without_time_nothing_is_claimed():
     answer = best("c", "1 - cos(x) <= c*x", "0 <= x <= 4", budget=0.001)
     assert (answer.status, answer.out_of_time, answer.low) == ("unknown", True, None)
+
+
+def test_a_path_on_which_a_better_constant_helps_does_not_make_a_closed_form_best():
+    # The largest c is 1e-20. To the left of 0 the claim is tight at c = 0 too, but there it fails for smaller c.
+    answer = best("c", "c*x <= 1e-20*max(x, 0) + x^2", "c >= 0, -1 <= x <= 1", budget=60)
+    assert answer.low <= sympy.Rational(1, 10**20) <= answer.high
+    assert answer.closed_form in (None, sympy.Rational(1, 10**20))

@@ -63,3 +63,9 @@ def test_there_may_be_none(claim, where, status):
 def test_ill_posed_questions_are_refused(claim, where, at, message):
     with pytest.raises(InputError, match=message):
         smallest("n", claim, where, at=at, budget=60)
+
+
+def test_a_sparse_domain_does_not_end_at_the_last_point_that_was_seen():
+    # The integers come arbitrarily near the multiples of pi, so the domain goes on after n = 3, and there the claim holds.
+    assert smallest("n", "n >= 4", "n >= 1, sin(n - 3)^2 <= 1e-24", budget=3).status != "refuted"
+    assert smallest("n", "n >= 4", "3 <= n <= 3", budget=60).status == "refuted"

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from ...kernel.atoms import exp, log
 from ...kernel.interval import precision
-from ...terms import Claim, Term, variables_of
+from ...terms import Claim, Term, read_term, variables_of
 from ..proving import Attempt
 from ..proving.engine import Engine
 from .dominance import Strength
 from .numerics import has_sums
-from .polylog import overall, relaxed
+from .polylog import outgrows_every_log, overall, relaxed
 from .question import Question, Round
 
 ROUNDS = (
@@ -75,14 +75,22 @@ class RateSearch:
         named = [size for name in sizes if name in logged for size in sizes[name] if not size.args or size.args[-1] in written]
         few = overall(named, self.claim)
         if any(map(has_sums, self.claim.sides)):  # A sum cannot be followed far enough to tell a logarithm from a small power.
-            return self._with_logs([few, every], plan, deadline) or self._beyond_logs(every, plan, deadline)
-        return self._beyond_logs(every, plan, deadline) or self._with_logs([few, every], plan, deadline)
+            return self._with_logs([few, every], plan, deadline) or self._beyond_logs(sizes, every, plan, deadline)
+        return self._beyond_logs(sizes, every, plan, deadline) or self._with_logs([few, every], plan, deadline)
 
-    def _beyond_logs(self, size: Term, plan: Round, deadline: float) -> Attempt | None:
+    def _beyond_logs(self, sizes: dict[str, list[Term]], size: Term, plan: Round, deadline: float) -> Attempt | None:
         """An escape that outgrows every power of log(size). The slowest factor that shows this is the first to be explored."""
         slowest = self._relaxed(exp(log(size) ** Fraction(1, 4)), 1, plan.path_steps, deadline)
         plainer = (self._relaxed(size, power, 0, deadline) for power in (SMALL_POWERS if slowest.rises else ()))
-        return next(filter(None, (question.refute(plan, deadline) for question in itertools.chain(plainer, [slowest]))), None)
+        # An integer cannot come near an end without reaching it.
+        real = {name: own for name, own in sizes.items() if name not in self.claim.domain.integers}
+        for question in itertools.chain(plainer, [slowest]):
+            found = question.refute(plan, deadline)
+            if found is None or found.escape is None or found.certificate is None:
+                continue
+            if outgrows_every_log(found.escape, read_term(found.certificate["growth"]), real, size):
+                return found
+        return None
 
     def _with_logs(self, sizes: list[Term], plan: Round, deadline: float) -> Attempt | None:
         """A proof with one of the least powers of log(size) that no path speaks against."""

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...kernel.atoms import absolute, exp
+from ...kernel.atoms import absolute, exp, log
 from ...kernel.goal import Goal
-from ...terms import ONE, RATES, ZERO, Claim, E, Term, var
+from ...kernel.values import limit, simplify
+from ...terms import ONE, OO, RATES, ZERO, Claim, Domain, E, Term, var
 from ..proving.domain import range_bounds
 from ..proving.plan import is_evident
 from ..proving.samples import explicit_bounds
@@ -24,15 +25,41 @@ def sizes(domain: Goal, name: str) -> list[Term]:
     found = [] if span.is_finite else [x if is_evident(domain, x >= 0) else absolute(x)]
     stated = [bound for bound in explicit_bounds(domain.hypotheses, name) if not bound.right.variables]
     for side in "><":
-        for bound in [b for b in (*stated, *range_bounds(domain, x, x)) if b.op[0] == side][:1]:
+        for bound in (b for b in (*stated, *range_bounds(domain, x, x)) if b.op[0] == side):
             distance = (x if bound.right is ZERO else x - bound.right) if side == ">" else bound.right - x
             if is_evident(domain, distance > 0) and not domain.context.enclose(distance).lo > 1e-30:
                 found.append(1 / distance)
+                break
     return found
 
 
 def overall(parts: list[Term], claim: Claim) -> Term:
     return total([exp(1) if "e" in claim.variables else E, *parts])
+
+
+def outgrows_every_log(path: dict[str, Term], growth: Term, known: dict[str, list[Term]], size: Term) -> bool:
+    """Whether an escape from a factor in M = `size` is also one from the logarithms of any size that M lacks.
+
+    `known` has the sizes that were found for each real variable. Conditions such as 1/x >= 2 only imply an end, so a variable
+    that tends to some c with none of its sizes growing may have 1/|x - c| as a further one. That does no harm if its logarithm
+    stays below a power of log(M), or below every power of `growth`, which the escape has to spare.
+    """
+    late = Domain((var("t") > 10**100,))
+
+    def at_last(term: Term) -> Term | None:
+        return limit(simplify(term, late), "t", OO)
+
+    for name, own in known.items():
+        if not simplify(path[name], late).variables or any(at_last(1 / part.subs(path)) is ZERO for part in own):
+            continue
+        end = at_last(path[name])
+        if end is None or end in (OO, -OO):
+            return False
+        nearness = simplify(log(1 / absolute(path[name] - end)), late)
+        shares = nearness / log(size.subs(path)) ** 2, log(nearness) / log(growth)
+        if not any(at_last(share) is ZERO for share in shares):
+            return False
+    return True
 
 
 def relaxed(claim: Claim, base: Term, power: Fraction | int) -> Claim:

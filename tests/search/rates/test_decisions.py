@@ -145,6 +145,7 @@ def test_a_proof_does_not_survive_a_wider_domain():
         ("n*log(n) ~~ n", "n >= 2", "n/log(e + n) <~ n*log(n) <~ n*log(e + n)"),
         ("d*log(1/delta) <~ d", "d >= 1, 0 < delta < 1", "d*log(1/delta) <~ d*log(e + 1/delta)"),
         ("log(n) <~ n", "n >= 1", "log(n) <~ n"),
+        ("log(1/(x - 1)) <~ 1", "x > 0, x > 1, x <= 2", "log(1/(x - 1)) <~ log(e + 1/(x - 1))"),
     ],
 )
 def test_ignoring_logarithms_states_the_factor_that_was_allowed(text, where, stated):
@@ -157,6 +158,12 @@ def test_ignoring_logarithms_refutes_only_by_a_factor_that_outgrows_them():
     attempt = decide(read_claim("n^0.55 <~ sqrt(n)", "n >= 1"), ignore_logs=True)
     assert (attempt.status, attempt.certificate["claim"]) == ("refuted", "n^0.55 <~ sqrt(n)*(e + n)^0.01")
     assert decide(read_claim("log(n)^150 <~ 1", "n >= 1"), levels=1, ignore_logs=True).status != "refuted"
+
+
+@pytest.mark.parametrize(("small", "where"), [("x", "1/x >= 2"), ("x", "exp(x) > 1, x < 1/2"), ("abs(x)", "-1 < x < 1, x != 0")])
+def test_a_logarithm_is_no_escape_at_an_end_that_the_conditions_only_imply(small, where):
+    assert decide(read_claim(f"log(1/{small}) <~ 1", where), levels=1, ignore_logs=True).status != "refuted"
+    assert decide(read_claim(f"1/{small} <~ 1", where), ignore_logs=True).status == "refuted"
 
 
 def test_an_empty_domain_is_vacuous():

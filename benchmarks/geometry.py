@@ -12,7 +12,6 @@ import importlib.util
 import itertools
 import os
 import sys
-import time
 import tracemalloc
 from collections.abc import Callable
 from typing import Any
@@ -20,20 +19,11 @@ from typing import Any
 import clarabel
 import numpy as np
 from scipy import sparse
+from timing import timed
 
 from boundcheck import geometry
 
 MAX_MEGABYTES = 500
-
-
-def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[Any, float]:
-    """The result, and the least CPU time, which leaves out loading and compiling."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return result, min(times)
 
 
 def report(name: str, work: Callable[[], Any], baseline: float, target: float, is_right: Callable[[Any], bool]) -> bool:

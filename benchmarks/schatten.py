@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import itertools
 import sys
-import time
 import tracemalloc
-from collections.abc import Callable
 
 import numpy as np
+from timing import timed
 
 from boundcheck.schatten import rank_one_sum_norm
 
@@ -22,16 +21,6 @@ TARGET = 15
 def naive(v: np.ndarray, w: np.ndarray) -> float:
     sums = ((v.T * signs) @ w for signs in itertools.product((1.0, -1.0), repeat=len(v)))
     return float(np.mean([np.linalg.norm(np.linalg.svd(total, compute_uv=False), Q) for total in sums]))
-
-
-def timed(work: Callable[[], float], repeats: int) -> tuple[float, float]:
-    """The result, and the least CPU time."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return result, min(times)
 
 
 def main() -> int:

@@ -43,10 +43,6 @@ class Digest:
         )
 
     @property
-    def verdict_text(self) -> str:
-        return f"{self.status} ({self.evidence})"
-
-    @property
     def tightness_text(self) -> str:
         return "" if self.tightness is None else ratio_text(self.tightness)
 

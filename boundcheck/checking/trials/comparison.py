@@ -14,6 +14,7 @@ from flint import arb
 
 from ...kernel.values import enclose_value, sign_of, undefined_part
 from ...reading import read_value
+from ...reading.data import nearest_float
 from ...results import Evidence, Measurement, weakest
 from ...terms import OO, InputError, Term, num
 
@@ -128,13 +129,8 @@ def _ball(term: Term) -> arb:
 
 
 def _as_float(term: Term) -> float:
-    if term in (OO, -OO):
-        return math.inf if term is OO else -math.inf
-    if term.op == "num":
-        try:
-            return float(term.value)
-        except OverflowError:
-            return math.inf if term.value > 0 else -math.inf
+    if term.op == "num" or term in (OO, -OO):
+        return nearest_float(term)
     interval = enclose_value(term)
     low, high = float(interval.lo), float(interval.hi)
     if low <= 0 <= high and sign_of(term) == 0:

@@ -63,9 +63,14 @@ class Peer:
         self.pipe.send((claim, seconds))
         if self.pipe.poll(seconds + GRACE * (self.tool != "sympy")):
             return self.pipe.recv(), time.perf_counter() - start
-        self.process.kill()
-        self.process = None
+        self.stop()
         return "open", seconds
+
+    def stop(self) -> None:
+        if self.process is not None:
+            self.process.kill()
+            self.process.join()
+            self.process = None
 
 
 def run(tool: str, rows: list[dict], budget: float, show: bool) -> None:
@@ -86,6 +91,7 @@ def run(tool: str, rows: list[dict], budget: float, show: bool) -> None:
         times += [seconds] if outcome in ("proved", "refuted") else []
         if show and (outcome == "wrong" or (outcome == "open" and tool == "boundcheck")):
             print(f"  {tool} {outcome}: {claim}", file=sys.stderr)
+    peer.stop()
     median = f"{statistics.median(times):.3f} s" if times else "-"
     print(f"| {tool} | {count['proved']} | {count['refuted']} | {count['wrong']} | {count['open']} | {median} |", flush=True)
     if certificates:

@@ -1,9 +1,10 @@
-"""Dichotomy counts, signed sums and one large margin, each against the plain way to compute it, in CPU time.
+"""Dichotomy counts, signed sums and one large margin, each against the plain way to compute it.
 
 OMP_NUM_THREADS=1 python benchmarks/geometry.py
 
 The naive loops would take minutes, so they are timed on a random part of their work and scaled up. The last
-comparison needs scikit-learn. The exit code is 1 if a target is missed or an answer differs.
+comparison needs scikit-learn. The numba path uses every core; NUMBA_NUM_THREADS=1 times it on one.
+The exit code is 1 if a target is missed or an answer differs.
 """
 
 from __future__ import annotations
@@ -51,10 +52,12 @@ def margin_by_clarabel(gram: np.ndarray, labels: np.ndarray) -> float:
     return max(solved.obj_val, 0) ** 0.5 / 2
 
 
-def dichotomies(rng: np.random.Generator) -> list[bool]:
-    points = rng.standard_normal((22, 10))
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
-    gram, tried = points @ points.T, rng.choice([-1, 1], (500, 22))
+def dichotomies(rngs: list[np.random.Generator]) -> list[bool]:
+    """The time goes with the count, which varies twofold between draws, so the draw with the median count is timed."""
+    draws = [rng.standard_normal((22, 10)) for rng in rngs]
+    draws = [points / np.linalg.norm(points, axis=1, keepdims=True) for points in draws]
+    points = sorted(draws, key=lambda points: geometry.count_dichotomies(points, 0.1).value)[len(draws) // 2]
+    gram, tried = points @ points.T, rngs[0].choice([-1, 1], (500, 22))
     # The baseline too may fix one label.
     baseline = timed(lambda: [margin_by_clarabel(gram, labels) for labels in tried], 3)[1] / len(tried) * 2**21
     few = [np.array([1, *rest]) for rest in itertools.product((1, -1), repeat=11)][1:]
@@ -105,7 +108,7 @@ def large_margin(rng: np.random.Generator, gap: float) -> bool:
 
 def main() -> int:
     print(f"{'':<36}{'baseline':>11}{'boundcheck':>12}{'ratio':>13}{'target':>9}{'arrays':>9}")
-    results = dichotomies(np.random.default_rng(0)) + signed_sums(np.random.default_rng(0))
+    results = dichotomies([np.random.default_rng(seed) for seed in range(5)]) + signed_sums(np.random.default_rng(0))
     if importlib.util.find_spec("sklearn"):
         results += [large_margin(np.random.default_rng(0), gap) for gap in (0.1, 1, 5)]
     else:

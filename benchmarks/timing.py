@@ -8,10 +8,10 @@ from typing import Any
 
 
 def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[Any, float]:
-    """The result, and the least CPU time, which leaves out loading and compiling."""
+    """The result, and the least wall time, which leaves out loading and compiling."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
+        start = time.perf_counter()
         result = work()
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return result, min(times)

@@ -27,4 +27,4 @@ def compiled() -> Callable[..., np.ndarray] | None:
     except ImportError:
         return None
     # With NUMBA_DISABLE_JIT it would be a slow loop in Python.
-    return tuned.settle_euclidean if hasattr(tuned.settle_euclidean, "py_func") else None
+    return tuned.settle_in_threads if hasattr(tuned.settle_euclidean, "py_func") else None

@@ -6,6 +6,7 @@ Every loop runs over a whole padded row and has no branch, so that the compiler 
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numba
@@ -17,6 +18,8 @@ _PADDING = 8
 #: A search for the least entry takes the least of integer keys: a float's bits, with its index in the last ten.
 _INDEX = 1023
 _HIDDEN = 1e200
+#: Fewer rows than this do not repay a thread.
+_ROWS_A_THREAD = 1500
 
 
 def _compiled(function: Callable[..., Any]) -> Any:
@@ -31,6 +34,18 @@ def _compiled(function: Callable[..., Any]) -> Any:
 def _key(positive: float, index: int) -> int:
     """Positive floats are ordered as their bits are."""
     return np.float64(positive).view(np.int64) & ~_INDEX | index  # type: ignore[return-value]
+
+
+def settle_in_threads(gram: np.ndarray, labels: np.ndarray, weights: np.ndarray, *limits: Any) -> np.ndarray:
+    """Rows are independent, so the outcomes are the same for any number of threads. NUMBA_NUM_THREADS caps it."""
+    threads = min(numba.config.NUMBA_NUM_THREADS, len(labels) // _ROWS_A_THREAD)  # type: ignore[attr-defined]
+    if threads < 2:
+        return settle_euclidean(gram, labels, weights, *limits)
+    # Threads of our own, which end with the call: numba's pool does not survive a fork.
+    first, *others = zip(np.array_split(labels, threads), np.array_split(weights, threads), strict=True)
+    with ThreadPoolExecutor(threads - 1) as pool:
+        later = [pool.submit(settle_euclidean, gram, *part, *limits) for part in others]
+        return np.concatenate([settle_euclidean(gram, *first, *limits), *(part.result() for part in later)])
 
 
 @_compiled

@@ -177,3 +177,17 @@ def test_a_count_that_rests_on_float_powers_is_not_called_rigorous():
     points = [[0, 0], [1, 0], [0, 1], [2, 3]]
     assert [g.count_dichotomies(points, 0.3, p).evidence for p in (1, 1.5, 2)] == ["rigorous", "floating", "rigorous"]
     assert g.annealed_entropy(points, 3, 0.3, p=3).evidence == "floating"
+
+
+def test_threads_change_no_outcome(monkeypatch):
+    numba = pytest.importorskip("numba")
+    from boundcheck.geometry import tuned
+
+    points = np.random.default_rng(3).standard_normal((15, 6))
+    monkeypatch.setenv("BOUNDCHECK_NUMBA", "0")
+    expected = count(points, 0.05)
+    monkeypatch.delenv("BOUNDCHECK_NUMBA")
+    monkeypatch.setattr(tuned, "_ROWS_A_THREAD", 50)
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 3)
+    speed.compiled()
+    assert count(points, 0.05) == expected

@@ -14,8 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from boundcheck.reading.document import read_document
 from timing import timed
+
+from boundcheck.reading.document import read_document
 
 BOUNDCHECK = ["-m", "boundcheck"]
 DISPLAY = r"""% boundcheck: where x > 0, n \ge @

@@ -115,7 +115,8 @@ def _break_in(line: str, width: int) -> int:
     if 0 < (conditions := line.find("   where ")) <= width:
         return conditions
     formula = line.partition("   where ")[0]
-    if (relation := _ONE_RELATION.fullmatch(formula)) and relation.end(1) <= width and len(formula) - relation.end(1) <= width:
+    relation = None if formula.endswith(".") else _ONE_RELATION.fullmatch(formula)  # A sentence breaks like any other.
+    if relation and relation.end(1) <= width and len(formula) - relation.end(1) <= width:
         return relation.end(1)
 
     def awkwardness(at: int) -> tuple[int, ...]:

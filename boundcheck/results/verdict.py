@@ -138,7 +138,9 @@ class Verdict:
     def _lines(self) -> list[str]:
         proof = list(self.proof)
         if len(proof) > PRINTED_PROOF_LINES:
-            proof[1:] = [f"The other {len(proof) - 1} lines of the proof: explain(), or --explain."]
+            # A line that only opens a case says nothing by itself.
+            opening = [] if proof[0].endswith(":") else proof[:1]
+            proof = [*opening, f"All {len(proof)} lines of the proof: explain(), or --explain."]
         return [*self._findings(), *proof, *self._remarks()]
 
     def _findings(self) -> list[str]:

@@ -197,7 +197,7 @@ def emptiness(goal: Goal) -> Iterator[Move]:
 
 
 def _contradict(opposite: Goal, node: Node) -> None:
-    proof, rest = node.saying(f"No point meets the conditions, since the others give {opposite.conclusion}.").apply(
+    proof, rest = node.saying(f"{opposite.conclusion.negated()} fails wherever the other conditions hold.").apply(
         "cut", lemma=opposite.conclusion
     )
     proof.keeping(list(opposite.hypotheses), [])

@@ -62,7 +62,7 @@ def rademacher_moment(
     if samples is None and _can_enumerate(numbers.floats.shape, exponent, degree):
         return _exactly(numbers, exponent, degree) or _in_floats(numbers.floats, exponent, degree)
     unit, scale = _scaled(numbers.floats, exponent.value, degree)
-    draw = partial(_random_moments, unit, exponent.value, nearest_float(degree))
+    draw = partial(_random_moments, _on_a_grid(unit), exponent.value, nearest_float(degree))
     batch = max(1, min(5000, 10**6 // sum(unit.shape)))
     values = run_batches(draw, _DEFAULT_SAMPLES if samples is None else samples, batch, seed, executor)
     return sampled_mean(np.concatenate(values) * scale, 0, scale * (1 + 1e-9), error_probability)
@@ -180,6 +180,12 @@ def _in_floats(vectors: np.ndarray, p: Exponent, degree: Term) -> Measurement:
     root = max(power, 1)
     low, high = (max(0.0, mean ** (1 / root) + sign * error ** (power / root)) ** root for sign in (-1, 1))
     return Measurement(mean * scale, low * scale, high * scale, Evidence.FLOATING, method="all signs, in floats")
+
+
+def _on_a_grid(unit: np.ndarray) -> np.ndarray:
+    """Rounded so that every signed sum of rows is exact. Else its last digits would depend on how many threads BLAS has."""
+    step = 2.0 ** (math.frexp(float(np.abs(unit).sum(axis=0).max()))[1] - 52)
+    return np.trunc(unit / step) * step
 
 
 def _random_moments(unit: np.ndarray, p: float, power: float, rng: np.random.Generator, count: int) -> np.ndarray:

@@ -94,7 +94,9 @@ def test_ranges_fail_no_more_often_than_they_say():
     assert 0.49 < low < 0.5 < high < 0.51
 
 
-def test_any_executor_gives_the_same_result():
+def test_any_executor_gives_the_same_result(monkeypatch):
+    # The new processes then differ from this one, as a cluster's workers do.
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     sampler, vectors = g.sparse_sampler(1, 1.5, 6), np.random.default_rng(0).standard_normal((60, 2))
 
     def results(executor):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import html
 from typing import TYPE_CHECKING
 
+from ..results.text import printable
+
 if TYPE_CHECKING:
     from .bound import Bound
 
@@ -16,7 +18,7 @@ def as_text(bound: Bound) -> str:
     statement = f"{bound.quantity or 'the quantity'} {bound.relation} {bound.formula}"
     body = [statement, *([f"where {bound.where}"] if bound.where else []), *_remarks(bound)]
     lines = [_title(bound), *(f"  {line}" for line in body)]
-    return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def as_latex(bound: Bound) -> str:

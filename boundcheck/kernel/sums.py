@@ -38,7 +38,7 @@ def _inside(goal: Goal, first: Term, last: Term) -> tuple[Term, Goal]:
     return index, replace(goal, integers=goal.integers | {index.name}).given(*ends)
 
 
-def _term_at(fold: Term, index: Term) -> Term:
+def term_at(fold: Term, index: Term) -> Term:
     return fold.args[0].subs({fold.args[1].name: index})
 
 
@@ -61,8 +61,8 @@ def termwise(goal: Goal) -> Goals:
     if goal.conclusion.op != "<=" or small.op not in BINDERS or not alike or OO in small.args:
         raise CertificateError(f"{goal.conclusion} does not compare two finite sums or products over one range")
     index, inside = _inside(goal, *small.args[2:])
-    term = _term_at(small, index)
-    return inside.asking(term <= _term_at(large, index)), *[inside.asking(term >= 0)] * (small.op == "prod")
+    term = term_at(small, index)
+    return inside.asking(term <= term_at(large, index)), *[inside.asking(term >= 0)] * (small.op == "prod")
 
 
 def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
@@ -78,7 +78,7 @@ def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
     if end in (OO, -OO):
         raise CertificateError(f"{primitive} has no finite limit")
     here, before, start = (primitive.subs({index.name: at}) for at in (j, j - 1, series.args[2] - 1))
-    return inside.asking(_term_at(series, j).eq(here - before)), goal.knowing(series.eq(end - start))
+    return inside.asking(term_at(series, j).eq(here - before)), goal.knowing(series.eq(end - start))
 
 
 def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
@@ -92,7 +92,7 @@ def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
     index, inside = _inside(goal, series.args[2], OO)
     partial, head = (apply("sum", *series.args[:3], last) for last in (index, upto))
     return (
-        inside.asking(_term_at(series, index) >= 0),
+        inside.asking(term_at(series, index) >= 0),
         inside.asking(partial <= bound),
         goal.knowing(head <= series, series <= bound),
     )

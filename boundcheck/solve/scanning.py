@@ -15,8 +15,9 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from ..kernel.witness import examine
+from ..search.rationals import simplest_between
 from ..search.refuting.balls import MAX_BITS, TooHard, Undefined, fraction, magnitude, rational
-from ..search.refuting.exact import decimal_exponent, neatest, roundings, simplest_between
+from ..search.refuting.exact import decimal_exponent, neatest, roundings
 from ..search.refuting.problem import Coordinate, Problem, State, working_bits
 from ..search.refuting.recognising import closed_forms
 from ..search.refuting.sampling import Sampler

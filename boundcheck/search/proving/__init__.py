@@ -1,5 +1,5 @@
 """Proof search. Every move is spelt out in kernel rules, and a proof counts only once the kernel has replayed it."""
 
-from .attempt import LEVELS, Attempt, ProofSearch, levels_within
+from .attempt import Attempt, ProofSearch, levels_within
 
-__all__ = ["LEVELS", "Attempt", "ProofSearch", "levels_within"]
+__all__ = ["Attempt", "ProofSearch", "levels_within"]

@@ -19,7 +19,6 @@ from .samples import samples_of
 
 #: The steps that each level adds.
 STEPS = (100, 700, 2200, 2500, 6000, 12_000, 30_000, 100_000)
-LEVELS = len(STEPS)
 #: Few enough that the steps run out before the time does, on an ordinary machine.
 STEPS_A_SECOND = 620
 ALLOWANCES = (0.7, 1.1, 1.5, 1.9, 2.3, 2.8, 3.3, 4, 5, 6)
@@ -44,7 +43,7 @@ class Attempt:
 class ProofSearch:
     """`fields` are further entries of the certificate, such as a rate's constant or escape."""
 
-    def __init__(self, claim: Claim, seed: int = 0, fields: dict[str, Any] | None = None, engine: Engine | None = None) -> None:
+    def __init__(self, claim: Claim, fields: dict[str, Any] | None = None, engine: Engine | None = None) -> None:
         self.head = {"format": FORMAT, "kind": "proof", "status": "proved", **claim.to_dict(), **(fields or {})}
         self.engine = engine or Engine()
         self.round = 0

@@ -11,10 +11,11 @@ from ...kernel.goal import Goal
 from ...kernel.interval import fraction
 from ...kernel.signs import NOUGHT, POSITIVE
 from ...terms import OO, Term, num, var
+from ..rationals import simplest_between
 from .bisecting import open_ends
 from .plan import Move, Node
 from .samples import samples_of, sign, value_at
-from .shape import difficulty, is_inequality, is_strict, simplest_between
+from .shape import difficulty, is_inequality, is_strict
 from .sliding import View, end_value, ends, price_of, views
 from .structure import cases_on
 

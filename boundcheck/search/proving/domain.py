@@ -12,10 +12,11 @@ from ...kernel.goal import Goal
 from ...kernel.interval import fraction
 from ...kernel.replay import CONTRADICTION
 from ...terms import Relation, Term, num, var, variables_of
+from ..rationals import simplest_between
 from .plan import Move, Node, domain_cases, is_evident
 from .polynomial import by_algebra
 from .samples import explicit_bounds, samples_of
-from .shape import by_variable, core_of, is_inequality, is_strict, like, simplest_between
+from .shape import by_variable, core_of, is_inequality, is_strict, like
 from .solving import solve
 
 
@@ -39,7 +40,7 @@ def equalities(goal: Goal) -> Iterator[Move]:
         (loses_integer, *_), x, value = min(options, key=lambda option: option[0])
         if loses_integer and value.args and value in goal.conclusion.gap.subterms():
             x, value = value, x
-        yield Move(0, lambda node: node.saying(f"Put {x} = {value}.").then("substitute", old=x, new=value), final=True)
+        yield Move(0, lambda node: node.saying(f"Put {x} = {value}.").then("substitute", old=x, new=value))
 
 
 def range_bounds(goal: Goal, term: Term, x: Term) -> list[Relation]:
@@ -133,7 +134,7 @@ def tidy(goal: Goal) -> Iterator[Move]:
         or len(known) < len(goal.known)
         or not goal.integers <= alive
     ):
-        yield Move(0, partial(_restate, wanted, known), final=True)
+        yield Move(0, partial(_restate, wanted, known))
 
 
 def _restate(wanted: list[Relation], known: list[Relation], node: Node) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from ...kernel.forms import as_form
 from ...kernel.goal import Goal
 from ...kernel.series import NoLimit, find_limit
+from ...kernel.sums import term_at
 from ...terms import ONE, OO, Term, apply
 from .plan import Move, Node, is_evident
 from .primitives import antiderivative, antidifference
@@ -15,7 +16,7 @@ from .replacing import polarity
 from .shape import is_inequality
 from .solving import solve
 from .structure import cases_on
-from .sums import index_along, term_at
+from .sums import index_along
 from .variables import new_variable
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 
 from ...kernel.context import Context
@@ -23,6 +22,7 @@ from ...kernel.forms import (
     polynomial_term,
 )
 from ...kernel.goal import Goal
+from ...kernel.normal import summands
 from ...kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, raised, within
 from ...terms import ZERO, Relation, Term
 from .effort import spend
@@ -185,20 +185,13 @@ def ordered(left: Term, right: Term, direction: int, strict: bool) -> Relation:
     return Relation(left, (">" if direction > 0 else "<") + "=" * (not strict), right)
 
 
+def signed_summands(term: Term) -> list[Term]:
+    """The terms that add up to it, as it is written."""
+    return [part if sign > 0 else -part for sign, part in summands(term)]
+
+
 def total(terms: Iterable[Term]) -> Term:
     first, *rest = list(terms) or [ZERO]
     for term in rest:
         first = first - term.args[0] if term.op == "neg" else first + term
     return first
-
-
-def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
-    """The fraction with the least denominator in [lo, hi]."""
-    if lo <= 0 <= hi:
-        return Fraction(0)
-    if hi < 0:
-        return -simplest_between(-hi, -lo)
-    if math.ceil(lo) <= hi:
-        return Fraction(math.ceil(lo))
-    whole = math.floor(lo)
-    return whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))

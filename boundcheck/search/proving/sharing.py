@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...kernel.goal import Goal
-from ...kernel.normal import summands
 from ...kernel.signs import NOUGHT
 from ...terms import ONE, Term
 from .plan import Move, Node, is_evident
@@ -17,6 +16,7 @@ from .shape import (
     difficulty,
     is_inequality,
     is_strict,
+    signed_summands,
     total,
 )
 from .structure import to_core
@@ -30,7 +30,7 @@ def sharing(goal: Goal) -> Iterator[Move]:
         return
     context = goal.context
     core = core_of(context, goal.conclusion.gap, weak=not is_strict(goal.conclusion))
-    written = [part if sign > 0 else -part for sign, part in summands(goal.conclusion.gap)]
+    written = signed_summands(goal.conclusion.gap)
     multiplied = [monomial.scaled(c).term for monomial, c in core.parts.items()]
     here, found = difficulty(context, goal.conclusion.gap), []
     for terms, scale in ((written, ONE), (multiplied, core.scale.term)):

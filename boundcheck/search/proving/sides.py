@@ -10,7 +10,6 @@ from functools import partial
 from ...kernel.atoms import ATOMS, exp, log
 from ...kernel.forms import UNITY, Form, Polynomial, magnitude, polynomial_term
 from ...kernel.goal import Goal
-from ...kernel.normal import summands
 from ...terms import ONE, Term, num
 from .plan import Move, Node
 from .samples import samples_of
@@ -24,6 +23,7 @@ from .shape import (
     is_strict,
     is_transcendental,
     powers_in,
+    signed_summands,
     total,
 )
 from .structure import cases_on, normalised
@@ -32,7 +32,7 @@ from .structure import cases_on, normalised
 def two_sides(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
     """Ways to write the gap as scale*(large - small): as it stands, and multiplied out."""
     context, samples = goal.context, samples_of(goal)
-    signed = [part if sign > 0 else -part for sign, part in summands(goal.conclusion.gap)]
+    signed = signed_summands(goal.conclusion.gap)
     options = [(goal.conclusion.sides if goal.conclusion.op[0] == "<" else goal.conclusion.sides[::-1], ONE)]
     for direction in (1, -1):
         lone = [term for term in signed if samples.direction(term) == direction]

@@ -12,11 +12,11 @@ from ...kernel.forms import UNITY, Form, multiply, polynomial_term, power
 from ...kernel.goal import Goal
 from ...kernel.series import NoLimit, find_limit
 from ...kernel.signs import NEGATIVE, NOUGHT, POSITIVE
-from ...terms import ONE, OO, Relation, Term, num, var
+from ...terms import ONE, OO, Relation, Term, var
 from .effort import remembered, spend
 from .plan import Move, Node, is_evident
 from .samples import explicit_bounds, samples_of
-from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, select, signature, total
+from .shape import core_of, difficulty, grouped, is_inequality, is_strict, like, mentions, select, signature, total
 from .solving import isolate, solve
 from .structure import cases_on, normalised
 
@@ -90,11 +90,11 @@ def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
     found, unsigned, seen = (
         [(gap, ONE)],
         [],
-        {select(context.form(gap), lambda b, e: name in (b.term ** _as_term(e)).variables)[0]},
+        {select(context.form(gap), partial(mentions, name=name))[0]},
     )
     for divisor in dict.fromkeys([UNITY, *_divisors(goal, name, core.parts)]):
         quotient = multiply(core.form, power(divisor, -1))
-        key = select(quotient, lambda b, e: name in (b.term ** _as_term(e)).variables)[0]
+        key = select(quotient, partial(mentions, name=name))[0]
         signs = samples.signs(divisor.term)
         if key in seen or len(found) >= MOST_VIEWS:
             continue
@@ -114,10 +114,6 @@ def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
         return [View(name, term, scale, derivative(term, name)) for term, scale in found if name in term.variables], unsigned
     except NotDifferentiable:
         return [], []
-
-
-def _as_term(exponent: Form | Fraction | int) -> Term:
-    return exponent.term if isinstance(exponent, Form) else num(exponent)
 
 
 def ends(goal: Goal, name: str, side: int) -> list[End]:

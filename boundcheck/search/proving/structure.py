@@ -49,11 +49,11 @@ def simplification(goal: Goal) -> Iterator[Move]:
     gap, context = goal.conclusion.gap, goal.context
     core = core_of(context, gap, weak=goal.conclusion.op in ("<=", ">=", "=="))
     if core.form.term.variables < gap.variables or _binders(core.form.term) < _binders(gap):
-        yield Move(0, partial(to_core, core.term, core.scale.term), final=True)
+        yield Move(0, partial(to_core, core.term, core.scale.term))
     elif (opened := _without_decided_kinks(goal, gap)) is not gap:
-        yield Move(0, partial(to_core, opened, ONE), final=True)
+        yield Move(0, partial(to_core, opened, ONE))
     elif (tidied := context.form(gap).term).size * 1.5 < gap.size:
-        yield Move(0, partial(to_core, tidied, ONE), final=True)
+        yield Move(0, partial(to_core, tidied, ONE))
 
 
 def to_core(core: Term, scale: Term, node: Node) -> Node:

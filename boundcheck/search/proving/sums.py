@@ -9,6 +9,7 @@ from functools import partial
 from ...kernel.atoms import exp
 from ...kernel.forms import Form
 from ...kernel.goal import Goal
+from ...kernel.sums import term_at
 from ...terms import ONE, OO, ZERO, Relation, Term, apply
 from .binomials import binomial_sums
 from .inducting import folds, unfold
@@ -26,10 +27,6 @@ HEADS, SHIFTS = (0, 1, 2, 4, 10, 30, 60), (0, 1, Fraction(1, 2))
 def _heads(fold: Term) -> tuple[int, ...]:
     """Numbers of terms to write out. Many terms with a parameter would have an enormous normal form."""
     return HEADS[:4] if fold.args[0].variables - {fold.args[1].name} or fold.args[2].variables else HEADS
-
-
-def term_at(fold: Term, index: Term) -> Term:
-    return fold.args[0].subs({fold.args[1].name: index})
 
 
 def index_along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:

@@ -8,8 +8,9 @@ from fractions import Fraction
 from flint import arb, ctx, fmpz_mat
 
 from ...terms import ONE, PI, ZERO, E, Term, function, num, var
+from ..rationals import simplest_between
 from .balls import Evaluator, TooHard, Undefined, Unsure, fraction, magnitude
-from .exact import complexity, simplest_between, tidy
+from .exact import complexity, tidy
 from .solving import solve
 
 exp, log, sqrt, atan, lambertw = map(function, ("exp", "log", "sqrt", "atan", "lambertw"))

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from ...terms import Term, num, var
+from ..rationals import simplest_between
 from .balls import MAX_BITS, fraction, magnitude, rational
-from .exact import complexity, decimal_exponent, roundings, simplest_between
+from .exact import complexity, decimal_exponent, roundings
 from .problem import OFFSET, Coordinate, Problem, Sample
 from .recognising import closed_forms
 from .sampling import SIMPLE

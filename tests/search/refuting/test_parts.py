@@ -6,8 +6,8 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boundcheck.search.rationals import simplest_between
 from boundcheck.search.refuting.balls import fraction
-from boundcheck.search.refuting.exact import simplest_between
 from boundcheck.search.refuting.problem import Problem
 from boundcheck.search.refuting.recognising import closed_forms
 from boundcheck.search.refuting.solving import solve

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import timed
 
-from boundcheck.reading.document import read_document
+from boundcheck.reading.documents.document import read_document
 
 BOUNDCHECK = ["-m", "boundcheck"]
 DISPLAY = r"""% boundcheck: where x > 0, n \ge @

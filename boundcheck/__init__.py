@@ -12,19 +12,19 @@ from importlib import import_module
 TYPE_CHECKING = False  # typing itself takes longer to import than this whole package
 if TYPE_CHECKING:
     from . import geometry, papers, schatten, strategies
-    from .checking.blackbox import test
-    from .checking.chain import chain
+    from .checking.chaining import chain
     from .checking.check import check
-    from .checking.replay import replay
+    from .checking.replaying import replay
     from .entries.bound import Bound
     from .entries.lemma import Lemma
     from .papers import bound
+    from .questions import best, compare, holds_on, smallest
     from .reading import read
     from .report.sweeps import sweep
-    from .report.verifying import verify
+    from .report.verify import verify
     from .results import Measurement, Verdict
-    from .solve import best, compare, holds_on, smallest
     from .terms import CertificateError, InputError
+    from .testing.blackbox import test
 
 __version__ = "0.1.0"
 
@@ -41,18 +41,18 @@ _HOMES = {
     "Lemma": "entries.lemma",
     "Measurement": "results",
     "Verdict": "results",
-    "best": "solve",
+    "best": "questions",
     "bound": "papers",
-    "chain": "checking.chain",
+    "chain": "checking.chaining",
     "check": "checking.check",
-    "compare": "solve",
-    "holds_on": "solve",
+    "compare": "questions",
+    "holds_on": "questions",
     "read": "reading",
-    "replay": "checking.replay",
-    "smallest": "solve",
+    "replay": "checking.replaying",
+    "smallest": "questions",
     "sweep": "report.sweeps",
-    "test": "checking.blackbox",
-    "verify": "report.verifying",
+    "test": "testing.blackbox",
+    "verify": "report.verify",
 }
 
 if not TYPE_CHECKING:  # hidden from type checkers, which then flag a misspelt name

@@ -13,8 +13,8 @@ import pytest
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from .entries.outcome import Result
-    from .entries.plan import Plan, Task
+    from .entries.runs.outcome import Result
+    from .entries.runs.task_list import Plan, Task
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -38,11 +38,11 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Any:
 
 def _items(module: pytest.Module) -> list[ResultItem]:
     from .entries.lemma import Lemma
-    from .entries.plan import Plan
-    from .entries.planning import plan_bound, plan_lemma
-    from .entries.portable import Portable
-    from .entries.scripts import entries_in
-    from .report.targets import is_catalogued
+    from .entries.runs.portable import Portable
+    from .entries.runs.task_list import Plan
+    from .entries.runs.tasks import plan_bound, plan_lemma
+    from .targets.naming import is_catalogued
+    from .targets.scripts import entries_in
 
     items = []
     for entry in entries_in(vars(module.obj).values()):
@@ -84,7 +84,7 @@ class ResultItem(pytest.Item):
             self.add_marker(pytest.mark.skip(reason=f"{self.name} has no property. Add one with @bound.test(...)."))
 
     def runtest(self) -> None:
-        from .report.text import printable
+        from .report.safe_text import printable
 
         result = self.run.result(self.name, self.config)
         self.user_properties += [("status", str(result.verdict.status)), ("evidence", str(result.verdict.evidence))]

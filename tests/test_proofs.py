@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import boundcheck as bc
-from boundcheck.entries.scripts import entries_in
 from boundcheck.papers import catalogue
+from boundcheck.targets.scripts import entries_in
 
 ROOT = Path(__file__).parent.parent
 PROOFS = ROOT / "proofs"

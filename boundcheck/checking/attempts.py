@@ -11,13 +11,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from ..numerics.digits import sides_text
 from ..results import Evidence, Status, Verdict
-from ..results.text import point_text
+from ..results.rendering import point_text
 from ..search.refuting import ROUNDS, Failure, RefuteSearch
 from ..terms import Claim, without_e
-from .digits import sides_text
-from .rates import rate_verdict
-from .serving import report
+from ..workers.child import report
+from .rate_verdicts import rate_verdict
 
 
 def decide(
@@ -67,7 +67,7 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
 
         search, levels = RateSearch(claim, seed, depends_on, ignore_logs), LEVELS
     else:
-        from ..search.proving import ProofSearch, levels_within
+        from ..search.prove import ProofSearch, levels_within
 
         search, levels = ProofSearch(claim), levels_within(deadline - time.monotonic())
     for level in range(levels):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..results import Evidence, Status, Verdict
 from ..terms import Claim, InputError
-from .worker import Stopped, call, checked_budget, warm_up
+from ..workers.capped import Stopped, call, checked_budget, warm_up
 
 
 def check(

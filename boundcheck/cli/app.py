@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from .. import __version__
-from . import INTERRUPTED, bounds, claims, questions, repl, verify
+from . import INTERRUPTED, bound_commands, claim_commands, question_commands, repl, verify_command
 from .options import Command, help_option
 from .output import complain, say
 
@@ -114,9 +114,20 @@ def completion(shell: str) -> None:
 
 
 for _command in (
-    verify.verify, claims.check, claims.replay, bounds.list_bounds, bounds.show, bounds.evaluate, bounds.plot,
-    questions.best, questions.smallest, questions.holds_on, questions.compare, repl.repl, completion,
-):  # fmt: skip
+    verify_command.verify,
+    claim_commands.check,
+    claim_commands.replay,
+    bound_commands.list_bounds,
+    bound_commands.show,
+    bound_commands.evaluate,
+    bound_commands.plot,
+    question_commands.best,
+    question_commands.smallest,
+    question_commands.holds_on,
+    question_commands.compare,
+    repl.repl,
+    completion,
+):
     app.add_command(_command)
 
 

@@ -25,14 +25,14 @@ def complain(text: str) -> None:
 
 
 def say_json(document: Mapping[str, Any]) -> None:
-    from ..report.data import as_json
+    from ..report.export import as_json
 
     _write(as_json(document), sys.stdout)
 
 
 def say_verdict(text: object) -> None:
     """Print an answer, with the status that starts it in colour."""
-    from ..report.text import STATUS_COLOURS
+    from ..report.safe_text import STATUS_COLOURS
 
     status, space, rest = _printable(text).partition(" ")
     if status in STATUS_COLOURS and wants_colour(sys.stdout):
@@ -78,7 +78,7 @@ def progress_line() -> Iterator[Callable[[int, int, str], None]]:
 
 
 def _printable(text: object) -> str:
-    from ..report.text import printable
+    from ..report.safe_text import printable
 
     return printable(str(text))
 

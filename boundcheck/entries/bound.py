@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..terms import InputError, Term
-from . import printing
+from . import bound_display
+from .bound_formulas import read_conditions, read_exact, read_formula
 from .evaluation import Evaluation, evaluate
-from .formulas import read_conditions, read_exact, read_formula
 from .properties import InstanceProperty, Property, ScalarProperty, Untested
 
 if TYPE_CHECKING:
@@ -244,8 +244,8 @@ class Bound:
     def verify(self, seed: int = 0, executor: Executor | None = None) -> dict[str, Verdict]:
         """Run every property, here or on any `concurrent.futures` executor. The results are the same."""
         if executor is not None:
-            from .planning import plan_bound
-            from .portable import Portable
+            from .runs.portable import Portable
+            from .runs.tasks import plan_bound
 
             return plan_bound(Portable(self)).verdicts(seed, executor)
         return {name: each.run(seed) for name, each in self.properties().items()}
@@ -259,7 +259,7 @@ class Bound:
 
     def plot(self, out: Any = None, /, **parameters: Any) -> Any:
         """The bound against one parameter, given as a range: `plot(c=1, p=3, T=(1, 1000))`. Needs the `plot` extra."""
-        from ..report.plots import plot_bounds
+        from ..report.pictures.plots import plot_bounds
 
         return plot_bounds([self], parameters.pop("out", out), **parameters)
 
@@ -280,13 +280,13 @@ class Bound:
         }
 
     def __repr__(self) -> str:
-        return printing.as_text(self)
+        return bound_display.as_text(self)
 
     def _repr_latex_(self) -> str:
-        return printing.as_latex(self)
+        return bound_display.as_latex(self)
 
     def _repr_html_(self) -> str:
-        return printing.as_html(self)
+        return bound_display.as_html(self)
 
 
 def _check_choice(name: str, option: str, value: object, allowed: tuple[str, ...]) -> None:

@@ -51,7 +51,7 @@ class Evaluation:
 
     def decimal(self, digits: int = 15) -> str:
         """The value rounded to `digits` significant digits, however large or small it is."""
-        from .decimals import rounded
+        from ..numerics.decimals import rounded
 
         if self.free:
             raise InputError(f"{self.bound.name} needs a value for {', '.join(self.free)} before it is a number.")
@@ -135,7 +135,7 @@ _WORSE = {"upper": "exceeds", "lower": "is below"}
 
 def is_better(side: str, bound: Term, other: Term) -> bool | None:
     """Whether `bound` is strictly the stronger of two bounds from `side`. None if that is not known."""
-    from ..kernel.values import sign_of
+    from ..kernel.queries import sign_of
 
     small, large = (bound, other) if side == "upper" else (other, bound)
     if small is large:
@@ -149,7 +149,7 @@ def is_better(side: str, bound: Term, other: Term) -> bool | None:
 
 
 def _brief(term: Term, digits: int = 7) -> str:
-    from .decimals import rounded
+    from ..numerics.decimals import rounded
 
     text = str(term)
     if term.variables or (len(text) <= 20 and text.lstrip("-").isdigit()):

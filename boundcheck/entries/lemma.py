@@ -59,7 +59,7 @@ class Lemma:
         ignore_logs: bool = False,
         budget: float = 10,
     ) -> None:
-        from ..checking.worker import checked_budget
+        from ..workers.capped import checked_budget
 
         if not isinstance(name, str) or not name.strip():
             raise InputError(f'a lemma needs a name first, as in Lemma("tangent", "log(x) <= x - 1", "x > 0"), not {name!r:.60}.')
@@ -142,12 +142,12 @@ class Lemma:
 
     def verify(self, seed: int = 0, *, executor: Executor | None = None) -> dict[str, Verdict]:
         """Each result's verdict, the repair's included."""
-        from .planning import plan_lemma
+        from .runs.tasks import plan_lemma
 
         return plan_lemma(self).verdicts(seed, executor)
 
     def __repr__(self) -> str:
-        from ..results.text import printable
+        from ..results.rendering import printable
 
         lines = [
             f"{self.name}   ({'; '.join(filter(None, (self.source, ASSUMED if self.assumption else f'expected {self.expect}')))})"

@@ -62,7 +62,7 @@ class InstanceProperty(Property):
     side: str
 
     def checked(self) -> InstanceProperty:
-        from ..checking.arguments import check_arguments, check_counts, check_strategies
+        from ..testing.setup_errors import check_arguments, check_counts, check_strategies
 
         try:
             check_strategies(self.given)
@@ -81,12 +81,12 @@ class InstanceProperty(Property):
         return replace(self, bound=bound, expect="tested")
 
     def run(self, seed: int = 0) -> Verdict:
-        from .measuring import Run
+        from .instance_runs import Run
 
         return Run(self, seed).verdict()
 
     def instances(self, seed: int = 0) -> list[dict[str, Any]]:
-        from .measuring import Run
+        from .instance_runs import Run
 
         return Run(self, seed).instances()
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..kernel.values import limit, sign_of, simplify, undefined_part
+from ..kernel.queries import limit, sign_of, simplify, undefined_part
 from ..terms import BINDERS, OO, ZERO, Domain, InputError, Relation, Term, apply, num
-from .formulas import nearest, read_exact
+from .bound_formulas import nearest, read_exact
 
 if TYPE_CHECKING:
     from .bound import Bound

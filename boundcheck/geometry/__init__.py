@@ -7,13 +7,13 @@ Hyperplanes are affine, Delta is the half-width of the margin, and a point at di
 256 (rigorous)
 """
 
-from ..reading.datafiles import load_array as load
+from ..measuring.files.datafiles import load_array as load
 from .classifiers import max_margin_classifier
 from .constructions import basis, simplex
-from .counting import count_dichotomies
 from .entropy import annealed_entropy, spike_entropy
 from .extremal import largest_shattered
 from .graphs import diffusion_map, diffusion_moment, laplacian_eigenmap
+from .labelings.counting import count_dichotomies
 from .margins import margin
 from .moments import rademacher_moment, type_constant, type_ratio
 from .samplers import power_law_sampler, sparse_sampler

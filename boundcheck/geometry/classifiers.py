@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..reading.data import as_array, nearest_float
+from ..measuring.arguments import read_labels, read_probability, read_real, read_weights
+from ..measuring.arrays import as_array, nearest_float
+from ..measuring.monte_carlo import run_batches, sampled_mean
 from ..results import Evidence, Measurement
 from ..terms import InputError
-from .arguments import read_labels, read_probability, read_real, read_weights
 from .cloud import Cloud
 from .margins import margin_of
 from .samplers import Sampler, call_sampler
-from .sampling import run_batches, sampled_mean
 
 #: A point this near the margin's edge, for the sizes involved, may be on either side of it.
 _ROUNDING = 1e-9

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.separate import Points, inner_products, is_gram_matrix
-from ..reading.data import Numbers, as_numbers, nearest_float
+from ..kernel.rules.separation import Points, inner_products, is_gram_matrix
+from ..measuring.arguments import Exponent, read_exponent
+from ..measuring.arrays import Numbers, as_numbers, nearest_float
 from ..results import Evidence
 from ..terms import InputError, Term
-from .arguments import Exponent, read_exponent
 
 EPS = float(np.finfo(float).eps)
 TINY = 5e-324

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..measuring.arguments import read_count, read_real
 from ..terms import ZERO, Term, apply, num
-from .arguments import read_count, read_real
 
 MAX_SIZE = 2000
 

@@ -15,20 +15,20 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from ..kernel.interval import precision
+from ..kernel.records.interval import precision
+from ..measuring.arguments import read_count, read_exponent, read_probability, read_real, read_weights
+from ..measuring.from_exact import as_ball, as_fmpq, as_term, measured_ball, measured_term
+from ..measuring.monte_carlo import mean_range, run_batches
 from ..results import Evidence, Measurement
 from ..terms import ZERO, InputError, Term, apply
-from .arguments import read_count, read_exponent, read_probability, read_real, read_weights
 from .cloud import Cloud
-from .counting import count, read_problem
-from .deciding import Decider
-from .enclosures import as_ball, as_fmpq, as_term, measured_ball, measured_term
 from .families import MAX_SEEN, Spikes, binomials, family_entropy, recognise
-from .reals import Undecided
+from .labelings.counting import count, read_problem
+from .labelings.numpy_steps import REALISED
+from .labelings.stages import Decider
+from .labelings.tree import leaves
 from .samplers import Sampler, draw_points
-from .sampling import mean_range, run_batches
-from .steps import REALISED
-from .walking import leaves
+from .separation.exact_reals import Undecided
 
 MAX_ELL = 10**18
 #: The most labels of subsets that the exact sum visits, in l_2; the other norms cost this many times as much.

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.values import sign_of, simplify
-from ..reading.data import nearest_float
+from ..kernel.queries import sign_of, simplify
+from ..measuring.arguments import Exponent, read_exponent, read_real
+from ..measuring.arrays import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, InputError, Term, apply, num
-from .arguments import Exponent, read_exponent, read_real
 from .constructions import in_sympy, simplex
 from .families import basis_margin
 from .moments import type_term

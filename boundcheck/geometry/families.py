@@ -15,16 +15,16 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_poly
 
-from ..kernel.interval import precision
-from ..kernel.separate import compare
-from ..kernel.values import sign_of, simplify
-from ..reading.data import nearest_float
+from ..kernel.queries import sign_of, simplify
+from ..kernel.records.interval import precision
+from ..kernel.rules.separation import compare
+from ..measuring.arguments import Exponent
+from ..measuring.arrays import nearest_float
+from ..measuring.from_exact import as_fmpq, measured_ball
 from ..results import Evidence, Measurement
 from ..terms import OO, Term, apply, num
-from .arguments import Exponent
 from .cloud import Cloud
-from .enclosures import as_fmpq, measured_ball
-from .reals import Undecided
+from .separation.exact_reals import Undecided
 
 #: The most spikes that can be seen in one sample, if their number is finite.
 MAX_SEEN = 3000

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from ..reading.data import as_array, as_numbers, check_size, nearest_float
+from ..measuring.arguments import read_count, read_real
+from ..measuring.arrays import as_array, as_numbers, check_size, nearest_float
+from ..measuring.from_exact import as_fmpq, as_term, measured_term
 from ..results import Evidence, Measurement
 from ..terms import InputError
-from .arguments import read_count, read_real
-from .enclosures import as_fmpq, as_term, measured_term
 
 #: The most vertices for which all eigenfunctions are computed.
 MAX_DENSE = 5000

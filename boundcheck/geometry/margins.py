@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..measuring.arguments import read_labels
+from ..measuring.from_exact import measured_formula
 from ..results import Evidence, Measurement
 from ..terms import ZERO, Term
-from .arguments import read_labels
 from .cloud import TINY, Cloud
-from .enclosures import measured_formula
-from .exact import hulls_meet, optimum
-from .hulls import Solution, enclose, offset, solve
-from .norms import norms
+from .lp_norms import norms
+from .separation.exact_margin import hulls_meet, optimum
+from .separation.hulls import Solution, enclose, offset, solve
 
 #: Up to this many coordinates in all, the margin is also sought exactly.
 _SMALL = 1500

@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ..kernel.interval import precision
-from ..kernel.values import sign_of
-from ..reading.data import Numbers, as_numbers, nearest_float
+from ..kernel.queries import sign_of
+from ..kernel.records.interval import precision
+from ..measuring.arguments import Exponent, read_exponent, read_probability, read_real
+from ..measuring.arrays import Numbers, as_numbers, nearest_float
+from ..measuring.from_exact import as_ball, measured_ball, measured_formula, measured_term
+from ..measuring.monte_carlo import run_batches, sampled_mean
 from ..results import Evidence, Measurement
 from ..terms import ONE, OO, PI, InputError, Term, apply, num
-from .arguments import Exponent, read_exponent, read_probability, read_real
 from .cloud import EPS
-from .enclosures import as_ball, measured_ball, measured_formula, measured_term
-from .norms import norms
-from .sampling import run_batches, sampled_mean
+from .lp_norms import norms
 from .signed_sums import total_of_l1_norms, total_over_signs
 
 #: The most coordinates of signed sums that are enumerated: in floats, by sorting, and in Arb.

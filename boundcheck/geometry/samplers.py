@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..reading.data import as_numbers, check_size, nearest_float
+from ..measuring.arguments import read_count, read_real
+from ..measuring.arrays import as_numbers, check_size, nearest_float
 from ..terms import InputError
-from .arguments import read_count, read_real
 
 Sampler = Callable[[np.random.Generator, int], Any]
 MAX_DIMENSION = 1_000_000

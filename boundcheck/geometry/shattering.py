@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.separate import MAX_POINTS, Points, compare, replay_separation
-from ..kernel.values import sign_of
-from ..reading.data import nearest_float
+from ..kernel.queries import sign_of
+from ..kernel.rules.separation import MAX_POINTS, Points, compare, replay_separation
+from ..measuring.arguments import read_count
+from ..measuring.arrays import nearest_float
 from ..results import Evidence, Status, Verdict
 from ..terms import ZERO, InputError, Term, num
-from .arguments import read_count
+from ..workers.progress import Progress
 from .cloud import Cloud
-from .counting import random_labelings, read_problem
-from .deciding import Decider
-from .exact import optimum
-from .hulls import Solution, enclose, solve
-from .norms import dual_vectors, norms
-from .progress import Progress
-from .steps import REALISED, TOO_CLOSE, smoothed
+from .labelings.counting import random_labelings, read_problem
+from .labelings.numpy_steps import REALISED, TOO_CLOSE, smoothed
+from .labelings.stages import Decider
+from .lp_norms import dual_vectors, norms
+from .separation.exact_margin import optimum
+from .separation.hulls import Solution, enclose, solve
 
 #: The most coordinates that the functionals of a certificate may have in all.
 _MAX_CERTIFICATE_NUMBERS = 2_000_000

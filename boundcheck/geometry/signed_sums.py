@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .progress import Progress
+from ..workers.progress import Progress
 
 #: How many numbers are added at a time: few enough to stay in the processor's cache.
 _BLOCK_NUMBERS = 2**16

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..terms import NAME, OO, CertificateError, Relation, Term, read_relation, read_term
-from .algebra import algebra
-from .boxes import enclose
-from .calculus import chord, slide
-from .rules import Goals, cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
-from .sums import converge, induct, telescope, termwise
+from .rules.algebra import algebra
+from .rules.boxes import enclose
+from .rules.calculus import chord, slide
+from .rules.logic import Goals, cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
+from .rules.sums import converge, induct, telescope, termwise
 
 FORMAT = 1
 _RULES = (

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..terms import CertificateError, Relation, Term, variables_of
-from .atoms import is_integer
-from .context import Context, context_of
+from .evident.context import Context, context_of
+from .records.atoms import is_integer
 
 
 @dataclass(frozen=True)

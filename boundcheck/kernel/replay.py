@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..terms import ONE, OO, RATES, CertificateError, Claim, InputError, Term, read_claim, var, variables_of
-from .atoms import is_integer
 from .certificate import FORMAT, RULES, read_step, read_value
-from .context import context_of
-from .derivative import NotDifferentiable
+from .evident.context import context_of
+from .evident.derivative import NotDifferentiable
+from .evident.one_sided_limits import find_limit
 from .goal import Goal
-from .interval import precision
-from .series import find_limit
-from .values import renamed
+from .queries import renamed
+from .records.atoms import is_integer
+from .records.interval import precision
 
 #: How the kernel's parts decline; ArithmeticError covers TooLarge and NoLimit.
 REFUSALS = (CertificateError, InputError, NotDifferentiable, ArithmeticError, RecursionError)
@@ -39,7 +39,7 @@ def replay(certificate: object) -> Replayed:
             f"the certificate has format {certificate['format']}, which is newer than this boundcheck reads. Upgrade it."
         )
     if certificate.get("kind") == "separation":
-        from .separate import replay_separation
+        from .rules.separation import replay_separation
 
         return Replayed("proved", None, replay_separation(dict(certificate)), trusts=("Arb",))
     with precision():

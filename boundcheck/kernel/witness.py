@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..terms import RATES, Claim, Relation, Term
-from .atoms import is_integer
-from .context import Context
-from .interval import precision
+from .evident.context import Context
+from .records.atoms import is_integer
+from .records.interval import precision
 
 
 class Finding(NamedTuple):

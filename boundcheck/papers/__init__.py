@@ -6,7 +6,7 @@ import importlib
 from types import ModuleType
 
 from ..entries.bound import Bound
-from ..entries.formulas import nearest
+from ..entries.bound_formulas import nearest
 from ..terms import InputError
 
 __all__ = ["PAPERS", "bound", "catalogue"]

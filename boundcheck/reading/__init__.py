@@ -4,6 +4,6 @@ A text is scanned into tokens (scan_text, scan_latex), its lines are joined (lay
 One grammar parses the tokens and one builder makes terms of them, refusing whatever has two readings.
 """
 
-from .claims import read, read_expression, read_value, read_where
+from .ways_in import read, read_expression, read_value, read_where
 
 __all__ = ["read", "read_expression", "read_value", "read_where"]

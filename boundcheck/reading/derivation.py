@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..terms import RATES, Claim, Domain, InputError, Relation, Term, variables_of
-from .claims import finite
-from .session import Session
-from .statements import statements_of
-from .tokens import Source, Token
+from .conditions.statements import statements_of
+from .one_reading import Session
+from .scanning.tokens import Source, Token
+from .ways_in import finite
 
 _DIRECTIONS = {"<": "<", "<=": "<", "<~": "<", ">": ">", ">=": ">", ">~": ">", "!=": "!="}
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..entries.outcome import Assumption, Outcome, Result, Unread, worst
-from ..entries.portable import as_printed
+from ..entries.runs.outcome import Assumption, Outcome, Result, Unread, worst
+from ..entries.runs.portable import as_printed
 from ..results import Status, Verdict
-from ..results.text import FORMAT
-from .text import counted
+from ..results.rendering import FORMAT
+from .safe_text import counted
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,8 +109,8 @@ class Report:
 
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """One page that works offline, also written to `path` if there is one."""
-        from .files import write_file
-        from .page import page
+        from .html.page import page
+        from .whole_files import write_file
 
         html = page(self)
         if path is not None:
@@ -118,6 +118,6 @@ class Report:
         return html
 
     def __repr__(self) -> str:
-        from .tables import report_text
+        from .terminal.tables import report_text
 
         return report_text(self, width=120, colour=False)

@@ -11,12 +11,12 @@ from itertools import islice, product
 from typing import Any
 
 from ..entries.bound import Bound
-from ..entries.portable import Portable
-from ..entries.running import run_all
-from ..results.text import FORMAT
+from ..entries.runs.portable import Portable
+from ..results.rendering import FORMAT
+from ..targets.naming import find_bound
 from ..terms import InputError
-from .data import as_csv
-from .targets import find_bound
+from ..workers.executors import run_all
+from .export import as_csv
 
 MAX_ROWS = 100_000
 
@@ -51,7 +51,7 @@ class Sweep:
         return {"format": FORMAT, "name": self.name, **(self.rows[0] if len(self.rows) == 1 else {}), "rows": list(self.rows)}
 
     def __repr__(self) -> str:
-        from .listings import sweep_text
+        from .terminal.listings import sweep_text
 
         return sweep_text(self, width=120, colour=False)
 

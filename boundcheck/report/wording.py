@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..entries.bound import Bound
-from ..entries.outcome import FAILURES, Outcome, Result
+from ..entries.runs.outcome import FAILURES, Outcome, Result
 from ..results import Evidence, Status, Verdict, weakest
-from ..results.text import point_text
+from ..results.rendering import point_text
 
 _GRAVEST_FIRST = (*FAILURES, Status.UNKNOWN, Status.TESTED, Status.PROVED)
 #: Past this length, `exact = decimal` is given as the decimal alone.

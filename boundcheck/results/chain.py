@@ -6,8 +6,8 @@ import html
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .rendering import FORMAT, block
 from .status import Evidence, Status, weakest
-from .text import FORMAT, block
 from .verdict import Verdict
 
 #: From the worst to the best.

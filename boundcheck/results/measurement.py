@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from .rendering import FORMAT, jsonable
 from .status import Evidence
-from .text import FORMAT, jsonable
 
 
 @dataclass(frozen=True, repr=False)

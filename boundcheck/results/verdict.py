@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..terms import Claim, Term
+from .rendering import FORMAT, block, html_block, jsonable, point_text
 from .status import Evidence, Status
-from .text import FORMAT, block, html_block, jsonable, point_text
 
 #: A longer proof is cut to its first line when a verdict is printed; `explain` gives it whole.
 PRINTED_PROOF_LINES = 6
@@ -116,13 +116,13 @@ class Verdict:
 
     def suggest(self, *, budget: float = 10, seed: int = 0) -> Any:
         """For a claim that fails, nearby claims that were checked and hold."""
-        from ..solve.repairs import suggest
+        from ..questions.repairs import suggest
 
         return suggest(self, budget=budget, seed=seed)
 
     def plot(self, **options: Any) -> Any:
         """Both sides of the claim around the witness. Needs the `plot` extra."""
-        from ..report.plots import plot_verdict
+        from ..report.pictures.plots import plot_verdict
 
         return plot_verdict(self, **options)
 

@@ -11,8 +11,8 @@ from .learners import GradientDescent, MirrorDescent, VovkAzouryWarmuth
 from .norms import modulus, norm, project
 from .online import Learner, mean_regret, regret
 from .rademacher import sequential_rademacher
+from .rank_one_sums import rank_one_sum_norm
 from .streams import Stream, block_stream, diagonal_stream, forced_regret, rank_one_stream, repeated_input_stream
-from .sums import rank_one_sum_norm
 from .trees import Tree
 
 __all__ = [

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arguments import read_count, read_exponent, read_probability, read_real
-from ..geometry.enclosures import measured_formula
-from ..geometry.sampling import run_batches, sampled_mean
-from ..reading.data import nearest_float
+from ..measuring.arguments import read_count, read_exponent, read_probability, read_real
+from ..measuring.arrays import nearest_float
+from ..measuring.from_exact import measured_formula
+from ..measuring.monte_carlo import run_batches, sampled_mean
 from ..results import Evidence, Measurement
 from ..terms import ONE, ZERO, InputError, apply, num
 from .inputs import exponent, radius

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arguments import read_exponent, read_real
-from ..reading.data import as_array, nearest_float
+from ..measuring.arguments import read_exponent, read_real
+from ..measuring.arrays import as_array, nearest_float
 from ..terms import InputError
 
 

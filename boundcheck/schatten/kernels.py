@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry.arguments import read_count
-from ..reading.data import as_array
+from ..measuring.arguments import read_count
+from ..measuring.arrays import as_array
 from ..terms import InputError
 from .inputs import rows
 

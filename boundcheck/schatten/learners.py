@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry.arguments import read_count
+from ..measuring.arguments import read_count
 from ..terms import InputError
 from .inputs import exponent, radius
 from .norms import conjugate, lp_norms, projections

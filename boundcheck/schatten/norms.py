@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..reading.data import as_array
+from ..measuring.arrays import as_array
 from .inputs import exponent, radius
 
 _NEWTON_STEPS = 100

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry.progress import Progress
 from ..results import Evidence, Measurement
 from ..terms import InputError
+from ..workers.progress import Progress
 from .hindsight import ROUNDING, best_in_hindsight
 from .inputs import exponent, radius, stream
 from .trees import pattern_batches

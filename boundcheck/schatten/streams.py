@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry.arguments import read_count, read_exponent, read_real
-from ..geometry.enclosures import measured_formula
+from ..measuring.arguments import read_count, read_exponent, read_real
+from ..measuring.from_exact import measured_formula
 from ..results import Measurement
 from ..terms import InputError, apply, num
 from .inputs import radius, rows

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geometry.arguments import read_count
-from ..geometry.progress import Progress
-from ..reading.data import as_array
+from ..measuring.arguments import read_count
+from ..measuring.arrays import as_array
 from ..terms import InputError
+from ..workers.progress import Progress
 from .inputs import rows
 
 MAX_DEPTH = 16

@@ -1,6 +1,6 @@
 """Hypothesis strategies for vectors, matrices, streams, trees, point sets and graphs, with their extremal cases."""
 
-from .arrays import (
+from .float_arrays import (
     matrices,
     orthogonal_matrices,
     positive_definite_matrices,
@@ -9,10 +9,10 @@ from .arrays import (
     unit_vectors,
     vectors,
 )
-from .networks import graphs
-from .operators import streams, trees
+from .online_instances import streams, trees
 from .points import extremal_point_sets, labeled_point_sets, point_sets
 from .scalars import exponents, seeds, signs
+from .weighted_graphs import graphs
 
 __all__ = [
     "exponents",

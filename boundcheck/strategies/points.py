@@ -9,10 +9,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 from .. import geometry
-from ..geometry.arguments import read_count, read_exponent, read_real
-from ..geometry.norms import norms
-from ..reading.data import nearest_float
-from .arrays import draw_entries
+from ..geometry.lp_norms import norms
+from ..measuring.arguments import read_count, read_exponent, read_real
+from ..measuring.arrays import nearest_float
+from .float_arrays import draw_entries
 from .scalars import signs
 
 

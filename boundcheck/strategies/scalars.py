@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..geometry.arguments import read_count
+from ..measuring.arguments import read_count
 from ..terms import InputError
 
 _FAVOURITE_EXPONENTS = tuple(map(Fraction, ("2", "1", "3/2", "3", "4", "5/4", "6", "11/10", "10")))

@@ -23,7 +23,7 @@ def to_sympy(term: Term | Relation, symbols: Mapping[str, Any] | None = None) ->
     >>> to_sympy(read_term("9^9^9"))
     9**387420489
     """
-    from .outgoing import export
+    from .sympy_out import export
 
     return export(term, symbols or {})
 
@@ -35,6 +35,6 @@ def from_sympy(expression: Any) -> Term:
     >>> from_sympy(sympy.sqrt(sympy.Symbol("T")) / 2 - 0.1)
     sqrt(T)/2 - 0.1
     """
-    from .incoming import term_of
+    from .sympy_in import term_of
 
     return term_of(expression)

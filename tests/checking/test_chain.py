@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 import boundcheck as bc
-from boundcheck.checking import chain as chains
+from boundcheck.checking import chaining as chains
 from boundcheck.reading.derivation import read_derivation
 from boundcheck.results import Evidence, Status, Verdict
 

@@ -7,9 +7,9 @@ import sympy
 
 from boundcheck.checking import attempts
 from boundcheck.checking.check import check
-from boundcheck.checking.worker import Stopped
 from boundcheck.search.refuting import RefuteSearch
 from boundcheck.terms import InputError, read_claim
+from boundcheck.workers.capped import Stopped
 
 #: True, and beyond the prover: it says that pi has irrationality measure at most 20.
 OPEN_CLAIM = ("abs(sin(n)) >= 1/n^19", "n integer, n >= 2")
@@ -105,7 +105,7 @@ def test_checking_and_printing_load_no_heavy_library(tmp_path):
     """The user's own flint.py, in the current folder, must not reach the worker either."""
     (tmp_path / "flint.py").write_text("raise SystemExit")
     program = (
-        "import sys; from boundcheck.checking.check import check; from boundcheck.checking.worker import call\n"
+        "import sys; from boundcheck.checking.check import check; from boundcheck.workers.capped import call\n"
         "verdicts = [check(claim, 'x > 0') for claim in ('log(x) <= x', 'log(x) <= 0')]\n"
         "print(*[(str(v), v.to_dict())[1]['status'] for v in verdicts])\n"
         "heavy = ['sympy', 'numpy', 'scipy', 'mpmath']\n"

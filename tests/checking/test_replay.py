@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from boundcheck.checking.check import check
-from boundcheck.checking.replay import replay
+from boundcheck.checking.replaying import replay
 from boundcheck.terms import CertificateError
 
 
@@ -41,7 +41,7 @@ def test_a_certificate_cannot_make_replay_hang(certificate):
 
 def test_replay_loads_no_search_code(certificate):
     program = (
-        "import sys; from boundcheck.checking.replay import replay; from boundcheck.checking.worker import call\n"
+        "import sys; from boundcheck.checking.replaying import replay; from boundcheck.workers.capped import call\n"
         "print(replay(sys.stdin.read()).status, 'boundcheck.search' in sys.modules,"
         " call('sys:modules.__contains__', 'boundcheck.search'))"
     )

@@ -118,6 +118,6 @@ def test_show_sorts_what_supports_a_bound(cli, write):
 def test_show_finds_the_steps_in_proofs(cli, write, monkeypatch):
     write("steps/a.py", 'bc.Lemma("doubling", "T <= 2*T", where="T >= 1", supports="operators.regret_kernel")')
     write("steps/b.py", 'raise RuntimeError("this file is about another bound")')
-    monkeypatch.setattr("boundcheck.report.targets.proofs_folder", lambda: Path("steps"))
+    monkeypatch.setattr("boundcheck.targets.naming.proofs_folder", lambda: Path("steps"))
     document = cli("show", "operators.regret_kernel", "--json").json
     assert "doubling" in document["proved"] and document["tested"]

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 import boundcheck as bc
-from boundcheck.entries.outcome import Declared, Outcome, Result, worst
+from boundcheck.entries.runs.outcome import Declared, Outcome, Result, worst
 from boundcheck.results import Evidence, Status
 
 SLIP = ["x <= x + 1", "<= x", "<= x + 2"]

@@ -9,8 +9,9 @@ import pytest
 import sympy as sp
 
 from boundcheck import geometry as g
-from boundcheck.geometry import progress, speed
+from boundcheck.geometry.labelings import backend
 from boundcheck.terms import InputError
+from boundcheck.workers import progress
 
 HAIR = sp.Rational(1, 10**40)
 
@@ -135,7 +136,7 @@ def test_numba_gives_the_same_answers(monkeypatch):
 
     expected = answers()
     monkeypatch.setenv("BOUNDCHECK_NUMBA", "1")
-    assert speed.euclidean_steps(10**6) is speed.compiled() is not None
+    assert backend.euclidean_steps(10**6) is backend.compiled() is not None
     assert answers() == expected
 
 
@@ -181,13 +182,13 @@ def test_a_count_that_rests_on_float_powers_is_not_called_rigorous():
 
 def test_threads_change_no_outcome(monkeypatch):
     numba = pytest.importorskip("numba")
-    from boundcheck.geometry import tuned
+    from boundcheck.geometry.labelings import numba_steps
 
     points = np.random.default_rng(3).standard_normal((15, 6))
     monkeypatch.setenv("BOUNDCHECK_NUMBA", "0")
     expected = count(points, 0.05)
     monkeypatch.delenv("BOUNDCHECK_NUMBA")
-    monkeypatch.setattr(tuned, "_ROWS_A_THREAD", 50)
+    monkeypatch.setattr(numba_steps, "_ROWS_A_THREAD", 50)
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 3)
-    speed.compiled()
+    backend.compiled()
     assert count(points, 0.05) == expected

@@ -11,7 +11,7 @@ import sympy as sp
 from sympy.functions.combinatorial.numbers import stirling
 
 from boundcheck import geometry as g
-from boundcheck.geometry.sampling import mean_range
+from boundcheck.measuring.monte_carlo import mean_range
 from boundcheck.terms import InputError
 
 

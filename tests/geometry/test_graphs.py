@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from boundcheck import geometry as g
-from boundcheck.strategies.networks import named_graph
+from boundcheck.strategies.weighted_graphs import named_graph
 from boundcheck.terms import InputError
 
 PAIRS = list(combinations(range(5), 2))

@@ -8,8 +8,8 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
-from boundcheck.kernel.atoms import ATOMS, Atom
-from boundcheck.kernel.interval import INFINITY, MINUS_INFINITY, WHOLE, Interval, precision
+from boundcheck.kernel.records.atoms import ATOMS, Atom
+from boundcheck.kernel.records.interval import INFINITY, MINUS_INFINITY, WHOLE, Interval, precision
 from boundcheck.terms import FUNCTIONS, PI, apply, num, var
 
 from ..soundness import drawing, oracle

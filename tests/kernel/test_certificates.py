@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boundcheck.kernel.certificate import RULES, read_step, write_step
-from boundcheck.kernel.facts import FACTS
+from boundcheck.kernel.records.facts import FACTS
 from boundcheck.kernel.replay import replay
 
 from .proofs import STORED, stored

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from boundcheck.kernel.context import context_of
-from boundcheck.kernel.derivative import NotDifferentiable, derivative
-from boundcheck.kernel.interval import precision
-from boundcheck.kernel.values import enclose_value, sign_of, simplify, undefined_part
+from boundcheck.kernel.evident.context import context_of
+from boundcheck.kernel.evident.derivative import NotDifferentiable, derivative
+from boundcheck.kernel.queries import enclose_value, sign_of, simplify, undefined_part
+from boundcheck.kernel.records.interval import precision
 from boundcheck.terms import Domain, num, read_term, var
 
 from ..soundness import drawing, oracle

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from boundcheck.kernel.atoms import exp, log
-from boundcheck.kernel.facts import FACTS
+from boundcheck.kernel.records.atoms import exp, log
+from boundcheck.kernel.records.facts import FACTS
 from boundcheck.terms import OO, CertificateError, apply, var
 
 from ..soundness import drawing, oracle

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from boundcheck.kernel.values import enclose_value, limit, sign_of, undefined_part
+from boundcheck.kernel.queries import enclose_value, limit, sign_of, undefined_part
 from boundcheck.terms import OO, num, read_domain, read_term
 
 from ..soundness import drawing, oracle

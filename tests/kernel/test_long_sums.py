@@ -3,8 +3,8 @@
 import mpmath as mp
 import pytest
 
-from boundcheck.kernel.interval import fraction
-from boundcheck.kernel.values import enclose_value
+from boundcheck.kernel.queries import enclose_value
+from boundcheck.kernel.records.interval import fraction
 from boundcheck.terms import read_term
 
 N = 10**10

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from boundcheck import kernel
+from boundcheck.kernel.queries import limit, simplify
 from boundcheck.kernel.replay import replay
-from boundcheck.kernel.values import limit, simplify
 from boundcheck.terms import OO, CertificateError, read_term
 
 from .proofs import ALGEBRA, EVIDENT, certificate, step
@@ -147,7 +147,7 @@ def test_the_refusal_says_why(refused, message):
 
 
 def _refusals_in_the_source():
-    paths = [path for path in Path(kernel.__file__).parent.glob("*.py") if path.name != "separate.py"]
+    paths = [path for path in Path(kernel.__file__).parent.rglob("*.py") if path.name != "separation.py"]
     nodes = ((path, node) for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
     return {(p.name, node.lineno) for p, node in nodes if isinstance(node, ast.Raise) and "CertificateError" in ast.dump(node)}
 

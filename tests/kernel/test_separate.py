@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from boundcheck.kernel.separate import Points, replay_separation
-from boundcheck.kernel.values import sign_of
+from boundcheck.kernel.queries import sign_of
+from boundcheck.kernel.rules.separation import Points, replay_separation
 from boundcheck.terms import CertificateError, num, read_term
 
 # Written by hand, and kept as it is: later versions must still replay it.

@@ -2,8 +2,8 @@
 
 import pytest
 
+from boundcheck.kernel.queries import sign_of
 from boundcheck.kernel.replay import replay
-from boundcheck.kernel.values import sign_of
 from boundcheck.kernel.witness import examine
 from boundcheck.terms import OO, CertificateError, num, read_claim
 

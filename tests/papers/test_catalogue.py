@@ -9,7 +9,7 @@ import pytest
 import sympy as sp
 
 from boundcheck import papers
-from boundcheck.entries.measuring import Run
+from boundcheck.entries.instance_runs import Run
 from boundcheck.entries.properties import InstanceProperty, Untested
 from boundcheck.terms import InputError
 

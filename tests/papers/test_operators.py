@@ -7,7 +7,7 @@ import sympy as sp
 
 from boundcheck import schatten as s
 from boundcheck.papers import operators
-from boundcheck.papers.operators import batch, rademacher
+from boundcheck.papers.operators import batch_rates, complexities
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,11 @@ def test_the_minimax_regret_is_met_from_both_sides(p):
 
 
 def test_a_tree_attains_lemma_3_2_in_the_plane():
-    for pair in rademacher._adaptive_pairs():
+    for pair in complexities._adaptive_pairs():
         assert s.rank_one_sum_norm(**pair).value == pytest.approx(math.sqrt(pair["v"].depth))
 
 
 def test_how_close_the_batch_distributions_come():
-    assert batch.hard_distributions(2, 1, 1)[0].exact / operators.batch_lower.at(c=1, n=2, p=1) == Fraction(27, 16)
-    assert batch.hard_distributions(1, 1, 1)[0].exact == Fraction(1, 4)
-    assert batch.hard_distribution(1, 1, 1)[0].exact == Fraction(1, 8)
+    assert batch_rates.hard_distributions(2, 1, 1)[0].exact / operators.batch_lower.at(c=1, n=2, p=1) == Fraction(27, 16)
+    assert batch_rates.hard_distributions(1, 1, 1)[0].exact == Fraction(1, 4)
+    assert batch_rates.hard_distribution(1, 1, 1)[0].exact == Fraction(1, 8)

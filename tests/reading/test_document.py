@@ -1,6 +1,6 @@
 import pytest
 
-from boundcheck.reading.document import read_document
+from boundcheck.reading.documents.document import read_document
 from boundcheck.terms import InputError
 
 PAPER = r"""\documentclass{article} % Erdős

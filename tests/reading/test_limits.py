@@ -7,10 +7,10 @@ import pytest
 import sympy
 
 from boundcheck.reading import read, read_expression, read_value
-from boundcheck.reading.commands import KNOWN
 from boundcheck.reading.derivation import read_derivation
-from boundcheck.reading.document import read_document
-from boundcheck.reading.symbols import REFUSED, SIGNS
+from boundcheck.reading.documents.document import read_document
+from boundcheck.reading.scanning.commands import KNOWN
+from boundcheck.reading.scanning.symbols import REFUSED, SIGNS
 from boundcheck.symbolic import latex
 from boundcheck.terms import InputError, read_claim
 

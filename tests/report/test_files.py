@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from boundcheck import InputError
-from boundcheck.report.data import as_csv, as_json
+from boundcheck.report.export import as_csv, as_json
 from boundcheck.report.extras import import_extra
-from boundcheck.report.files import write_file
+from boundcheck.report.whole_files import write_file
 
 
 @pytest.mark.parametrize(

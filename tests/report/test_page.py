@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 import boundcheck as bc
-from boundcheck.report.mathml import formula
-from boundcheck.report.tables import report_text
+from boundcheck.report.html.mathml import formula
+from boundcheck.report.terminal.tables import report_text
 from boundcheck.terms import read_term
 
 MARKUP = '<b id="theirs">[bold]a[i] & $x$</b>'

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from fractions import Fraction
 
-from boundcheck.search.proving import ProofSearch
+from boundcheck.search.prove import ProofSearch
 from boundcheck.terms import Claim, Domain
 
 #: Each has a point of equality or a limit of equality, so that almost any nudge makes it false.

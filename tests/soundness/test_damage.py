@@ -43,7 +43,7 @@ JUNK += [[], [[]], [None], ["x", 1], {}, {"x": 1}, {"": "1"}, {"rule": "evident"
 
 @pytest.fixture(autouse=True)
 def impatient_z3(monkeypatch):
-    monkeypatch.setattr("boundcheck.kernel.algebra.REPLAY_SECONDS", 1)
+    monkeypatch.setattr("boundcheck.kernel.rules.algebra.REPLAY_SECONDS", 1)
 
 
 def _places(value):

@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 from boundcheck.kernel.certificate import RULES
-from boundcheck.kernel.facts import FACTS
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.interval import precision
+from boundcheck.kernel.records.facts import FACTS
+from boundcheck.kernel.records.interval import precision
 from boundcheck.kernel.replay import REFUSALS
 from boundcheck.terms import OO, Relation, apply, num, read_term, var
 
@@ -158,7 +158,7 @@ def test_every_rule_is_driven():
 
 @pytest.mark.parametrize("rule", ARGUMENTS)
 def test_a_false_goal_leaves_a_false_goal(rule, monkeypatch):
-    monkeypatch.setattr("boundcheck.kernel.algebra.REPLAY_SECONDS", 1)
+    monkeypatch.setattr("boundcheck.kernel.rules.algebra.REPLAY_SECONDS", 1)
     counts = Counter()
     for rng in drawing.cases(rule, 70 if rule in CLOSING + MOVING else 20):
         if not (found := _false_goal(rng, rule)):

@@ -8,8 +8,8 @@ from hypothesis import find, settings
 from hypothesis import strategies as st
 
 from boundcheck import strategies as S
-from boundcheck.checking.trials.draws import Mood, drawing
 from boundcheck.terms import InputError
+from boundcheck.testing.draws import Mood, drawing
 
 
 def examples(strategy, count=80):

@@ -5,8 +5,8 @@ N counts the labelings that are realised with no point in the margin, and the an
 """
 
 from .dimension import vc_banach_lower, vc_banach_upper, vc_hilbert, vc_hilbert_exact
-from .entropy import entropy_banach, entropy_hilbert, submultiplicative
-from .moments import moment_heavy_tail, moment_spectral, type_constant
+from .entropy_bounds import entropy_banach, entropy_hilbert, submultiplicative
+from .moment_bounds import moment_heavy_tail, moment_spectral, type_constant
 from .risk import risk_banach, risk_heavy_tail, risk_hilbert, risk_spectral
 from .sparse import entropy_sparse, sample_size_sparse
 from .tails import chernoff, deviation

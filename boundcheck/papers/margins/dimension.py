@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from ... import geometry
 from ...entries.bound import Bound
-from ...geometry.arguments import read_exponent
 from ...geometry.cloud import Cloud
 from ...geometry.families import basis_margin
 from ...geometry.margins import margin_of
+from ...measuring.arguments import read_exponent
 from ...results import Status
 from ...strategies import point_sets
 from ...terms import Term, apply, num

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from ...geometry.arguments import Exponent, read_exponent
+from ...geometry.lp_norms import norms
 from ...geometry.moments import type_term
-from ...geometry.norms import norms
-from ...kernel.separate import norm, total
-from ...kernel.values import sign_of
-from ...reading.data import Numbers, as_numbers, nearest_float
+from ...kernel.queries import sign_of
+from ...kernel.rules.separation import norm, total
+from ...measuring.arguments import Exponent, read_exponent
+from ...measuring.arrays import Numbers, as_numbers, nearest_float
 from ...terms import InputError, Term, apply, num
 
 Given = dict[str, Term]

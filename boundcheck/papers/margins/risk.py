@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 
 from ... import geometry
 from ...entries.bound import Bound
-from ...geometry.arguments import read_exponent
-from ...geometry.enclosures import as_fmpq
 from ...geometry.families import basis_margin, occupancy, occupancy_bits
-from ...geometry.norms import norms
-from ...kernel.interval import precision
-from ...kernel.values import simplify
+from ...geometry.lp_norms import norms
+from ...kernel.queries import simplify
+from ...kernel.records.interval import precision
+from ...measuring.arguments import read_exponent
+from ...measuring.from_exact import as_fmpq
 from ...results import Evidence, Measurement
 from ...strategies import seeds
 from ...terms import apply, num

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from ... import geometry
 from ...entries.bound import Bound
-from ...geometry.enclosures import as_fmpq
-from ...kernel.interval import precision
+from ...kernel.records.interval import precision
+from ...measuring.from_exact import as_fmpq
 from ...results import Evidence, Measurement
 from ...terms import Term, apply
 from . import measured

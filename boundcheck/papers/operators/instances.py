@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ... import schatten
-from ...strategies.arrays import normalised
+from ...strategies.float_arrays import normalised
 
 ROUNDS = "T integer, T >= 1"
 ONLINE = f"c > 0, {ROUNDS}, p >= 1"

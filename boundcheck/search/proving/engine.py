@@ -7,63 +7,61 @@ from collections.abc import Callable, Iterator
 
 from ...kernel.goal import Goal
 from ...kernel.replay import REFUSALS
-from . import (
+from ...numerics.effort import spend
+from ..tactics.scalar import (
     angles,
     bisecting,
-    classical,
+    both_sides,
+    cases,
     collars,
-    domain,
     estimates,
-    inducting,
+    grouping,
     integers,
+    new_variables,
     polynomial,
-    series,
-    sharing,
-    sides,
     sliding,
-    structure,
-    sums,
+    special_functions,
+    tidying,
     turning,
-    variables,
-)  # fmt: skip
-from .effort import spend
+)
+from ..tactics.sums import finite, induction, infinite
 from .plan import Move, Node, is_evident
 from .samples import samples_of
 
 Tactic = Callable[[Goal], Iterator[Move]]
 #: The first of these that has a move is the only one tried.
-PREPARING: tuple[Tactic, ...] = (domain.equalities, structure.simplification, domain.tidy)
+PREPARING: tuple[Tactic, ...] = (tidying.equalities, cases.simplification, tidying.tidy)
 #: Each with the least cost of its moves, so that it is not even asked while cheaper moves are left.
 TACTICS: tuple[tuple[float, Tactic], ...] = (
-    (0, structure.two_sided),
+    (0, cases.two_sided),
     (0, polynomial.algebra),
-    (0.012, domain.narrowing),
-    (0.015, structure.factors),
-    (0.015, structure.hidden_signs),
+    (0.012, tidying.narrowing),
+    (0.015, cases.factors),
+    (0.015, cases.hidden_signs),
     (0.025, bisecting.boxes),
-    (0.03, variables.sizes),
-    (0.035, structure.kinks),
-    (0.035, domain.punctures),
-    (0.035, sides.both_sides),
+    (0.03, new_variables.sizes),
+    (0.035, cases.kinks),
+    (0.035, tidying.punctures),
+    (0.035, both_sides.both_sides),
     (0.035, integers.roundings),
     (0.035, integers.ranges),
     (0.035, integers.gaps),
-    (0.035, sums.sums),
-    (0.035, series.series),
-    (0.035, classical.inverses),
-    (0.04, variables.namings),
-    (0.052, variables.scalings),
+    (0.035, finite.sums),
+    (0.035, infinite.series),
+    (0.035, special_functions.inverses),
+    (0.04, new_variables.namings),
+    (0.052, new_variables.scalings),
     (0.055, polynomial.hypotheses),
     (0.055, sliding.slides),
     (0.06, integers.residues),
     (0.07, turning.turns),
     (0.09, collars.collars),
-    (0.1, classical.classical),
+    (0.1, special_functions.classical),
     (0.1, angles.angles),
     (0.12, polynomial.squares),
-    (0.14, sharing.sharing),
-    (0.14, inducting.inductions),
-    (0.2, variables.inversions),
+    (0.14, grouping.sharing),
+    (0.14, induction.inductions),
+    (0.2, new_variables.inversions),
     (0.3, estimates.estimates),
 )
 #: What each earlier plan that failed adds to a move's cost.
@@ -96,11 +94,11 @@ class _Choices:
                     return []
         if not has_points:
             return [
-                (0, domain.contradiction),
-                (0.1, domain.emptiness),
+                (0, tidying.contradiction),
+                (0.1, tidying.emptiness),
                 *((cost + 1, tactic) for cost, tactic in TACTICS if defined),
             ]
-        return list(TACTICS) if defined else [(0, structure.definedness), (0, series.series)]
+        return list(TACTICS) if defined else [(0, cases.definedness), (0, infinite.series)]
 
     def within(self, allowance: float) -> Iterator[tuple[float, Node]]:
         position = 0

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...kernel.atoms import ATOMS, is_integer
 from ...kernel.certificate import RULES
 from ...kernel.goal import Goal
+from ...kernel.records.atoms import ATOMS, is_integer
+from ...numerics.effort import spend_once
 from ...terms import BINDERS, OO, CertificateError, Relation, Term
-from .effort import spend_once
 from .samples import samples_of
 
 

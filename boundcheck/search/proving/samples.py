@@ -11,10 +11,10 @@ from functools import lru_cache
 from flint import arb
 
 from ...kernel.goal import Goal
-from ...kernel.interval import Interval, precision
-from ...kernel.signs import ALLOWED, NEGATIVE, NOUGHT, POSITIVE
+from ...kernel.records.interval import Interval, precision
+from ...kernel.records.signs import ALLOWED, NEGATIVE, NOUGHT, POSITIVE
+from ...numerics.effort import spend_once
 from ...terms import BINDERS, PI, Relation, Term, var, variables_of
-from .effort import spend_once
 
 BITS, POINTS, LONGEST_SUM = 256, 48, 80
 NAN, NIL = arb.nan(), arb(0)

@@ -7,17 +7,17 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ...kernel.atoms import absolute, log
-from ...kernel.forms import Exponent
+from ...kernel.evident.forms import Exponent
+from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
-from ...kernel.normal import summands
+from ...kernel.records.atoms import absolute, log
+from ...numerics.effort import spend
 from ...terms import ONE, Relation, Term
-from ..proving.domain import range_bounds
-from ..proving.effort import spend
-from ..proving.shape import total
+from ..proving.gaps import total
+from ..tactics.scalar.tidying import range_bounds
 from .exponents import Comparison, Programme, Solution
-from .ledger import Ledger, Uses
-from .products import SUMS, Needs, Product, Reader
+from .monomials import SUMS, Needs, Product, Reader
+from .proof_store import Ledger, Uses
 
 MOST_QUANTITIES = 40
 

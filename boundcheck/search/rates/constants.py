@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from ...kernel.context import Context
-from ...kernel.interval import fraction
+from ...kernel.evident.context import Context
+from ...kernel.records.interval import fraction
 from ...terms import Term, num
 
 #: A larger constant is written as a power of 10.

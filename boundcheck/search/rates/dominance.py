@@ -6,25 +6,25 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple, cast
 
+from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
-from ...kernel.normal import summands
 from ...kernel.replay import REFUSALS
+from ...numerics.effort import spend
 from ...terms import ONE, ZERO, CertificateError, Relation, Term, apply
-from ..proving.domain import equalities
-from ..proving.effort import spend
 from ..proving.explaining import explain
+from ..proving.gaps import total
 from ..proving.plan import Node, domain_cases, is_evident
 from ..proving.samples import samples_of
-from ..proving.shape import total
-from .bounds import Bound, stated, told, under
+from ..tactics.scalar.tidying import equalities
 from .constants import rounded_up
 from .exponents import Unproved
-from .ledger import Ledger, share_of_steps
+from .found import Bound, stated, told, under
 from .logarithms import Scales
-from .numerics import guessed_constants
-from .orders import add_estimates, add_guesses, try_binomial_floor
-from .products import SUMS, Needs, Reader
-from .series import by_terms
+from .monomials import SUMS, Needs, Reader
+from .proof_store import Ledger, share_of_steps
+from .rate_sums import by_terms
+from .rough_values import guessed_constants
+from .special_orders import add_estimates, add_guesses, try_binomial_floor
 
 MOST_RETRIES, GLANCE = 4, 0.3
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ...kernel.atoms import exp, log
-from ...kernel.context import context_of
+from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
+from ...kernel.records.atoms import exp, log
 from ...terms import BINDERS, Term, apply, var
 from .dominance import Dominance
+from .monomials import raised
 from .paths import TIME, Path, Rise, height, point_on
-from .products import raised
 
 T = var("t")
 STARTS = (10, 100, 10**4, 10**6, 10**9, 10**15, 10**30, 10**100)

@@ -11,15 +11,15 @@ from functools import cached_property
 
 from flint import arb
 
-from ...kernel.atoms import exp
-from ...kernel.forms import Exponent, Form, as_exponent, as_form, make, plus, power, times
+from ...kernel.evident.forms import Exponent, Form, as_exponent, as_form, make, plus, power, times
 from ...kernel.goal import Goal
-from ...kernel.interval import fraction, precision
+from ...kernel.records.atoms import exp
+from ...kernel.records.interval import fraction, precision
+from ...numerics.effort import spend
 from ...terms import ONE, CertificateError, Relation, Term, variables_of
-from ..proving.effort import spend
 from ..proving.samples import BITS, Point, samples_of, value_at
-from .ledger import Ledger
-from .products import Needs, Product, Reader, multiplied
+from .monomials import Needs, Product, Reader, multiplied
+from .proof_store import Ledger
 from .simplex import Outcome, cheapest_combination
 
 #: The powers c at which a family such as log(u) <= u^c/c is offered. Weights on two of them stand for a power between.

@@ -7,16 +7,16 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.atoms import absolute, exp, log
-from ...kernel.forms import Exponent, as_form
+from ...kernel.evident.forms import Exponent, as_form
 from ...kernel.goal import Goal
+from ...kernel.records.atoms import absolute, exp, log
 from ...terms import ONE, ZERO, Relation, Term
-from ..proving.shape import total
+from ..proving.gaps import total
 from .comparisons import Cases, Comparisons
 from .constants import rounded_up
 from .exponents import Comparison, Solution
-from .ledger import Ledger, Uses
-from .products import Needs, Product, Reader, raised
+from .monomials import Needs, Product, Reader, raised
+from .proof_store import Ledger, Uses
 
 MOST_PAIRS, STEEPEST = 8, 50
 

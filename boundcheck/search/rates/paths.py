@@ -15,19 +15,19 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ...kernel.atoms import ceil, exp, floor, is_integer, log, sqrt
-from ...kernel.context import context_of
+from ...kernel.evident.context import context_of
+from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
-from ...kernel.interval import precision
-from ...kernel.normal import summands
+from ...kernel.records.atoms import ceil, exp, floor, is_integer, log, sqrt
+from ...kernel.records.interval import precision
 from ...kernel.replay import REFUSALS
+from ...numerics.effort import spend
 from ...terms import ONE, ZERO, E, Relation, Term, num, var
-from ..proving.domain import range_bounds
-from ..proving.effort import spend
+from ..proving.gaps import total
+from ..proving.isolating import solve
 from ..proving.samples import BITS, Point, explicit_bounds, samples_of, value_at
-from ..proving.shape import total
-from ..proving.solving import solve
-from .numerics import has_sums, rough_value
+from ..tactics.scalar.tidying import range_bounds
+from .rough_values import has_sums, rough_value
 
 #: The path's parameter, under a name apart from those in claims, where t is common.
 TIME = var("t___")

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ...kernel.atoms import absolute, exp, log
 from ...kernel.goal import Goal
-from ...kernel.values import limit, simplify
+from ...kernel.queries import limit, simplify
+from ...kernel.records.atoms import absolute, exp, log
 from ...terms import ONE, OO, RATES, ZERO, Claim, Domain, E, Term, var
-from ..proving.domain import range_bounds
+from ..proving.gaps import total
 from ..proving.plan import is_evident
 from ..proving.samples import explicit_bounds
-from ..proving.shape import total
-from .products import multiplied, raised
+from ..tactics.scalar.tidying import range_bounds
+from .monomials import multiplied, raised
 
 
 def sizes(domain: Goal, name: str) -> list[Term]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from .balls import magnitude
+from ...numerics.evaluator import magnitude
 from .problem import OFFSET, Aim, Coordinate, Problem, Reading, Sample, State
 
 _FINEST = -120

@@ -6,11 +6,11 @@ import random
 from functools import cached_property
 from typing import NamedTuple
 
-from ...kernel.derivative import NotDifferentiable, derivative
+from ...kernel.evident.derivative import NotDifferentiable, derivative
+from ...numerics.roots import MAX_SIZE, TURN, solve
+from ...numerics.simplest import complexity, tidy
 from ...terms import ONE, OO, PI, ZERO, Relation, Term, var
-from .exact import complexity, tidy
 from .problem import Problem, sums_in
-from .solving import MAX_SIZE, TURN, solve
 
 MOST_EQUATIONS = 40
 _STEPPED = ("floor", "ceil", "gamma", "factorial", "digamma")

@@ -8,11 +8,11 @@ from itertools import islice, permutations, product
 
 from flint import fmpq, fmpz_mat
 
+from ...numerics.evaluator import fraction, magnitude
+from ...numerics.roots import TURN, solve
 from ...terms import ONE, PI, ZERO, Term, num, var
-from .balls import fraction, magnitude
 from .landmarks import Landmarks
 from .problem import OFFSET, Coordinate, Problem, Sample
-from .solving import TURN, solve
 
 _MOST_WAVES = 3
 _MOST_CONVERGENTS = 250

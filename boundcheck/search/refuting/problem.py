@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
-from ...kernel.atoms import ATOMS
-from ...kernel.normal import summands
+from ...kernel.evident.normal import summands
+from ...kernel.records.atoms import ATOMS
+from ...numerics import evaluator as balls
+from ...numerics.evaluator import Evaluator, Point, TooHard, Undefined, Unsure, fraction
+from ...numerics.roots import TURN
+from ...numerics.simplest import tidy
 from ...terms import BINDERS, OO, RATES, ZERO, Claim, Relation, Term, num, var
-from . import balls
-from .balls import Evaluator, Point, TooHard, Undefined, Unsure, fraction
-from .exact import tidy
-from .solving import TURN
 
 OFFSET = var("_t")
 MOST_BITS = 16384

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from ...kernel.context import context_of
-from ...kernel.interval import precision
+from ...kernel.evident.context import context_of
+from ...kernel.records.interval import precision
+from ...numerics.evaluator import TooHard
 from ...terms import OO, Claim, Relation, Term
-from .balls import TooHard
 from .descent import Descent
+from .domain_points import Sampler
 from .lattices import resonances
 from .problem import Aim, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
-from .sampling import Sampler
 from .ties import crossing, exact_guesses, is_near_a_tie
 from .witnesses import Failure, Found, Witnesses
 
@@ -145,7 +145,7 @@ class RefuteSearch:
             for start in islice(in_order, 0, 8, 7):
                 yield from self.sampler.extremes(plan, start)
         elif level > 1:
-            from .algebra import models  # z3 takes a while to load.
+            from .z3_models import models  # z3 takes a while to load.
 
             yield from models(self.problem, level, need_start=not inside)
 

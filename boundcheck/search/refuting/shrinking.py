@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from ...numerics.closed_forms import closed_forms
+from ...numerics.evaluator import MAX_BITS, fraction, magnitude, rational
+from ...numerics.rationals import simplest_between
+from ...numerics.simplest import complexity, decimal_exponent, roundings
 from ...terms import Term, num, var
-from ..rationals import simplest_between
-from .balls import MAX_BITS, fraction, magnitude, rational
-from .exact import complexity, decimal_exponent, roundings
+from .domain_points import SIMPLE
 from .problem import OFFSET, Coordinate, Problem, Sample
-from .recognising import closed_forms
-from .sampling import SIMPLE
 
 _PASSES = 3
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 55, 70)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
+from ...numerics.closed_forms import closed_forms
+from ...numerics.evaluator import fraction, magnitude
+from ...numerics.simplest import roundings
 from ...terms import Term, num, var
-from .balls import fraction, magnitude
 from .descent import Descent, with_offset
-from .exact import roundings
 from .problem import Coordinate, Sample
-from .recognising import closed_forms
 
 _RECOGNISING_STEPS = 3000
 

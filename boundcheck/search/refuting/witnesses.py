@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ...kernel.witness import Finding, examine
+from ...numerics.evaluator import TooHard
+from ...numerics.simplest import neatest
 from ...terms import Term
-from .balls import TooHard
-from .exact import neatest
 from .problem import OutOfTime, Problem, Reading, Sample, State, sums_in
 from .shrinking import shrink, total_complexity
 

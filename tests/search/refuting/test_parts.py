@@ -6,11 +6,11 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boundcheck.search.rationals import simplest_between
-from boundcheck.search.refuting.balls import fraction
+from boundcheck.numerics.closed_forms import closed_forms
+from boundcheck.numerics.evaluator import fraction
+from boundcheck.numerics.rationals import simplest_between
+from boundcheck.numerics.roots import solve
 from boundcheck.search.refuting.problem import Problem
-from boundcheck.search.refuting.recognising import closed_forms
-from boundcheck.search.refuting.solving import solve
 from boundcheck.terms import FUNCTIONS, ZERO, read_claim, read_term
 
 UNARY = sorted(name for name, (least, _) in FUNCTIONS.items() if least == 1)

@@ -1,0 +1,1 @@
+"""Entries as tasks, and whether each verdict is as declared."""

@@ -1,0 +1,1 @@
+"""Counting the labelings that a margin allows."""

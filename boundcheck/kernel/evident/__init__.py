@@ -1,0 +1,1 @@
+"""What follows from hypotheses by a fixed computation, with no search."""

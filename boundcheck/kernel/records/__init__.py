@@ -1,0 +1,1 @@
+"""What is trusted of each function, binder and classical fact, and the intervals and signs that say it."""

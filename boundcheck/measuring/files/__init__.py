@@ -1,0 +1,1 @@
+"""Arrays from data files."""

@@ -1,0 +1,239 @@
+"""`best`: the best constant in a claim, between an end that is proved and an end that is refuted."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from ..reading import read_value
+from ..results import Status, Verdict
+from ..results.rendering import jsonable, point_text
+from ..results.verdict import as_sympy
+from ..terms import Claim, Domain, InputError, Relation, Term, num, var
+from .answer import Answer
+from .budget import ABSURD, Session, has_failed, is_established, known_name, posed, with_constant
+
+if TYPE_CHECKING:
+    from .extremum import Estimate
+
+MOST_ESTIMATES = 4
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class BestConstant(Answer):
+    """`low <= the best constant <= high`. `direction` says whether it is the "largest" or the "smallest" that works.
+
+    `holding` and `failing` are the verdicts at the two ends. If no constant works, the ends are None.
+    """
+
+    variable: str
+    direction: str | None = None
+    ends: tuple[Term, Term] | None = None
+    #: The constant itself, if it was proved that the claim holds there and at nothing better.
+    exact: Term | None = None
+    extremal: dict[str, Term] | None = None
+    holding: Verdict | None = None
+    failing: Verdict | None = None
+    reason: str = ""
+
+    @property
+    def low(self) -> Any:
+        return self.ends and as_sympy(self.ends[0])
+
+    @property
+    def high(self) -> Any:
+        return self.ends and as_sympy(self.ends[1])
+
+    @property
+    def closed_form(self) -> Any:
+        """The best constant in SymPy, or None unless that very value was proved best."""
+        return as_sympy(self.exact)
+
+    @property
+    def point(self) -> dict[str, Any] | None:
+        """Where the claim is tight, or towards where it becomes so: exact beside a closed form, and otherwise an estimate."""
+        return None if self.extremal is None else {name: as_sympy(value) for name, value in self.extremal.items()}
+
+    def _lines(self) -> list[str]:
+        if self.ends is None or self.holding is None:
+            return [self.reason, "" if self.failing is None else self.failing.witness_text()]
+        name = self.variable
+        good, bad = self.ends if self.direction == "largest" else self.ends[::-1]
+        place = f"is {self.exact}" if self.exact is not None else f"lies between {self.ends[0]} and {self.ends[1]}"
+        lines = [
+            f"{'The' if self.status == Status.PROVED else 'Not a proof. It seems that the'} {self.direction} {name} {place}."
+        ]
+        outcome = {Status.PROVED: "proved", Status.TESTED: "only tested"}.get(self.holding.status, "not proved")
+        lines.append(f"With {name} = {good} the claim is {outcome}.")
+        if self.failing is not None:
+            lines.append(f"With {name} = {bad} it is {self.failing.status}. {self.failing.witness_text()}")
+        if self.extremal:
+            lines.append(f"It is tight {'at or towards' if self.exact is not None else 'near'} {point_text(self.extremal)}.")
+        return [*lines, self.reason]
+
+    def _fields(self) -> dict[str, Any]:
+        low, high = self.ends or (None, None)
+        data = {"variable": self.variable, "direction": self.direction, "low": low, "high": high}
+        verdicts = {
+            name: None if v is None else v.to_dict() for name, v in (("holding", self.holding), ("failing", self.failing))
+        }
+        return jsonable(data | {"closed_form": self.exact, "point": self.extremal}) | verdicts
+
+
+def best(
+    constant: Any,
+    claim: Any,
+    where: Any = "",
+    *,
+    at: Mapping[Any, Any] | None = None,
+    tolerance: Any = 1e-9,
+    budget: float = 10,
+    seed: int = 0,
+) -> BestConstant:
+    """The best value of `constant` for which the claim holds on its whole domain, to within `tolerance`.
+
+    The claim must hold on one side of that value and fail on the other. The extremum need not be attained: here it is
+    approached as x tends to 0.
+
+    >>> answer = best("c", "log(1+x) >= x - c*x^2", "x >= 0")
+    >>> answer.direction, answer.closed_form, answer.status
+    ('smallest', 1/2, 'proved')
+    """
+    session = Session(budget, seed)
+    stated = posed(session, "best", claim, where, at)
+    name, width = known_name(constant, stated.variables), read_value(tolerance)
+    if name in stated.domain.integers:
+        raise InputError(f"best needs a real constant, and {name} is an integer. Drop that condition, or use smallest.")
+    if width.op != "num" or not Fraction(1, 10**60) <= width.value:
+        raise InputError(f"tolerance={tolerance!r:.40} is not a number from 1e-60 up. Write tolerance=1e-9, or leave it out.")
+    return best_within(session, stated, name, width.value)
+
+
+def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction, *, explains: bool = True) -> BestConstant:
+    """Without `explains`, no time goes on saying why there is no best constant."""
+    answer = BestConstant(status=Status.UNKNOWN, claim=claim, variable=name, reason="No estimate of the constant was reached.")
+    hint = None
+    for _ in range(MOST_ESTIMATES):
+        accuracy = min(tolerance, Fraction(1, 10**9)) / 10**11
+        found: Estimate | None = session.work("extremum:estimate", claim, name, accuracy, hint, session.seed, share=0.7)
+        if found is None:
+            break
+        if found.value is None:
+            answer = _without_a_best(session, answer, found) if explains else answer
+            break
+        bracketed = _bracket(session, answer, found, tolerance)
+        if bracketed.holding is None or bracketed.ends is None or not has_failed(bracketed.holding):
+            answer = bracketed
+            break
+        hint = bracketed.ends[found.sign < 0], bracketed.holding
+        answer = replace(answer, failing=hint[1], reason=f"No estimate held: the claim still fails with {name} = {hint[0]}.")
+    return replace(answer, out_of_time=session.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
+
+
+def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant:
+    """Check the ends: the closed form if there is one and it can be proved, and otherwise a decimal."""
+    assert found.value is not None
+    claim, name, sign, form = answer.claim, answer.variable, found.sign, found.closed_form
+    scale = tolerance * (min(Fraction(1), abs(found.value)) if form is not num(0) and found.value else 1)
+    unit = Fraction(10) ** (math.floor(math.log10(scale.numerator) - math.log10(scale.denominator) + 1e-9) - 1)
+    nearest = round(found.value / unit) * unit
+    bad, good = num(nearest + sign * unit), num(nearest - 4 * sign * unit)
+    failing = session.work("extremum:refute_at", claim, name, bad, found.sample, session.seed, share=0.3)
+    is_beyond = failing is not None and _fails_throughout(
+        session, claim, name, failing, Relation(var(name), "<>"[sign > 0] + "=", bad)
+    )
+    holding = None if form is None else session.check(with_constant(claim, name, form), 0.7)
+    if form is not None and holding is not None and holding.status == Status.PROVED:
+        good = form
+    else:
+        at_form, holding = holding, session.check(with_constant(claim, name, good))
+        if form is not None and at_form is not None and at_form.status == Status.TESTED and holding.status != Status.PROVED:
+            good, holding = (good, holding) if has_failed(holding) else (form, at_form)
+    point = None
+    if good is form and holding.status == Status.PROVED:
+        point = session.work("sharpness:sharp_point", claim, name, form, sign, found.point, share=0.3)
+    status = Status.UNKNOWN if failing is None else Status.PROVED if is_established(holding) and is_beyond else Status.TESTED
+    return replace(
+        answer,
+        status=status,
+        direction="largest" if sign > 0 else "smallest",
+        ends=(good, bad) if sign > 0 else (bad, good),
+        exact=form if point is not None and status == Status.PROVED else None,
+        extremal=found.point if point is None else point,
+        holding=holding,
+        failing=failing,
+        reason="" if is_beyond else f"That every {name} beyond {bad} fails too was not proved.",
+    )
+
+
+def _own_conditions(claim: Claim, name: str) -> tuple[Relation, ...]:
+    return tuple(condition for condition in claim.domain.conditions if condition.variables == {name})
+
+
+def _fails_throughout(session: Session, claim: Claim, name: str, failing: Verdict, *among: Relation) -> bool:
+    """Whether the verdict's witness refutes the claim for all those values of the constant."""
+    there = claim.subs(failing.point or {})
+    values = Domain((*_own_conditions(claim, name), *among))
+    tied = [condition for condition in there.domain.conditions if condition.variables and condition not in values.conditions]
+    if not all(session.proves(condition, values, 0.15) for condition in tied):
+        return False
+    if failing.status == Status.REFUTED and any(session.proves(link.negated(), values, 0.15) for link in there.links):
+        return True
+    return session.proves(ABSURD, values & Domain(there.links), 0.15)
+
+
+def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> BestConstant:
+    """The claim did not change from holding to failing exactly once."""
+    from .sharpness import gap_slope
+
+    claim, name = answer.claim, answer.variable
+    runs = [(fails, [value for value, _ in run]) for fails, run in groupby(found.tried, key=lambda pair: pair[1])]
+    remedy = f"Add a condition that keeps {name} to one side, such as {name} > 0."
+    if not runs:
+        raise InputError(f"no value of {name} was found that meets its conditions, {Domain(_own_conditions(claim, name))}.")
+    if len(runs) > 2:
+        story = ", ".join(
+            f"{'fails' if fails else 'seems to hold'} at {name} = {num(min(values, key=abs))}" for fails, values in runs
+        )
+        raise InputError(f"the claim is not monotone in {name}, so there is no one best value: it {story}. {remedy}")
+    if not runs[0][0]:
+        if session.proves(ABSURD, claim.domain, 0.3):
+            return replace(answer, status=Status.VACUOUS, reason="No point meets the conditions.")
+        span = f"from {num(found.tried[0][0])} to {num(found.tried[-1][0])}"
+        raise InputError(
+            f"the claim held for every {name} that was tried, {span}, so none is best. Check where {name} stands in it."
+        )
+    slope = gap_slope(claim, name)
+    signs = (
+        [] if slope is None else [session.check(Claim.of(relation, claim.domain), 0.2) for relation in (slope >= 0, slope <= 0)]
+    )
+    if signs and all(verdict.status == Status.REFUTED for verdict in signs):
+        helps, hurts = (point_text(verdict.point or {}) for verdict in reversed(signs))
+        raise InputError(
+            f"the claim is not monotone in {name}, so there is no one best value: a larger {name} helps at {helps} "
+            f"and hurts at {hurts}. Split the domain, or restrict {name}."
+        )
+    return _none_works(session, answer, found, [verdict.status == Status.PROVED for verdict in signs])
+
+
+def _none_works(session: Session, answer: BestConstant, found: Estimate, is_monotone: list[bool]) -> BestConstant:
+    from .sharpness import linear_parts
+
+    claim, name = answer.claim, answer.variable
+    failing = session.work("extremum:refute_at", claim, name, num(found.tried[-1][0]), found.sample, session.seed, share=0.3)
+    if failing is not None and _fails_throughout(session, claim, name, failing):
+        return replace(
+            answer, status=Status.REFUTED, failing=failing, reason=f"No constant works: one point fails for every {name}."
+        )
+    if any(is_monotone) and (parts := linear_parts(claim, name)):
+        # A + c*B >= 0 with B of one sign has a solution exactly if -A is at most a constant times |B|.
+        others = Domain(tuple(c for c in claim.domain.conditions if name not in c.variables), claim.domain.integers)
+        rate = session.check(Claim((-parts[0], parts[1] if is_monotone[0] else -parts[1]), ("<~",), others))
+        if rate.status == Status.REFUTED:
+            return replace(answer, status=Status.REFUTED, failing=rate, reason="No constant works.")
+    span = f"from {num(found.tried[0][0])} to {num(found.tried[-1][0])}"
+    return replace(answer, reason=f"No constant seems to work: the claim is refuted for every {name} that was tried, {span}.")

@@ -1,0 +1,1 @@
+"""The marked displays of a .tex file, as steps."""

@@ -1,0 +1,1 @@
+"""Tokens as terms, by one grammar."""

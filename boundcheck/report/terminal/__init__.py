@@ -1,0 +1,1 @@
+"""Reports and listings for a terminal."""

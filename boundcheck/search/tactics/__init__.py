@@ -1,0 +1,1 @@
+"""The tactics. Each looks at a goal and offers moves."""

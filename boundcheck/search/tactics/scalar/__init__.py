@@ -1,0 +1,1 @@
+"""Tactics for terms in real variables."""

@@ -1,0 +1,118 @@
+"""Guesses at antidifferences and antiderivatives. The kernel checks whichever is used."""
+
+from __future__ import annotations
+
+import itertools
+
+from ....kernel.evident.context import Context
+from ....kernel.evident.derivative import derivative
+from ....kernel.evident.forms import Form, expand
+from ....kernel.records.atoms import log
+from ....terms import ONE, Term, var
+from ...proving.gaps import mentions, select, total
+
+HIGHEST_DEGREE = 8
+
+
+def _differences(context: Context, polynomial: Term, index: str) -> list[Term] | None:
+    """The polynomial, and its backward differences up to the last that is not 0."""
+    found = [polynomial]
+    while index in found[-1].variables:
+        if len(found) > HIGHEST_DEGREE:
+            return None
+        found.append(context.form(found[-1] - found[-1].subs({index: var(index) - 1})).term)
+    return found
+
+
+def antidifference(context: Context, body: Term, index: str) -> Term | None:
+    """G with G(i) - G(i - 1) = body, for sums of polynomials times geometric terms, and for 1/(i*(i + 1)) and its like."""
+    i, form = var(index), context.form(body)
+    found = [_of_monomial(context, monomial.scaled(c), index) for monomial, c in expand(form).items()]
+    if None not in found:
+        return context.form(total(term for term in found if term)).term
+    # A hypergeometric term times a linear factor may telescope.
+    for base in form.powers:
+        for guess in (body * base.term, body * base.term.subs({index: i + 1})) if index in base.term.variables else ():
+            ratio = context.form(body / (guess - guess.subs({index: i - 1}))).term
+            if index not in ratio.variables:
+                return context.form(ratio * guess).term
+    return None
+
+
+def antiquotient(context: Context, body: Term, index: str) -> Term | None:
+    """G with G(i)/G(i - 1) = body, if each factor above the line is a shift of one below."""
+    i, found = var(index), ONE
+    powers = {b.term: e for b, e in context.form(body).powers.items() if index in b.term.variables and isinstance(e, int)}
+    for upper, lower, shift in itertools.product(powers, powers, (1, -1, 2, -2)):
+        count = min(powers[upper], -powers[lower])
+        if count > 0 and not context.form(upper - lower.subs({index: i + shift})).coefficient:
+            powers[upper], powers[lower] = powers[upper] - count, powers[lower] + count
+            for k in range(abs(shift)):
+                found *= (upper if shift > 0 else 1 / lower).subs({index: i - k}) ** count
+    ratio = context.form(body * found.subs({index: i - 1}) / found).term
+    return None if index in ratio.variables or found is ONE else context.form(found * ratio**i).term
+
+
+def _of_monomial(context: Context, monomial: Form, index: str) -> Term | None:
+    i = var(index)
+    geometric, rest = select(monomial, lambda base, exponent: isinstance(exponent, Form) and mentions(base, exponent, index))
+    ratio = context.form(geometric.term.subs({index: i + 1}) / geometric.term).term
+    if index in ratio.variables or any(
+        b.term is not i or not isinstance(e, int) or e < 0 for b, e in rest.powers.items() if index in b.term.variables
+    ):
+        return None
+    steps = _differences(context, rest.scaled(monomial.coefficient).term, index)
+    if steps is None:
+        return None
+    if ratio is ONE:
+        # Newton's series in the rising factorials i*(i + 1)*...*(i + k)/(k + 1)!, whose differences are the next lower.
+        terms, rising = [], ONE
+        for k, step in enumerate(steps):
+            rising = rising * (i + k) / (k + 1)
+            terms.append(step.subs({index: 0}) * rising)
+        return total(terms)
+    return geometric.term * total(step * ratio * (-ONE) ** k / (ratio - 1) ** (k + 1) for k, step in enumerate(steps))
+
+
+def antiderivative(context: Context, body: Term, index: str) -> Term | None:
+    """For a term w'*w^c, w'/w or w'*exp(w), and for sums of such."""
+    form = context.form(body)
+    whole = _by_substitution(context, form, index)
+    parts = [whole] if whole else [_by_substitution(context, monomial.scaled(c), index) for monomial, c in expand(form).items()]
+    return None if None in parts else total(part for part in parts if part)
+
+
+def _by_substitution(context: Context, form: Form, index: str) -> Term | None:
+    body = form.term
+    if index not in body.variables:
+        return body * var(index)
+    guesses = []
+    for base, exponent in form.powers.items():
+        if index in base.term.variables:
+            guesses += [body * base.term / derivative(base.term, index), log(base.term), log(log(base.term))]
+        if isinstance(exponent, Form) and index in exponent.term.variables:
+            guesses.append(body / derivative(exponent.term, index))
+    for guess in guesses:
+        guess = context.form(guess).term
+        slope = context.form(derivative(guess, index))
+        if slope.coefficient and index not in (ratio := context.form(body / slope.term).term).variables:
+            return context.form(ratio * guess).term
+    return _by_parts(context, form, index)
+
+
+def _by_parts(context: Context, form: Form, index: str) -> Term | None:
+    """For a whole power of a logarithm, times a term that can be integrated."""
+    logs, rest = select(form, lambda base, e: base.term.op == "log" and index in base.term.variables and e in range(1, 5))
+    if len(logs.powers) != 1 or rest.coefficient == 0:
+        return None
+    [inside] = (base.term.args[0] for base in logs.powers)
+    linear = index not in context.form(derivative(inside, index)).term.variables
+    outer = (
+        inside / derivative(inside, index) * rest.term
+        if linear and index not in rest.term.variables
+        else antiderivative(context, rest.term, index)
+    )
+    if outer is None or any(part.op == "log" and index in part.variables for part in outer.subterms()):
+        return None
+    left = antiderivative(context, outer * derivative(logs.term, index), index)
+    return left and context.form(form.coefficient * (outer * logs.term - left)).term

@@ -1,0 +1,61 @@
+"""Induction on an integer that ends a sum, or stands in a factorial or an exponent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ....kernel.evident.forms import Form
+from ....kernel.goal import Goal
+from ....terms import BINDERS, OO, CertificateError, Term, var
+from ...proving.gaps import core_of, difficulty, is_inequality, is_strict, mentions
+from ...proving.plan import Move, Node
+from ...proving.samples import explicit_bounds, samples_of
+from ..scalar.polynomial import eliminate, eliminated
+
+
+def folds(term: Term) -> list[Term]:
+    return [part for part in term.subterms() if part.op in BINDERS and part.args[3] is not OO]
+
+
+def inductions(goal: Goal) -> Iterator[Move]:
+    core = core_of(goal.context, goal.conclusion.gap)
+    for name in sorted(goal.integers & core.term.variables) if goal.conclusion.op != "!=" else ():
+        moving = [fold for fold in folds(core.term) if name in fold.variables]
+        if any(name in fold.args[0].variables | fold.args[2].variables for fold in moving):
+            continue
+        powers = [(b, e) for monomial in core.parts for b, e in monomial.powers.items() if mentions(b, e, name)]
+        if moving or any(base.term.op == "gamma" for base, _ in powers):
+            cost = 0.14
+        elif any(isinstance(e, Form) and name not in base.term.variables for base, e in powers):
+            cost = 0.5
+        else:
+            continue
+        for bound in explicit_bounds(goal.hypotheses, name):
+            if bound.op == ">=":
+                yield Move(cost, partial(_induct, name, bound.right))
+
+
+def unfold(node: Node, name: str) -> Node:
+    """In an induction step, split each sum where it ended one step earlier."""
+    for fold in folds(node.goal.conclusion.gap):
+        if name in fold.args[3].variables:
+            *premises, node = node.apply("fact", name="sum.split", at=[fold, fold.args[3].subs({name: var(name) - 1})])
+            node = node.then("substitute", old=fold, new=node.goal.known[-1].right)
+    return node
+
+
+def _induct(name: str, start: Term, node: Node) -> None:
+    step = node.saying(f"Induct on {name} from {start}.").then("induct", variable=name, start=start)
+    plain = Goal(step.goal.conclusion, step.goal.hypotheses, step.goal.known[:-1], step.goal.integers)
+    earlier = step.goal.known[-1]
+    step = unfold(step.defining(step.goal.conclusion.gap), name)
+    goal, options = step.goal, []
+    for base in dict.fromkeys(base for monomial in core_of(goal.context, earlier.gap).parts for base in monomial.powers):
+        remainder = eliminated(goal, earlier, base) if base.term.op != "var" or base.term.name != name else None
+        if remainder and samples_of(goal).allows(remainder >= 0 if is_inequality(earlier) else remainder.eq(0)):
+            options.append((difficulty(goal.context, remainder), remainder))
+    if not options:
+        raise CertificateError("the step does not follow from the hypothesis alone")
+    rest = eliminate(step, min(options, key=lambda option: option[0])[1], is_strict(earlier))
+    rest.saying(f"The step needs {rest.goal.context.form(rest.goal.conclusion.gap)} {rest.goal.conclusion.op} 0.").back_to(plain)

@@ -1,0 +1,1 @@
+"""From what a user names to what there is to verify."""

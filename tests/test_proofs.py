@@ -16,7 +16,7 @@ from boundcheck.targets.scripts import entries_in
 ROOT = Path(__file__).parent.parent
 PROOFS = ROOT / "proofs"
 FILES = sorted(PROOFS.rglob("*.py"))
-ERRATA = (ROOT / "docs" / "errata.md").read_text(encoding="utf-8")
+ERRATA = (ROOT / "docs" / "papers" / "errata.md").read_text(encoding="utf-8")
 
 
 def lemmas_of(file):

@@ -1,4 +1,4 @@
-"""The exact VC dimension on a ball of a Hilbert space (not in the paper; see docs/margins.md)
+"""The exact VC dimension on a ball of a Hilbert space (not in the paper; see docs/papers/margins.md)
 
 lemma_2.py shows that n shattered points need x = R^2/Delta^2 to reach a threshold: n - 1 for even n, and n - 1 - (n - 1)/n^2
 for odd n. Here the simplex is shattered at that threshold, and the formula is the last n whose threshold is reached.
@@ -9,7 +9,7 @@ from functools import partial
 import boundcheck as bc
 
 exact = bc.bound("margins.vc_hilbert_exact")
-step = partial(bc.Lemma, supports=exact, source="docs/margins.md", budget=60)
+step = partial(bc.Lemma, supports=exact, source="docs/papers/margins.md", budget=60)
 HALF = "k integer, k >= 1"
 
 step(

@@ -1,4 +1,4 @@
-"""The exact minimax regret (not in the paper; the argument is in docs/operators.md)
+"""The exact minimax regret (not in the paper; the argument is in docs/papers/operators.md)
 
 r is max(p, 2). The forecaster's regulariser is a, and h is an input's leverage.
 """
@@ -10,7 +10,7 @@ import boundcheck as bc
 exact = bc.bound("operators.regret_minimax")
 upper = bc.bound("operators.regret_upper")
 lower = bc.bound("operators.regret_lower")
-step = partial(bc.Lemma, supports=exact, source="docs/operators.md")
+step = partial(bc.Lemma, supports=exact, source="docs/papers/operators.md")
 assume = partial(step, expect="assumed")
 
 assume(

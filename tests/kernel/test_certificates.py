@@ -32,7 +32,7 @@ def test_they_use_every_rule_and_every_status():
 
 
 def test_the_manual_names_every_rule_argument_and_fact():
-    docs = Path(__file__).parents[2] / "docs"
+    docs = Path(__file__).parents[2] / "docs" / "internals"
     kernel, certificates = ((docs / page).read_text(encoding="utf-8") for page in ("kernel.md", "certificates.md"))
     for name, rule in RULES.items():
         [row] = [line for line in certificates.splitlines() if line.startswith(f"| `{name}` |")]

@@ -51,7 +51,7 @@ vc_hilbert_exact = Bound(
     where=_BALL,
     quantity=_IN_HILBERT_SPACE,
     source="derived",
-    note="Not in the paper; docs/margins.md has the argument. It is an equality if the space has enough dimensions: "
+    note="Not in the paper; docs/papers/margins.md has the argument. It is an equality if the space has enough dimensions: "
     "n points can be shattered just when R^2/Delta^2 >= n - 1 for even n, or >= n - 1 - (n - 1)/n^2 for odd n, and the "
     "regular simplex is then shattered.",
     from_data=measured.hilbert_ball,

@@ -1,7 +1,7 @@
 """Theorems 1 to 4: the risk of a maximum-margin classifier.
 
 The paper hides a polylogarithmic factor, which no number can refute. Instances test an explicit form of the same rate,
-whose argument is in docs/margins.md.
+whose argument is in docs/papers/margins.md.
 """
 
 from __future__ import annotations

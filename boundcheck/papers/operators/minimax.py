@@ -1,4 +1,4 @@
-"""The exact minimax regret, which the paper leaves open for p < 2. docs/operators.md has the argument."""
+"""The exact minimax regret, which the paper leaves open for p < 2. docs/papers/operators.md has the argument."""
 
 from __future__ import annotations
 

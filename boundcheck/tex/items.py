@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Token(NamedTuple):
-    r"""One character, a space, or a command with its backslash. `\begin{cases}`, `\end{cases}` and `\ref{key}` are one token each.
+    r"""A character, a space, or a command with its backslash. `\begin{cases}`, `\end{cases}` and `\ref{key}` are one token each.
 
     What a macro puts in has the place of its use. Its arguments keep their own.
     """
@@ -56,10 +56,12 @@ class Paragraph(Item):
 class Comment(Item):
     """A comment that starts with `boundcheck`, or with something close to it."""
 
-    #: From the % on.
+    #: From the % on, with the document's macros expanded.
     text: str
     #: Whether nothing stands before it on its line.
     alone: bool = True
+    #: Why the macros in it could not be expanded.
+    problem: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +122,8 @@ class Begin(Item):
     kind: str = ""
     #: The optional title, as in `\begin{proof}[Proof of Lemma~\ref{a}]`: prose, inline formulas and references.
     title: tuple[Item, ...] = ()
+    #: Whether this repeats an earlier statement, with the same places and labels.
+    restated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

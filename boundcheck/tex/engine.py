@@ -1,0 +1,331 @@
+"""The loop that expands macros and carries out commands, and what it does when it cannot be sure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from .arguments import Mismatch, Unclosed, argument, read_arguments
+from .files import Files
+from .items import Comment, Problem, source
+from .meanings import Group, Macro, Meaning, Primitive, Scope, Symbol
+from .output import OpenFormula, Output
+from .stream import ALONE, Lexeme, Runaway, Stream, spelled
+
+#: Work is counted in tokens. One command in a file may cause this much, and so much more for each character that it reads.
+WORK_AT_ONCE, WORK_PER_CHARACTER = 250_000, 40
+MAX_RUNAWAYS = 3
+_WORK_OF_A_CALL = 8
+
+Action = Callable[["Engine", Lexeme], None]
+PRIMITIVES: dict[str, Meaning] = {}
+
+
+def primitive(names: str, *, expandable: bool = False, conditional: bool = False) -> Callable[[Action], Action]:
+    """Make a function the meaning of these tokens. It is handed the token under that name, whatever alias called it."""
+
+    def register(act: Action) -> Action:
+        for name in names.split():
+            PRIMITIVES[name] = Primitive(name, act, expandable or conditional, conditional)
+        return act
+
+    return register
+
+
+@dataclass
+class Frame:
+    """A file that is being read."""
+
+    name: str
+    #: Where its own inputs are looked for first.
+    folder: str = ""
+    #: "text", "package", "subfile", or "preamble" for a main file that only lends its preamble.
+    kind: str = "text"
+    options: tuple[str, ...] = ()
+    #: Why TeX may not read this part of it.
+    doubt: str = ""
+    #: Goes back to the file that has input it.
+    resume: Callable[[], None] | None = None
+
+
+@dataclass
+class Records:
+    """What the document has declared, for good."""
+
+    files: list[str] = field(default_factory=list)
+    #: Each package or class, with its options.
+    packages: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The printed name of each kind of statement.
+    statements: dict[str, str] = field(default_factory=dict)
+    at_begin_document: list[Lexeme] = field(default_factory=list)
+    has_begun: bool = False
+    characters: int = 0
+
+
+class Engine:
+    def __init__(self, files: Files, meanings: dict[str, Meaning]) -> None:
+        self.files, self.meanings = files, meanings
+        self.scope, self.stream, self.out, self.records = Scope(meanings), Stream(self.comment), Output(), Records()
+        self.frames: list[Frame] = []
+        self.math = False
+        #: Whether \global or \protected stands before the present assignment.
+        self.prefixes: set[str] = set()
+        #: For each open conditional, its token and why it could not be decided, or "".
+        self.conditionals: list[tuple[Lexeme, str]] = []
+        #: Doubts that last while more than so many tokens are pending.
+        self.passing: list[tuple[int, str]] = []
+        #: The last doubt that was met, for a command that wants to know whether its argument had one.
+        self.met = ""
+        self.work = self.runaways = 0
+        #: The last command taken from a file, and the work, the place and the counts of groups and conditionals at that time.
+        self._origin: tuple[Lexeme, int, int, int, int] = (("", "", 0), 0, 0, 0, 0)
+
+    def run(self) -> None:
+        while self.frames:
+            try:
+                self._read_file()
+                frame = self.frames.pop()
+                if frame.resume:
+                    frame.resume()
+            except (Runaway, RecursionError) as error:
+                self._recover(str(error) if isinstance(error, Runaway) else "is nested past the limit. Simplify it.")
+
+    def _read_file(self) -> None:
+        stream, pending, meanings, out = self.stream, self.stream.pending, self.meanings, self.out
+        while True:
+            while self.passing and len(pending) <= self.passing[-1][0]:
+                self.passing.pop()
+            if pending:
+                token = pending.pop()
+                meaning = meanings.get(token[0])
+                if not pending and token[2] == stream.line and meaning and self._origin[2] != stream.at:
+                    self._set_origin(token)  # it was only looked at and put back
+            else:
+                if run := stream.categories.run.match(stream.text, stream.at):
+                    stream.at = run.end()
+                    out.add_run(run[0], stream.file, stream.line)
+                read = stream.from_file()
+                if read is None:
+                    return
+                token, meaning = read, meanings.get(read[0])
+                if meaning:
+                    self._set_origin(token)
+            if meaning:
+                self.obey(meaning, token)
+            elif token[0][0] == "%":
+                self.comment(token)
+            elif token[0].startswith("\\if") and is_unknown_conditional(token[0], stream):
+                self.undecided(token)
+            else:
+                out.add(token)
+
+    def _set_origin(self, token: Lexeme) -> None:
+        self._origin = token, self.work, self.stream.at, len(self.scope.groups), len(self.conditionals)
+
+    def obey(self, meaning: Meaning, token: Lexeme) -> None:
+        try:
+            if isinstance(meaning, Macro):
+                self._call(meaning, token)
+            elif isinstance(meaning, Primitive):
+                if meaning.doubt and meaning.conditional:
+                    self.undecided(token, meaning.doubt)
+                    return
+                if meaning.doubt:
+                    self.taint(meaning.doubt)
+                meaning.act(self, token if token[0] == meaning.name else (meaning.name, token[1], token[2]))
+            elif isinstance(meaning, Symbol):
+                self.taint(meaning.doubt)
+                self.out.add((meaning.text, token[1], token[2]))
+            else:
+                self.stream.push([("\\@assign", token[1], token[2]), token])
+        except Mismatch:
+            self.taint(f"{token[0]} lacks an argument at line {token[2]}. Give it in braces, and check the definition.")
+        except Unclosed as error:
+            self.report(token, "runaway", f"the argument of {token[0]} {error}")
+            self.spend(len(self.stream.pending) * _WORK_OF_A_CALL // 4)
+
+    def _call(self, macro: Macro, call: Lexeme) -> None:
+        for text in macro.prefix:
+            if self.stream.peek() != text:
+                raise Mismatch
+            self.stream.pending.pop()
+        _, file, line = call
+        if macro.parameters:
+            arguments = read_arguments(self.stream, macro.parameters, call)
+            tokens: list[Lexeme] = []
+            for part in macro.body:
+                if isinstance(part, str):
+                    tokens.append((part, file, line))
+                else:
+                    tokens += arguments[part]
+                    self.spend(len(arguments[part]))
+        else:
+            tokens = [(part, file, line) for part in macro.body]  # type: ignore[misc]
+        self.spend(len(macro.body) + _WORK_OF_A_CALL)
+        if macro.doubt:
+            self.doubtfully(tokens, macro.doubt)
+        else:
+            self.stream.push(tokens)
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        spent = self.work - self._origin[1]
+        if spent > WORK_AT_ONCE and spent > WORK_AT_ONCE + WORK_PER_CHARACTER * max(0, self.stream.at - self._origin[2]):
+            raise Runaway("expands without end, in a loop or past the limit. Correct its definition.")
+        if self.work > (MAX_RUNAWAYS + 1) * WORK_AT_ONCE + WORK_PER_CHARACTER * self.records.characters:
+            self.runaways = MAX_RUNAWAYS
+            raise Runaway("takes the expansion of macros past the limit. Simplify them.")
+
+    def _recover(self, reason: str) -> None:
+        token, _, _, groups, conditionals = self._origin
+        reason = f"the macro {token[0]} {reason}" if token[0][:1] == "\\" else f"this {token[0]} {reason}"
+        self.stream.pending.clear()
+        self.prefixes.clear()
+        del self.conditionals[conditionals:]
+        self.report(token, "runaway", reason)
+        self.close_groups(groups)
+        culprit = self.meanings.get(token[0])
+        if isinstance(culprit, Macro) and not culprit.parameters:
+            self.scope.assign(token[0], Primitive(token[0], lambda tex, use: tex.report(use, "runaway", reason)), globally=True)
+        self._set_origin(token)
+        self.runaways += 1
+        if self.runaways >= MAX_RUNAWAYS:
+            self.stop(token, "the rest of the document is not read, after macros that do not end. Correct them.")
+
+    def stop(self, place: Lexeme, reason: str = "") -> None:
+        """Read nothing more."""
+        self.close_groups(0)
+        if reason:
+            self.report(place, "limit", reason)
+        self.frames[:] = [Frame("")]
+        self.conditionals.clear()
+        self.stream.pending.clear()
+        self.stream.text = ""
+
+    # Doubt
+
+    @property
+    def doubt(self) -> str:
+        """Why TeX may not be reading what is being read now."""
+        if self.passing:
+            return self.passing[-1][1]
+        return next((doubt for _, doubt in self.conditionals if doubt), self.frames[-1].doubt if self.frames else "")
+
+    def taint(self, reason: str) -> None:
+        if reason:
+            self.met = reason
+            if self.out.formula and not self.out.formula.problem:
+                self.out.formula.problem = reason
+
+    def doubtfully(self, tokens: list[Lexeme], reason: str) -> None:
+        """Read these tokens next, and trust no definition or formula that comes of them."""
+        self.taint(reason)
+        self.passing.append((len(self.stream.pending), reason))
+        self.stream.push(tokens)
+
+    def undecided(self, test: Lexeme, reason: str = "") -> None:
+        """Both branches of this conditional are read, and neither is trusted."""
+        reason = reason or cannot_decide(test)
+        self.taint(reason)
+        self.conditionals.append((test, reason))
+
+    def report(self, place: Lexeme, kind: str, reason: str) -> None:
+        self.taint(reason)
+        if not self.out.formula:
+            self.out.emit(Problem(place[1], place[2], kind, reason))
+
+    # Assignments and groups
+
+    def define(self, name: str, meaning: Meaning | None, *, globally: bool = False, doubt: str = "") -> None:
+        old = self.meanings.get(name)
+        if doubt or self.doubt:
+            if old == meaning and not doubt and not globally and "\\global" not in self.prefixes:
+                return
+            meaning = replace(meaning or Symbol(name), doubt=doubt or self.doubt)
+        self.scope.assign(name, meaning, globally=globally or "\\global" in self.prefixes)
+
+    def open_group(self, kind: str, name: str = "", after: Callable[[], None] | None = None) -> None:
+        self.scope.open(Group(kind, self.stream.categories, self.math, name, after))
+
+    def close_groups(self, depth: int) -> None:
+        """Close all but the outermost `depth` groups."""
+        groups = self.scope.groups
+        while len(groups) > depth:
+            self.scope.forget_local_meanings()
+            group = groups.pop()
+            self.stream.categories, self.math = group.categories, group.was_math
+            if group.after:
+                group.after()
+
+    # Expansion without carrying out
+
+    def next_expanded(self, *, even_protected: bool = True) -> Lexeme | None:
+        """The next token that cannot be expanded."""
+        while token := self.stream.next():
+            meaning = self.meanings.get(token[0])
+            if not is_expandable(meaning) or (not even_protected and isinstance(meaning, Macro) and meaning.protected):
+                return token
+            assert meaning
+            if isinstance(meaning, Primitive) and meaning.name in ("\\noexpand", "\\unexpanded") and not even_protected:
+                return token
+            self.obey(meaning, token)
+        return None
+
+    def expanded(self, tokens: list[Lexeme]) -> list[Lexeme]:
+        r"""As by \edef. `met` then says whether it can be trusted."""
+        self.met = ""
+        if not any(token[0] in self.meanings for token in tokens):
+            return tokens
+        self.stream.push([*tokens, ("}", *tokens[-1][1:])])
+        result: list[Lexeme] = []
+        depth = 0
+        while (token := self.next_expanded(even_protected=False)) and (depth or token[0] != "}"):
+            meaning = self.meanings.get(token[0])
+            if isinstance(meaning, Primitive) and meaning.expandable:
+                result += argument(self.stream)
+                continue
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            result.append(token)
+        while self.passing and len(self.stream.pending) <= self.passing[-1][0] and self.passing[-1][1] == self.met:
+            self.passing.pop()
+        return result
+
+    def name(self) -> str:
+        """The next argument, expanded, as a name."""
+        return spelled(self.expanded(argument(self.stream)))
+
+    def comment(self, token: Lexeme) -> None:
+        text, problem = token[0].replace(ALONE, ""), ""
+        if "\\" in text:
+            text, problem = self._with_macros_expanded(text, token)
+        comment = Comment(token[1], token[2], text, ALONE in token[0], problem or self.doubt)
+        if self.out.formula:
+            self.out.formula.comments.append(comment)
+        else:
+            self.out.emit(comment)
+
+    def _with_macros_expanded(self, comment: str, place: Lexeme) -> tuple[str, str]:
+        start = comment.index("\\")
+        aside = Engine(self.files, {name: meaning for name, meaning in self.meanings.items() if name not in "$&~"})
+        formula = aside.out.formula = OpenFormula(place, "", "")
+        aside.math, aside.frames = True, [Frame(place[1])]
+        aside.stream.start(comment[start:], place[1], place[2])
+        aside.run()
+        self.work += aside.work
+        return comment[:start] + source(formula.finished().tokens), formula.problem
+
+
+def is_expandable(meaning: Meaning | None) -> bool:
+    return isinstance(meaning, Macro) or (isinstance(meaning, Primitive) and meaning.expandable)
+
+
+def is_unknown_conditional(name: str, stream: Stream) -> bool:
+    """A class or package that is not read may have made it. Those that take their branches in braces are macros."""
+    return name != "\\iff" and (stream.peek() != "{" or "@" in name)
+
+
+def cannot_decide(test: Lexeme) -> str:
+    return (
+        f"it depends on {test[0]} at {test[1]}:{test[2]}, which cannot be decided without running TeX. "
+        "Keep only the branch that is meant."
+    )

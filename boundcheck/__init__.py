@@ -25,8 +25,7 @@ if TYPE_CHECKING:
     from .results import Measurement, Verdict
     from .terms import CertificateError, InputError
     from .testing.blackbox import test
-
-__version__ = "0.1.0"
+    from .version import __version__ as __version__
 
 __all__ = [
     "Bound", "CertificateError", "InputError", "Lemma", "Measurement", "Verdict", "best", "bound", "chain", "check", "compare",
@@ -41,6 +40,7 @@ _HOMES = {
     "Lemma": "entries.lemma",
     "Measurement": "results",
     "Verdict": "results",
+    "__version__": "version",
     "best": "questions",
     "bound": "papers",
     "chain": "checking.chaining",

@@ -31,16 +31,22 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_make_collect_report(collector: pytest.Collector) -> Any:
     report = yield
     in_use = "boundcheck.entries.lemma" in sys.modules or "boundcheck.entries.bound" in sys.modules
-    if in_use and report.passed and type(collector) is pytest.Module and getattr(collector.obj, "__test__", True):
+    if in_use and report.passed and type(collector) is pytest.Module and _is_collected(collector):
         report.result[:0] = _items(collector)
     return report
 
 
+def _is_collected(module: pytest.Module) -> bool:
+    """Under --lf pytest passes over a file without importing it. Asking for `.obj` would import it."""
+    imported = getattr(module, "_obj", None)
+    return imported is not None and getattr(imported, "__test__", True)
+
+
 def _items(module: pytest.Module) -> list[ResultItem]:
-    from .entries.lemma import Lemma
+    from .entries.lemma import Lemma, plan_lemma
     from .entries.runs.portable import Portable
     from .entries.runs.task_list import Plan
-    from .entries.runs.tasks import plan_bound, plan_lemma
+    from .entries.runs.tasks import plan_bound
     from .targets.naming import is_catalogued
     from .targets.scripts import entries_in
 

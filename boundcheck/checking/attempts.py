@@ -28,12 +28,14 @@ def decide(
     refuter, faults = RefuteSearch(claim, seed), list[str]()
     proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs)
     still_open: tuple[str, ...] = ()
+    whole_rounds = 0
     for level in range(ROUNDS):
         with _surviving(faults, "counterexamples"):
             refuter.advance(level, deadline)
+            whole_rounds += not refuter.out_of_time
         if refuter.failure:
             return failed(claim, refuter.failure, seed)
-        report(_undecided(refuter, seed, still_open, faults))
+        report(_undecided(refuter, whole_rounds, seed, still_open, faults))
         with _surviving(faults, "a proof"):
             # Whatever levels the prover has left come after the last round of refutation.
             for attempt in islice(proofs, 1 if level + 1 < ROUNDS else None):
@@ -41,10 +43,11 @@ def decide(
                     verdict = _proved(claim, attempt, seed)
                     return rate_verdict(verdict, attempt, ignore_logs) if claim.is_rate else verdict
                 still_open = tuple(attempt.open) or still_open
-                report(_undecided(refuter, seed, still_open, faults))
+                report(_undecided(refuter, whole_rounds, seed, still_open, faults))
         if time.monotonic() > deadline:
             break
-    return replace(_undecided(refuter, seed, still_open, faults), out_of_time=time.monotonic() > deadline)
+    is_late = refuter.out_of_time or time.monotonic() > deadline
+    return replace(_undecided(refuter, whole_rounds, seed, still_open, faults), out_of_time=is_late)
 
 
 @contextmanager
@@ -104,7 +107,7 @@ def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
     return replace(verdict, values=sides_text(*finding.link.subs(point).sides))
 
 
-def _undecided(refuter: RefuteSearch, seed: int, still_open: tuple[str, ...], faults: list[str]) -> Verdict:
+def _undecided(refuter: RefuteSearch, whole_rounds: int, seed: int, still_open: tuple[str, ...], faults: list[str]) -> Verdict:
     claim = refuter.claim
     verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, open=still_open, seed=seed, notes=tuple(faults))
     if refuter.suspect is not None:
@@ -116,6 +119,9 @@ def _undecided(refuter: RefuteSearch, seed: int, still_open: tuple[str, ...], fa
         return replace(verdict, reason=searched if claim.variables else "The sides could not be compared.")
     if claim.is_rate:
         return replace(verdict, reason="Neither a constant nor a path to infinity was found, and points cannot test a rate.")
+    if whole_rounds < ROUNDS:
+        reason = f"The search for a counterexample ended early, after {refuter.cases} points, so the claim is not tested."
+        return replace(verdict, reason=reason, cases=refuter.cases)
     tightness, tightest = refuter.tightest() or (None, None)
     return replace(
         verdict, status=Status.TESTED, cases=refuter.cases, informative=refuter.cases, tightness=tightness, tightest=tightest

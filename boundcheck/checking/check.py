@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import numbers
+import os
+import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -10,6 +13,8 @@ from typing import Any
 from ..results import Evidence, Status, Verdict
 from ..terms import Claim, InputError
 from ..workers.capped import Stopped, call, checked_budget, warm_up
+
+_FILES_NAME = re.compile(r"[^<>=\n]{1,300}\.(tex|py|json)", re.IGNORECASE)
 
 
 def check(
@@ -41,20 +46,35 @@ def check(
     try:
         return call("boundcheck.checking.attempts:decide", stated, budget, seed, names, bool(ignore_logs), budget=budget)
     except Stopped as stop:
-        verdict = stop.progress
-        if verdict is None:
-            verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, stated, reason="Nothing could be evaluated.", seed=seed)
-        if verdict.status == Status.REFUTED:
-            return verdict
-        return replace(verdict, out_of_time=True) if stop.out_of_time else replace(verdict, notes=(*verdict.notes, str(stop)))
+        return _cut_short(stop, stated, seed)
+
+
+def _cut_short(stop: Stopped, claim: Claim, seed: int) -> Verdict:
+    """The worker's last report says `tested` only if the search for a counterexample had run to its end."""
+    verdict = stop.progress
+    if verdict is None:
+        verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, reason="Nothing could be evaluated.", seed=seed)
+    if verdict.status == Status.REFUTED:
+        return verdict
+    if stop.out_of_time:
+        return replace(verdict, out_of_time=True)
+    return replace(verdict, status=Status.UNKNOWN, reason=f"The search did not finish: {stop}.")
 
 
 def as_claim(claim: Any, where: Any = "") -> Claim:
     if isinstance(claim, Claim) and isinstance(where, str) and not where:
         return claim
+    _refuse_a_files_name(claim)
     from ..reading import read
 
     return read(claim, where)
+
+
+def _refuse_a_files_name(claim: Any) -> None:
+    name = os.fspath(claim) if isinstance(claim, os.PathLike) else claim
+    if isinstance(name, str) and (file := _FILES_NAME.fullmatch(name.strip())):
+        command = "replay" if file[1].lower() == "json" else "verify"
+        raise InputError(f"{file[0]} is a file's name, not a claim. Write `boundcheck {command} {shlex.quote(file[0])}`.")
 
 
 def checked_seed(seed: Any) -> int:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +13,7 @@ from ..terms import CertificateError
 from ..workers.capped import Stopped, call
 
 MAX_CERTIFICATE_BYTES = 50 * 2**20
+_PATH = re.compile(r"[^{}\[\]\"\n]{1,300}\.[A-Za-z]{1,8}")
 
 
 def replay(certificate: Any, *, budget: float = 30) -> Verdict:
@@ -31,6 +34,11 @@ def replay(certificate: Any, *, budget: float = 30) -> Verdict:
 
 
 def _json_text(certificate: Any) -> str | bytes:
+    if isinstance(certificate, os.PathLike) or (isinstance(certificate, str) and _PATH.fullmatch(certificate)):
+        path = os.fspath(certificate)
+        raise CertificateError(
+            f"{path} looks like a file's name, not a certificate. Pass the file's text: replay(open({path!r}).read())."
+        )
     if isinstance(certificate, str | bytes):
         return certificate
     if not isinstance(certificate, dict):

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-INTERRUPTED = 130
+from .exit_codes import INTERRUPTED
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from .. import __version__
-from . import INTERRUPTED, bound_commands, claim_commands, question_commands, repl, verify_command
+from ..version import __version__
+from . import bound_commands, claim_commands, question_commands, repl, verify_command
+from .exit_codes import BAD_INPUT, INTERRUPTED, OUR_FAULT
 from .options import Command, help_option
 from .output import complain, say
 
-BAD_INPUT, OUR_FAULT = 2, 4
 #: The libraries that a verdict of proved rests on, by their names on the package index.
 TRUSTED = ("python-flint", "z3-solver")
 

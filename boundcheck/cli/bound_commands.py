@@ -79,7 +79,7 @@ def evaluate(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Evaluate a bound exactly, at one point or as a table.
+    """Evaluate a bound or a formula exactly, at one point or as a table.
 
     A value is exact (0.1, 1/3, sqrt(2), 1e400, oo). Several, as in T=10,100,1000 or T=1..20, make a table. A parameter
     that is left out stays in the formula.
@@ -87,17 +87,18 @@ def evaluate(
     \b
       boundcheck eval operators.regret_upper c=1 T=10,100,1000 p=1,3,oo
       boundcheck eval margins.vc_hilbert Delta=1 --data points.npy
+      boundcheck eval "sqrt(2*T*K*log(K))" T=1000 K=10
     """
     if as_csv and as_json:
         raise click.UsageError("--csv and --json exclude each other.")
     from ..report.grids import listed_values
     from ..report.sweeps import MAX_ROWS, run_sweep
     from ..report.terminal.listings import sweep_remarks, sweep_text
-    from ..targets.naming import find_bound
+    from ..targets.naming import find_bound_or_formula
 
     grid = {parameter: listed_values(parameter, text, MAX_ROWS) for parameter, text in assignments(values).items()}
     with users_code(), cluster(scheduler, jobs) as executor:
-        table = run_sweep(find_bound(name), grid, digits, _loaded(data), jobs=jobs, executor=executor)
+        table = run_sweep(find_bound_or_formula(name, grid), grid, digits, _loaded(data), jobs=jobs, executor=executor)
     if as_json:
         say_json(table.to_dict())
     elif as_csv:
@@ -124,21 +125,22 @@ def _loaded(path: str | None) -> object:
 @click.option("--no-instances", is_flag=True, help="Do not run the bounds' properties for measured instances.")
 @json_option
 def plot(words: tuple[str, ...], out: str, no_instances: bool, as_json: bool) -> None:
-    """Draw bounds beside the trivial one and the measured instances.
+    """Draw bounds or formulas, beside the trivial one and the measured instances.
 
     The parameter with a range is the axis. One with several values gives several curves.
 
     \b
       boundcheck plot operators.regret_upper operators.regret_lower c=1 p=3 T=1..10000 --out regret.png
+      boundcheck plot "sqrt(2*T*K*log(K))" T K=10 T=1..1000 --out bandit.png
     """
     from ..report.pictures.plots import plot_bounds
-    from ..targets.naming import find_bound
+    from ..targets.naming import find_bound_or_formula
 
     names, values = [word for word in words if "=" not in word], assignments(word for word in words if "=" in word)
     if not names:
-        raise click.UsageError("Name a bound first; `boundcheck list` has the names.")
+        raise click.UsageError("Name a bound or write a formula first; `boundcheck list` has the names.")
     with users_code():
-        plot_bounds([find_bound(name).bound for name in names], out, not no_instances, **values)
+        plot_bounds([find_bound_or_formula(name, values).bound for name in names], out, not no_instances, **values)
     if as_json:
         say_json({"out": out, "bounds": names, "parameters": values})
     else:

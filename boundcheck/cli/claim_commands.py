@@ -13,6 +13,7 @@ from .output import complain, say, say_json, say_verdict
 if TYPE_CHECKING:
     from ..results import Verdict
 
+STANDARD_INPUT = 0
 explain_option = click.option("--explain", is_flag=True, help="Print the whole proof, and what it trusts.")
 
 
@@ -56,7 +57,7 @@ def check(
 
     for path in (certificate, plot):
         if path is not None:
-            check_writable(path)
+            check_writable(path, inputs=[STANDARD_INPUT] if claim == "-" else [])
     names = [name for text in constant_depends_on for name in text.replace(",", " ").split()]
     text = _read_file("-").decode("utf-8-sig", "replace") if claim == "-" else claim
     effort = given(budget=budget, seed=seed)
@@ -120,6 +121,8 @@ def _read_file(path: str) -> bytes:
     from ..terms import InputError
 
     limit = 2**26
+    if path == "-" and sys.stdin is None:
+        raise InputError("cannot read -: the standard input is closed.")
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
             content = file.read(limit + 1)

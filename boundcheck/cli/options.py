@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 SECONDS_TO_CONNECT = 10
 JOBS = click.IntRange(1, 256)
+_CONDITION = re.compile(r"\w.*([<>≤≥∈]|[!:=]=|\\(?:[lg]eq?|in)\b).*\w|\w\s+(integer|real)\b")
 
 
 def _show_help(context: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -41,6 +43,9 @@ help_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 seed_option = click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same verdicts. [default: 0]")
 budget_option = click.option("--budget", type=float, metavar="SECONDS", callback=_seconds, help="Stop searching after this long.")
+claims_budget_option = click.option(
+    "--budget", type=float, metavar="SECONDS", callback=_seconds, help="Give each claim this long, whatever it declares."
+)
 where_option = click.option(
     "--where", multiple=True, metavar="CONDITIONS", callback=_conditions,
     help='The domain, as in "n integer, n >= 1, 0 < p < 1". May be repeated.',
@@ -77,7 +82,16 @@ class Command(click.Command):
                 options.append(word)
             else:
                 arguments.append(word)
+        if "--where" in takes_value:
+            self._refuse_bare_conditions(context, arguments)
         return super().parse_args(context, [*options, "--", *arguments])
+
+    def _refuse_bare_conditions(self, context: click.Context, arguments: list[str]) -> None:
+        """In Python the conditions follow the claim, so people write them there too."""
+        single = sum(isinstance(parameter, click.Argument) and parameter.nargs == 1 for parameter in self.params)
+        for word in arguments[single:]:
+            if _CONDITION.search(word):
+                raise click.UsageError(f"Conditions come after --where. Write --where {shlex.quote(word)}", context)
 
 
 def assignments(words: Iterable[str]) -> dict[str, str]:

@@ -48,7 +48,9 @@ def say_laid_out(lay_out: Callable[[int, bool], str]) -> None:
 
 
 def wants_colour(stream: TextIO | None) -> bool:
-    return _is_terminal(stream) and not os.environ.get("NO_COLOR")
+    from ..workers.progress import is_terminal
+
+    return is_terminal(stream) and not os.environ.get("NO_COLOR")
 
 
 def users_code() -> redirect_stdout[TextIO]:
@@ -59,32 +61,16 @@ def users_code() -> redirect_stdout[TextIO]:
 @contextmanager
 def progress_line() -> Iterator[Callable[[int, int, str], None]]:
     """A function of (done, total, the latest name) that keeps one line of a terminal up to date, and writes nothing elsewhere."""
-    import shutil
+    from ..workers.progress import Progress
 
-    shown = _is_terminal(sys.stderr)
-    width = shutil.get_terminal_size().columns - 1
-
-    def update(done: int, total: int, name: str) -> None:
-        if shown:
-            filled = 20 * done // max(total, 1)
-            line = f"[{'#' * filled:.<20}] {done}/{total} {' '.join(_printable(name).split())}"
-            _write(f"\r{line[:width]:<{width}}\r", sys.stderr, end="")
-
-    try:
-        yield update
-    finally:
-        if shown:
-            _write(f"\r{'':<{width}}\r", sys.stderr, end="")
+    with Progress() as progress:
+        yield progress.show
 
 
 def _printable(text: object) -> str:
     from ..report.safe_text import printable
 
     return printable(str(text))
-
-
-def _is_terminal(stream: TextIO | None) -> bool:
-    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def _write(text: str, stream: TextIO | None, end: str = "\n") -> None:

@@ -87,5 +87,6 @@ def _python(namespace: dict[str, Any]) -> None:
         import rlcompleter
 
         readline.set_completer(rlcompleter.Completer(namespace).complete)
-        readline.parse_and_bind("tab: complete")
+        # macOS and uv's builds of Python have libedit in place of GNU readline.
+        readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
     Console(namespace).interact(BANNER, exitmsg="")

@@ -6,7 +6,7 @@ import os
 
 import click
 
-from .options import JOBS, Command, cluster, complete_names, json_option, scheduler_option, seed_option
+from .options import JOBS, Command, claims_budget_option, cluster, complete_names, json_option, scheduler_option, seed_option
 from .output import complain, progress_line, say_json, say_laid_out, users_code
 
 
@@ -18,6 +18,7 @@ from .output import complain, progress_line, say_json, say_laid_out, users_code
 @click.option("--verbose", "-v", is_flag=True, help="Give every result a row, also for a paper or a large folder.")
 @click.option("--jobs", "-j", type=JOBS, metavar="N", help="Use N processes. [default: 2 for the whole catalogue, else 1]")
 @scheduler_option
+@claims_budget_option
 @seed_option
 @json_option
 def verify(
@@ -28,6 +29,7 @@ def verify(
     verbose: bool,
     jobs: int | None,
     scheduler: str | None,
+    budget: float | None,
     seed: int,
     as_json: bool,
 ) -> int:
@@ -46,15 +48,17 @@ def verify(
     from ..papers import PAPERS
     from ..report.terminal.tables import report_text
     from ..report.verify import plan_for, run_plan
-    from ..report.whole_files import check_writable
+    from ..report.whole_files import check_page
 
     if jobs is None:
         jobs = 1 if targets or scheduler else min(2, os.cpu_count() or 1)
     if html is not None:
-        check_writable(html)
+        check_page(html, inputs=targets)
     with users_code(), cluster(scheduler, jobs) as executor, progress_line() as progress:
         plan = plan_for(targets, unmarked)
-        report = run_plan(plan, seed=seed, require_proof=require == "proved", jobs=jobs, executor=executor, progress=progress)
+        report = run_plan(
+            plan, seed=seed, budget=budget, require_proof=require == "proved", jobs=jobs, executor=executor, progress=progress
+        )
     if not report.results:
         for unread in report.unread:
             complain(f"error: {unread.name}: {unread.reason}")

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..terms import InputError, Term
+from ..terms import InputError
 from . import bound_display
-from .bound_formulas import read_conditions, read_exact, read_formula
+from .bound_formulas import read_formula
+from .bound_statement import SIDES, BoundStatement, check_choice
 from .evaluation import Evaluation, evaluate
-from .properties import InstanceProperty, Property, ScalarProperty, Untested
+from .properties import Property, ScalarProperty, Untested
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,11 +20,9 @@ if TYPE_CHECKING:
     from ..results import Verdict
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-SIDES = ("upper", "lower")
-STANDINGS = ("holds", "false", "unproved")
 
 
-class Bound:
+class Bound(BoundStatement):
     """A formula that is said to bound a quantity from one `side`, at every point of `where`.
 
     `trivial` is what is known for free; an instance tests the bound only where the bound is better. `standing` says
@@ -46,77 +45,19 @@ class Bound:
     'tested'
     """
 
-    def __init__(
-        self,
-        name: str,
-        expr: Any,
-        where: Any = "",
-        *,
-        side: str = "upper",
-        quantity: str = "",
-        source: str = "",
-        standing: str = "holds",
-        trivial: Any = None,
-        strict: bool = False,
-        note: str = "",
-        false_where: str | Sequence[str] = (),
-        limit_at: Mapping[str, Any] | None = None,
-        from_data: Callable[[Any, dict[str, Term]], Mapping[str, Any]] | None = None,
-    ) -> None:
-        if not isinstance(name, str) or not name.strip():
-            raise InputError(f'a bound needs a name first, as in Bound("hoeffding", "2*exp(-2*n*t^2)"), not {name!r:.60}.')
-        _check_choice(name, "side", side, SIDES)
-        _check_choice(name, "standing", standing, STANDINGS)
-        self.name, self.side, self.standing, self.strict = name, side, standing, strict
-        self.quantity, self.source, self.note, self.from_data = quantity, source, note, from_data
-        self.term, self.domain = read_formula(expr, where)
-        self.trivial_term = None if trivial is None else read_formula(trivial, where)[0]
-        self.parameters = tuple(sorted(self.term.variables | self.domain.variables, key=lambda name: (name.lower(), name)))
-        self.false_where = tuple(map(read_conditions, [false_where] if isinstance(false_where, str) else false_where))
-        self.limit_at = {key: read_exact(key, value) for key, value in (limit_at or {}).items()}
-        named = set(self.limit_at).union(*(part.variables for part in (*self.false_where, self.trivial_term) if part is not None))
-        if stray := named - set(self.parameters):
-            raise InputError(f"{name}: {min(stray)} is not a parameter of the bound. Give it a condition in `where`.")
-        self.repaired: Bound | None = None
-        self.explicit: Bound | None = None
-        #: The bound that this one repairs, or makes explicit.
-        self.parent: Bound | None = None
-        self._own_symbols = {symbol.name: symbol for symbol in getattr(expr, "free_symbols", ())}
-        self._inherits = False
-        self._properties: dict[str, Property] = {}
-        self._instances: dict[int, list[dict[str, Any]]] = {}
-
-    @property
-    def formula(self) -> str:
-        """The bound in the plain language."""
-        return str(self.term)
-
-    @property
-    def where(self) -> str:
-        """The domain in the plain language."""
-        return str(self.domain)
+    repaired: Bound | None
+    explicit: Bound | None
+    parent: Bound | None
+    #: Whether it must pass its parent's instance properties.
+    _inherits = False
 
     @cached_property
-    def symbols(self) -> dict[str, Any]:
-        """The SymPy symbol of each parameter."""
-        from sympy import Symbol
-
-        return {name: self._own_symbols.get(name, Symbol(name)) for name in self.parameters}
+    def _properties(self) -> dict[str, Property]:
+        return {}
 
     @cached_property
-    def expr(self) -> Any:
-        """The formula in SymPy. For values use `at`: SymPy's own floors and maxima can be wrong."""
-        return self.as_sympy(self.term)
-
-    @cached_property
-    def trivial(self) -> Any:
-        """The trivial bound in SymPy, or None."""
-        return None if self.trivial_term is None else self.as_sympy(self.trivial_term)
-
-    def as_sympy(self, term: Term) -> Any:
-        from ..symbolic import to_sympy
-
-        return to_sympy(term, self.symbols)
+    def _instances(self) -> dict[int, list[dict[str, Any]]]:
+        return {}
 
     def at(self, values: Mapping[str, Any] | None = None, /, **more: Any) -> Any:
         """The exact value, in SymPy: an expression if parameters are left out, and the limit at `oo`.
@@ -162,12 +103,14 @@ class Bound:
         local search toward the tightest. `expect="refuted"` declares an erratum; it is the default for a false bound.
         A formula that is claimed to be exact is tested from its other side too, by a property with that `side`.
         """
+        from .instance_runs import InstanceProperty
+
         if callable(given):
             raise InputError(f"{self.name}: write @bound.test(n=st.integers(1, 10), ...), with a strategy for each argument.")
         expect = expect or ("refuted" if self.standing == "false" else "tested")
-        _check_choice(self.name, "expect", expect, ("tested", "refuted"))
+        check_choice(self.name, "expect", expect, ("tested", "refuted"))
         side = side or self.side
-        _check_choice(self.name, "side", side, SIDES)
+        check_choice(self.name, "side", side, SIDES)
         examples = extremal if callable(extremal) else tuple(extremal)
 
         def register(function: Function) -> Function:
@@ -195,7 +138,7 @@ class Bound:
     ) -> None:
         """Add a scalar claim to the bound's results. With `refutes`, a proof of it refutes the bound, given `assumed`."""
         expect = "refuted" if refutes else expect or "proved"
-        _check_choice(self.name, "expect", expect, ("proved", "tested", "refuted"))
+        check_choice(self.name, "expect", expect, ("proved", "tested", "refuted"))
         steps = (assumed,) if isinstance(assumed, str) else tuple(assumed)
         self._add(ScalarProperty(self, name, expect, description, claim, where, steps, refutes, budget))
 
@@ -230,7 +173,7 @@ class Bound:
     def own_properties(self) -> list[Property]:
         """Those that test this very formula."""
         inherited = self.parent.own_properties() if self.parent and self._inherits else []
-        retargeted = {old.label: old.aimed_at(self) for old in inherited if isinstance(old, InstanceProperty)}
+        retargeted = {old.label: new for old in inherited if (new := old.aimed_at(self))}
         return list({**retargeted, **self._properties}.values())
 
     def properties(self) -> dict[str, Property]:
@@ -244,17 +187,16 @@ class Bound:
     def verify(self, seed: int = 0, executor: Executor | None = None) -> dict[str, Verdict]:
         """Run every property, here or on any `concurrent.futures` executor. The results are the same."""
         if executor is not None:
-            from .runs.portable import Portable
-            from .runs.tasks import plan_bound
+            from .runs.outcome import Declared
+            from .runs.task_list import Plan, Task
 
-            return plan_bound(Portable(self)).verdicts(seed, executor)
+            return Plan([Task(Declared(name), each.run) for name, each in self.properties().items()]).verdicts(seed, executor)
         return {name: each.run(seed) for name, each in self.properties().items()}
 
     def instances(self, seed: int = 0) -> list[dict[str, Any]]:
         """What the properties measured: for each instance its "property", "parameters", "quantity" and "bound", as floats."""
         if seed not in self._instances:
-            measuring = [each for each in self.own_properties() if isinstance(each, InstanceProperty)]
-            self._instances[seed] = [instance for each in measuring for instance in each.instances(seed)]
+            self._instances[seed] = [instance for each in self.own_properties() for instance in each.instances(seed)]
         return self._instances[seed]
 
     def plot(self, out: Any = None, /, **parameters: Any) -> Any:
@@ -262,22 +204,6 @@ class Bound:
         from ..report.pictures.plots import plot_bounds
 
         return plot_bounds([self], parameters.pop("out", out), **parameters)
-
-    @property
-    def relation(self) -> str:
-        """How the quantity stands to the formula."""
-        return ("<" if self.side == "upper" else ">") + ("" if self.strict else "=")
-
-    def to_dict(self) -> dict[str, Any]:
-        words = {
-            key: getattr(self, key) for key in ("name", "source", "quantity", "side", "standing", "formula", "where", "note")
-        }
-        return words | {
-            "parameters": list(self.parameters),
-            "trivial": None if self.trivial_term is None else str(self.trivial_term),
-            "repaired": self.repaired and self.repaired.to_dict(),
-            "explicit": self.explicit and self.explicit.to_dict(),
-        }
 
     def __repr__(self) -> str:
         return bound_display.as_text(self)
@@ -287,8 +213,3 @@ class Bound:
 
     def _repr_html_(self) -> str:
         return bound_display.as_html(self)
-
-
-def _check_choice(name: str, option: str, value: object, allowed: tuple[str, ...]) -> None:
-    if value not in allowed:
-        raise InputError(f"{name}: {option} must be {' or '.join(map(repr, allowed))}, not {value!r:.40}.")

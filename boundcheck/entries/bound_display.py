@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import html
-from typing import TYPE_CHECKING
 
 from ..results.rendering import printable
-
-if TYPE_CHECKING:
-    from .bound import Bound
+from .bound_statement import BoundStatement
 
 _STANDINGS = {"holds": "", "false": "false as printed", "unproved": "unproved in its source"}
 
 
-def as_text(bound: Bound) -> str:
+def as_text(bound: BoundStatement) -> str:
     """Control characters are shown, not sent to the terminal."""
     statement = f"{bound.quantity or 'the quantity'} {bound.relation} {bound.formula}"
     body = [statement, *([f"where {bound.where}"] if bound.where else []), *_remarks(bound)]
@@ -21,11 +18,11 @@ def as_text(bound: Bound) -> str:
     return "\n".join(map(printable, lines))
 
 
-def as_latex(bound: Bound) -> str:
+def as_latex(bound: BoundStatement) -> str:
     return rf"$\displaystyle \text{{quantity}} {_mathematics(bound)}$"
 
 
-def as_html(bound: Bound) -> str:
+def as_html(bound: BoundStatement) -> str:
     statement = rf"{_words(bound.quantity or 'the quantity', 'span')} \(\displaystyle {html.escape(_mathematics(bound))}\)"
     body = "".join([f"<div>{statement}</div>", *map(_words, _remarks(bound))])
     return f'<div>{_words(_title(bound), "b")}<div style="margin-left:1.5em">{body}</div></div>'
@@ -36,12 +33,12 @@ def _words(text: str, tag: str = "div") -> str:
     return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</{tag}>'
 
 
-def _title(bound: Bound) -> str:
+def _title(bound: BoundStatement) -> str:
     remarks = "; ".join(filter(None, (bound.source, _STANDINGS[bound.standing])))
     return f"{bound.name}   ({remarks})" if remarks else bound.name
 
 
-def _remarks(bound: Bound) -> list[str]:
+def _remarks(bound: BoundStatement) -> list[str]:
     lines = [] if bound.trivial_term is None else [f"trivial: {bound.trivial_term}"]
     for label, variant in (("explicit form", bound.explicit), ("repaired", bound.repaired)):
         if variant is not None:
@@ -50,7 +47,7 @@ def _remarks(bound: Bound) -> list[str]:
     return [*lines, bound.note] if bound.note else lines
 
 
-def _mathematics(bound: Bound) -> str:
+def _mathematics(bound: BoundStatement) -> str:
     from ..symbolic import latex
 
     relation = {"<=": r"\le", ">=": r"\ge"}.get(bound.relation, bound.relation)

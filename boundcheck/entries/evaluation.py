@@ -6,15 +6,13 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..terms import OO, InputError, Term
-
-if TYPE_CHECKING:
-    from .bound import Bound
+from .bound_statement import BoundStatement
 
 
-def evaluate(bound: Bound, values: Mapping[str, Any], data: Any = None) -> Evaluation:
+def evaluate(bound: BoundStatement, values: Mapping[str, Any], data: Any = None) -> Evaluation:
     from .substitution import check_domain, limits_taken, read_parameters, substitute
 
     point, measured = read_parameters(bound, values), {}
@@ -33,7 +31,7 @@ def evaluate(bound: Bound, values: Mapping[str, Any], data: Any = None) -> Evalu
 class Evaluation:
     """`term` is the bound at `values`. Those named in `measured` came from data, and those in `limits` were approached."""
 
-    bound: Bound
+    bound: BoundStatement
     values: dict[str, Term]
     term: Term
     measured: tuple[str, ...]
@@ -51,7 +49,7 @@ class Evaluation:
 
     def decimal(self, digits: int = 15) -> str:
         """The value rounded to `digits` significant digits, however large or small it is."""
-        from ..numerics.decimals import rounded
+        from ..numerics.digits import rounded
 
         if self.free:
             raise InputError(f"{self.bound.name} needs a value for {', '.join(self.free)} before it is a number.")
@@ -86,7 +84,7 @@ class Evaluation:
         """The repaired bound at the same values, if they lie in its domain."""
         if (repair := self.bound.repaired) is not None:
             with contextlib.suppress(InputError):
-                return repair.evaluate({name: value for name, value in self.values.items() if name in repair.parameters})
+                return evaluate(repair, {name: value for name, value in self.values.items() if name in repair.parameters})
         return None
 
     @property
@@ -149,7 +147,7 @@ def is_better(side: str, bound: Term, other: Term) -> bool | None:
 
 
 def _brief(term: Term, digits: int = 7) -> str:
-    from ..numerics.decimals import rounded
+    from ..numerics.digits import rounded
 
     text = str(term)
     if term.variables or (len(text) <= 20 and text.lstrip("-").isdigit()):

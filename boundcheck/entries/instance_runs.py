@@ -1,25 +1,69 @@
-"""One run of an instance property: what it measures, against the bound's exact value at the same parameters."""
+"""An instance property, and one run of it: what it measures, against the bound's exact value at the same parameters."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from inspect import isfunction
 from random import Random
 from typing import Any
 
 from ..results import Evidence, Measurement, Status, Verdict
 from ..terms import InputError, Term
-from ..testing.instance_sides import Comparison, NoValue, Side, compare, read_side
-from ..testing.setup_errors import check_arguments, check_counts
+from ..testing.instance_sides import ComparedSides, NoValue, Side, compare, read_side
+from ..testing.setup_errors import check_arguments, check_counts, check_strategies
 from ..testing.trial_order import find_witness
 from ..testing.trial_record import Record
 from ..testing.trial_verdicts import tightest_trial, verdict_of
-from .properties import InstanceProperty
+from .bound_statement import BoundStatement
+from .properties import Property
 from .substitution import OutsideDomain, check_domain, describe, read_parameters, substitute
 
 #: How many measured instances a verdict carries, for plots.
 KEPT_INSTANCES = 40
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InstanceProperty(Property):
+    """A function that measures the bounded quantity on an instance."""
+
+    function: Callable[..., Any]
+    given: Mapping[str, Any]
+    extremal: Iterable[Mapping[str, Any]] | Callable[[], Iterable[Mapping[str, Any]]]
+    cases: int
+    climb: int
+    side: str
+
+    def checked(self) -> InstanceProperty:
+        try:
+            check_strategies(self.given)
+            check_counts(cases=self.cases, climb=self.climb)
+            if self.given or not self.extremal:
+                check_arguments(self.function, self.given)
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+        return self
+
+    def examples(self) -> Iterable[Mapping[str, Any]]:
+        """The extremal instances. A function of no arguments is its own one instance."""
+        return self.extremal() if callable(self.extremal) else self.extremal or ([] if self.given else [{}])
+
+    def aimed_at(self, bound: BoundStatement) -> InstanceProperty:
+        return replace(self, bound=bound, expect="tested")
+
+    def run(self, seed: int = 0) -> Verdict:
+        return Run(self, seed).verdict()
+
+    def instances(self, seed: int = 0) -> list[dict[str, Any]]:
+        return Run(self, seed).instances()
+
+    def replaces(self, other: Property) -> bool:
+        if not isinstance(other, InstanceProperty) or not (isfunction(self.function) and isfunction(other.function)):
+            return False
+        new, old = self.function.__code__.co_filename, other.function.__code__.co_filename
+        at_a_prompt = (new.startswith("<") or "ipykernel" in new) and self.label != "lambda"
+        return at_a_prompt or (new == old and self.function.__globals__ is not other.function.__globals__)
 
 
 @dataclass(frozen=True)
@@ -44,7 +88,7 @@ class Run:
         except InputError as error:
             raise InputError(f"{tested.name}: {error}") from None
 
-    def _compare(self, returned: Any) -> Comparison | None:
+    def _compare(self, returned: Any) -> ComparedSides | None:
         if not isinstance(returned, tuple | list) or len(returned) != 2 or not isinstance(returned[1], Mapping):
             raise InputError(
                 f'a property returns the quantity and the parameters, as in (tail, {{"n": n}}), not {returned!r:.60}.'
@@ -96,7 +140,7 @@ class Run:
     def instances(self) -> list[dict[str, Any]]:
         return [self._instance(comparison) for comparison in self.record.comparisons]
 
-    def _instance(self, comparison: Comparison) -> dict[str, Any]:
+    def _instance(self, comparison: ComparedSides) -> dict[str, Any]:
         sides = comparison.small.value, comparison.large.value
         quantity, bound = sides if self.property.side == "upper" else sides[::-1]
         parameters = {name: read_side(value).value for name, value in comparison.parameters.items()}

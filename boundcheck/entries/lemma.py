@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from functools import partial
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from ..results import Status, Verdict
 from ..terms import Claim, InputError
+from .runs.locations import shown_path
+from .runs.outcome import FAILURES, Assumption, Declared
+from .runs.task_list import Plan, Task
 
 if TYPE_CHECKING:
     from ..reading.derivation import Derivation
@@ -142,8 +146,6 @@ class Lemma:
 
     def verify(self, seed: int = 0, *, executor: Executor | None = None) -> dict[str, Verdict]:
         """Each result's verdict, the repair's included."""
-        from .runs.tasks import plan_lemma
-
         return plan_lemma(self).verdicts(seed, executor)
 
     def __repr__(self) -> str:
@@ -156,6 +158,44 @@ class Lemma:
             [self.assumption] if self.assumption else [str(claim) for step, claim in self.claims.items() if step != CONCLUSION]
         )
         return "\n  ".join(map(printable, lines))
+
+
+def plan_lemma(lemma: Lemma, group: str = "", repairs: str = "") -> Plan:
+    """`repairs` names the lemma that this one repairs, after which its results are then named."""
+    entry = f"{repairs}/repaired" if repairs else lemma.name
+    location = f"{shown_path(lemma.file)}:{lemma.line}"
+    plan = Plan(assumed=[Assumption(entry, lemma.assumption, lemma.source, location)] if lemma.assumption else [])
+    is_chain = len(lemma.claims) > 1
+    for step, claim in lemma.claims.items():
+        declared = Declared(
+            name=f"{entry}/{step}" if is_chain else entry,
+            expected=lemma.expected(step),
+            group=group,
+            source=lemma.source,
+            location=location,
+            note=lemma.note,
+            entry=entry,
+            repairs=repairs,
+            claim=claim,
+            fails_somewhere=is_chain and lemma.expect in FAILURES,
+        )
+        plan.tasks.append(Task(declared, partial(_checker(lemma, step), **lemma.options)))
+    if lemma.repair is not None:
+        plan.add(plan_lemma(lemma.repair, group, repairs=entry))
+    return plan
+
+
+def _checker(lemma: Lemma, step: int | str) -> Callable[..., Verdict]:
+    from ..checking.chaining import check_conclusion, check_step
+    from ..checking.check import check
+
+    if lemma.derivation is None:
+        return partial(check, lemma.claim)
+    return (
+        partial(check_conclusion, lemma.derivation)
+        if step == CONCLUSION
+        else partial(check_step, lemma.derivation, int(step) - 1)
+    )
 
 
 def _several(value: Any) -> tuple[Any, ...]:

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from inspect import isfunction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..results import Evidence, Status, Verdict
-from ..terms import InputError
-
-if TYPE_CHECKING:
-    from .bound import Bound
+from .bound_statement import BoundStatement
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Property:
     """One result: `run` gives its verdict, and `expect` is the status that was declared for it."""
 
-    bound: Bound
+    bound: BoundStatement
     label: str
     expect: str
     description: str
@@ -33,6 +28,18 @@ class Property:
 
     def run(self, seed: int = 0) -> Verdict:
         raise NotImplementedError
+
+    def within(self, budget: float | None) -> Property:
+        """The same with that many seconds, if it takes a budget."""
+        return self
+
+    def aimed_at(self, bound: BoundStatement) -> Property | None:
+        """The same test of another formula, if it carries over."""
+        return None
+
+    def instances(self, seed: int = 0) -> list[dict[str, Any]]:
+        """What it measures."""
+        return []
 
     def replaces(self, other: Property) -> bool:
         """Whether this is `other` defined anew, rather than a second property under its name."""
@@ -51,54 +58,6 @@ class Untested(Property):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InstanceProperty(Property):
-    """A function that measures the bounded quantity on an instance."""
-
-    function: Callable[..., Any]
-    given: Mapping[str, Any]
-    extremal: Iterable[Mapping[str, Any]] | Callable[[], Iterable[Mapping[str, Any]]]
-    cases: int
-    climb: int
-    side: str
-
-    def checked(self) -> InstanceProperty:
-        from ..testing.setup_errors import check_arguments, check_counts, check_strategies
-
-        try:
-            check_strategies(self.given)
-            check_counts(cases=self.cases, climb=self.climb)
-            if self.given or not self.extremal:
-                check_arguments(self.function, self.given)
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
-        return self
-
-    def examples(self) -> Iterable[Mapping[str, Any]]:
-        """The extremal instances. A function of no arguments is its own one instance."""
-        return self.extremal() if callable(self.extremal) else self.extremal or ([] if self.given else [{}])
-
-    def aimed_at(self, bound: Bound) -> InstanceProperty:
-        return replace(self, bound=bound, expect="tested")
-
-    def run(self, seed: int = 0) -> Verdict:
-        from .instance_runs import Run
-
-        return Run(self, seed).verdict()
-
-    def instances(self, seed: int = 0) -> list[dict[str, Any]]:
-        from .instance_runs import Run
-
-        return Run(self, seed).instances()
-
-    def replaces(self, other: Property) -> bool:
-        if not isinstance(other, InstanceProperty) or not (isfunction(self.function) and isfunction(other.function)):
-            return False
-        new, old = self.function.__code__.co_filename, other.function.__code__.co_filename
-        at_a_prompt = (new.startswith("<") or "ipykernel" in new) and self.label != "lambda"
-        return at_a_prompt or (new == old and self.function.__globals__ is not other.function.__globals__)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class ScalarProperty(Property):
     """A claim for `check`. If it `refutes`, its proof is a counterexample to the bound, by the steps in `assumed`."""
 
@@ -107,6 +66,9 @@ class ScalarProperty(Property):
     assumed: tuple[str, ...]
     refutes: bool
     budget: float
+
+    def within(self, budget: float | None) -> Property:
+        return self if budget is None else replace(self, budget=budget)
 
     def run(self, seed: int = 0) -> Verdict:
         from ..checking.check import check

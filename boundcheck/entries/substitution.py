@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..kernel.queries import limit, sign_of, simplify, undefined_part
 from ..terms import BINDERS, OO, ZERO, Domain, InputError, Relation, Term, apply, num
 from .bound_formulas import nearest, read_exact
-
-if TYPE_CHECKING:
-    from .bound import Bound
+from .bound_statement import BoundStatement
 
 INFINITIES = (OO, -OO)
 _SIGNS = {"<": (1,), ">": (1,), "<=": (0, 1), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
@@ -20,7 +18,7 @@ class OutsideDomain(InputError):
     """Values at which the bound says nothing."""
 
 
-def parameter_name(bound: Bound, key: Any) -> str:
+def parameter_name(bound: BoundStatement, key: Any) -> str:
     """A SymPy symbol serves as a name."""
     name = str(getattr(key, "name", key))
     if name not in bound.parameters:
@@ -30,7 +28,7 @@ def parameter_name(bound: Bound, key: Any) -> str:
     return name
 
 
-def read_parameters(bound: Bound, values: Mapping[Any, Any]) -> dict[str, Term]:
+def read_parameters(bound: BoundStatement, values: Mapping[Any, Any]) -> dict[str, Term]:
     """Exact values by name."""
     point = {}
     for key, value in values.items():
@@ -45,7 +43,7 @@ def describe(point: Mapping[str, Term], names: Any = None) -> str:
     return ", ".join(f"{name} = {value}" for name, value in point.items() if names is None or name in names)
 
 
-def check_domain(bound: Bound, point: Mapping[str, Term]) -> None:
+def check_domain(bound: BoundStatement, point: Mapping[str, Term]) -> None:
     """Refuse values that break a condition, or that the kernel cannot place."""
     for condition, names, truth in _conditions(bound.domain, point):
         if truth is False:
@@ -101,7 +99,7 @@ def _holds(condition: Relation, point: Mapping[str, Term], domain: Domain) -> bo
     return None if infinite and sign == 0 else sign in _SIGNS[condition.op]
 
 
-def limits_taken(bound: Bound, point: Mapping[str, Term]) -> dict[str, Term]:
+def limits_taken(bound: BoundStatement, point: Mapping[str, Term]) -> dict[str, Term]:
     """The values that are approached rather than put in."""
     return {
         name: value
@@ -110,7 +108,7 @@ def limits_taken(bound: Bound, point: Mapping[str, Term]) -> dict[str, Term]:
     }
 
 
-def substitute(bound: Bound, term: Term, point: Mapping[str, Term], *, simplified: bool = True) -> Term:
+def substitute(bound: BoundStatement, term: Term, point: Mapping[str, Term], *, simplified: bool = True) -> Term:
     """`term` at `point`, which lies in the domain. Limits are taken last, and those at infinity last of all."""
     limits = limits_taken(bound, point)
     plain = {name: value for name, value in point.items() if name not in limits}

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..measuring.arguments import read_labels, read_probability, read_real, read_weights
-from ..measuring.arrays import as_array, nearest_float
+from ..measuring.arrays import as_array
 from ..measuring.monte_carlo import run_batches, sampled_mean
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .cloud import Cloud

@@ -12,7 +12,8 @@ import numpy as np
 
 from ..kernel.rules.separation import Points, inner_products, is_gram_matrix
 from ..measuring.arguments import Exponent, read_exponent
-from ..measuring.arrays import Numbers, as_numbers, nearest_float
+from ..measuring.arrays import Numbers, as_numbers
+from ..numerics.digits import nearest_float
 from ..results import Evidence
 from ..terms import InputError, Term
 

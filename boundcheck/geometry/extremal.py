@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernel.queries import sign_of, simplify
 from ..measuring.arguments import Exponent, read_exponent, read_real
-from ..measuring.arrays import nearest_float
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, InputError, Term, apply, num
 from .constructions import in_sympy, simplex

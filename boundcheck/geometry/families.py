@@ -19,8 +19,8 @@ from ..kernel.queries import sign_of, simplify
 from ..kernel.records.interval import precision
 from ..kernel.rules.separation import compare
 from ..measuring.arguments import Exponent
-from ..measuring.arrays import nearest_float
 from ..measuring.from_exact import as_fmpq, measured_ball
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import OO, Term, apply, num
 from .cloud import Cloud

@@ -8,8 +8,9 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from ..measuring.arguments import read_count, read_real
-from ..measuring.arrays import as_array, as_numbers, check_size, nearest_float
+from ..measuring.arrays import as_array, as_numbers, check_size
 from ..measuring.from_exact import as_fmpq, as_term, measured_term
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import InputError
 

@@ -14,9 +14,10 @@ from flint import arb
 from ..kernel.queries import sign_of
 from ..kernel.records.interval import precision
 from ..measuring.arguments import Exponent, read_exponent, read_probability, read_real
-from ..measuring.arrays import Numbers, as_numbers, nearest_float
+from ..measuring.arrays import Numbers, as_numbers
 from ..measuring.from_exact import as_ball, measured_ball, measured_formula, measured_term
 from ..measuring.monte_carlo import run_batches, sampled_mean
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, OO, PI, InputError, Term, apply, num
 from .cloud import EPS

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..measuring.arguments import read_count, read_real
-from ..measuring.arrays import as_numbers, check_size, nearest_float
+from ..measuring.arrays import as_numbers, check_size
+from ..numerics.digits import nearest_float
 from ..terms import InputError
 
 Sampler = Callable[[np.random.Generator, int], Any]

@@ -11,7 +11,7 @@ import numpy as np
 from ..kernel.queries import sign_of
 from ..kernel.rules.separation import MAX_POINTS, Points, compare, replay_separation
 from ..measuring.arguments import read_count
-from ..measuring.arrays import nearest_float
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Status, Verdict
 from ..terms import ZERO, InputError, Term, num
 from ..workers.progress import Progress

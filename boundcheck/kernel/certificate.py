@@ -1,4 +1,4 @@
-"""The certificate format: which rules there are, and how a step is written as JSON. docs/internals/certificates.md describes it."""
+"""The certificate format: which rules there are, and how a step is written as JSON. See docs/internals/certificates.md."""
 
 from __future__ import annotations
 

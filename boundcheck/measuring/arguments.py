@@ -1,4 +1,4 @@
-"""Scalar arguments, labels and weights, read exactly and checked."""
+"""Scalar arguments, labels, weights and streams, read and checked."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from ..kernel.queries import sign_of, simplify
+from ..numerics.digits import nearest_float
 from ..reading import read_value
 from ..terms import ONE, OO, InputError, Term, num
-from .arrays import as_numbers, nearest_float
+from .arrays import as_array, as_numbers
 
 
 @dataclass(frozen=True)
@@ -112,3 +113,30 @@ def read_weights(weights: Any, size: int) -> list[Fraction]:
     if not mass:
         raise InputError("weights: all are 0. Give at least one point a positive weight.")
     return [term.value / mass for term in terms]
+
+
+def read_rows(data: Any, name: str) -> np.ndarray:
+    """One vector a row. A flat list holds vectors of one coordinate."""
+    array = as_array(data, name, ndim=(1, 2))
+    return array.reshape(len(array), -1)
+
+
+def read_stream(xs: Any, ys: Any) -> tuple[np.ndarray, np.ndarray]:
+    inputs, targets = read_rows(xs, "xs"), read_rows(ys, "ys")
+    if len(inputs) != len(targets):
+        raise InputError(f"xs has {len(inputs)} rows and ys has {len(targets)}. Give each one row a round.")
+    if max(np.abs(inputs).max(), np.abs(targets).max()) > 1e100:
+        raise InputError("the stream has entries beyond 1e100, whose squared losses would overflow. Rescale it.")
+    return inputs, targets
+
+
+def float_exponent(p: Any, name: str = "p") -> float:
+    return float(p) if type(p) in (int, float) and 1 <= p < 1e300 else read_exponent(p, name).value
+
+
+def float_radius(c: Any, name: str = "c") -> float:
+    if type(c) in (int, float) and 0 < c < 1e300:
+        return float(c)
+    if not 0 < (value := nearest_float(read_real(c, name, strict=True))) < math.inf:
+        raise InputError(f"{name} is beyond the range of floats. Rescale the problem.")
+    return value

@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from ..kernel.queries import enclose_value, sign_of
+from ..kernel.queries import sign_of
+from ..numerics.digits import nearest_float
 from ..reading import read_value
-from ..terms import OO, ZERO, InputError, Term, num
+from ..terms import ZERO, InputError, Term, num
 
 #: The most numbers in one array: 400 MB of floats.
 MAX_ENTRIES = 50_000_000
@@ -203,26 +204,6 @@ def _as_float(entry: Any) -> float:
     if not value and term is not ZERO and sign_of(term) != 0:
         raise InputError("is too close to 0 for the range of floats. Rescale the data.")
     return value
-
-
-def nearest_float(term: Term) -> float:
-    """A closed term as a float, right to the last place; infinite beyond the range of floats."""
-    if term in (OO, -OO):
-        return math.inf if term is OO else -math.inf
-    if term.op == "num":
-        try:
-            return float(term.value)
-        except OverflowError:
-            return math.inf if term.value > 0 else -math.inf
-    sign = sign_of(term)
-    if sign == 0:
-        return 0.0
-    if sign is not None:
-        span = enclose_value(term)
-        low, high = float(span.lo), float(span.hi)
-        if low == high or math.nextafter(low, math.inf) == high:
-            return low
-    raise InputError(f"{str(term)[:60]} could not be evaluated as a real number.")
 
 
 def _exact(entry: Any) -> Term:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
-from typing import Any, TypeVar
+from concurrent.futures import Executor
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
 from ..results import Evidence, Measurement
-from ..terms import InputError
+from ..workers.executors import run_all
 from ..workers.progress import Progress
 from .arguments import read_count
 
@@ -32,30 +33,14 @@ def run_batches(
     A batch that the executor loses, or cannot pickle, is run again here.
     """
     samples, seed = read_count(samples, "samples", most=MAX_SAMPLES), read_count(seed, "seed", 0)
-    if executor is not None and not hasattr(executor, "submit"):
-        raise InputError(f"executor must be a concurrent.futures executor, such as ProcessPoolExecutor(), not {executor!r:.40}.")
-    jobs = [(function, seed, start // batch, min(batch, samples - start)) for start in range(0, samples, batch)]
-    futures = [_submit(executor, job) for job in jobs]
-    results = []
-    try:
-        with Progress(label or "sampling", len(jobs)) as progress:
-            for job, future in zip(jobs, futures, strict=True):
-                results.append(_run(*job) if future is None or future.exception() else future.result())
-                progress.advance()
-    finally:
-        for future in filter(None, futures[len(results) :]):
-            future.cancel()
-    return results
+    batches = [(start // batch, min(batch, samples - start)) for start in range(0, samples, batch)]
+    with Progress(label or "sampling", len(batches)) as progress:
+        work = partial(_run_batch, function, seed)
+        return run_all(work, batches, executor=executor, retry_here=True, progress=lambda _: progress.advance())
 
 
-def _submit(executor: Executor | None, job: tuple[Any, ...]) -> Future[Any] | None:
-    try:
-        return None if executor is None else executor.submit(_run, *job)
-    except (RuntimeError, TypeError):
-        return None
-
-
-def _run(function: Callable[[np.random.Generator, int], Result], seed: int, index: int, count: int) -> Result:
+def _run_batch(function: Callable[[np.random.Generator, int], Result], seed: int, batch: tuple[int, int]) -> Result:
+    index, count = batch
     return function(np.random.default_rng([seed, index]), count)
 
 

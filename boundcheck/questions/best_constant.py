@@ -15,7 +15,7 @@ from ..results.rendering import jsonable, point_text
 from ..results.verdict import as_sympy
 from ..terms import Claim, Domain, InputError, Relation, Term, num, var
 from .answer import Answer
-from .budget import ABSURD, Session, has_failed, is_established, known_name, posed, with_constant
+from .budget import ABSURD, Allowance, has_failed, is_established, known_name, posed, with_constant
 
 if TYPE_CHECKING:
     from .extremum import Estimate
@@ -103,38 +103,38 @@ def best(
     >>> answer.direction, answer.closed_form, answer.status
     ('smallest', 1/2, 'proved')
     """
-    session = Session(budget, seed)
-    stated = posed(session, "best", claim, where, at)
+    allowance = Allowance(budget, seed)
+    stated = posed(allowance, "best", claim, where, at)
     name, width = known_name(constant, stated.variables), read_value(tolerance)
     if name in stated.domain.integers:
         raise InputError(f"best needs a real constant, and {name} is an integer. Drop that condition, or use smallest.")
     if width.op != "num" or not Fraction(1, 10**60) <= width.value:
         raise InputError(f"tolerance={tolerance!r:.40} is not a number from 1e-60 up. Write tolerance=1e-9, or leave it out.")
-    return best_within(session, stated, name, width.value)
+    return best_within(allowance, stated, name, width.value)
 
 
-def best_within(session: Session, claim: Claim, name: str, tolerance: Fraction, *, explains: bool = True) -> BestConstant:
+def best_within(allowance: Allowance, claim: Claim, name: str, tolerance: Fraction, *, explains: bool = True) -> BestConstant:
     """Without `explains`, no time goes on saying why there is no best constant."""
     answer = BestConstant(status=Status.UNKNOWN, claim=claim, variable=name, reason="No estimate of the constant was reached.")
     hint = None
     for _ in range(MOST_ESTIMATES):
         accuracy = min(tolerance, Fraction(1, 10**9)) / 10**11
-        found: Estimate | None = session.work("extremum:estimate", claim, name, accuracy, hint, session.seed, share=0.7)
+        found: Estimate | None = allowance.work("extremum:estimate", claim, name, accuracy, hint, allowance.seed, share=0.7)
         if found is None:
             break
         if found.value is None:
-            answer = _without_a_best(session, answer, found) if explains else answer
+            answer = _without_a_best(allowance, answer, found) if explains else answer
             break
-        bracketed = _bracket(session, answer, found, tolerance)
+        bracketed = _bracket(allowance, answer, found, tolerance)
         if bracketed.holding is None or bracketed.ends is None or not has_failed(bracketed.holding):
             answer = bracketed
             break
         hint = bracketed.ends[found.sign < 0], bracketed.holding
         answer = replace(answer, failing=hint[1], reason=f"No estimate held: the claim still fails with {name} = {hint[0]}.")
-    return replace(answer, out_of_time=session.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
+    return replace(answer, out_of_time=allowance.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
 
 
-def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant:
+def _bracket(allowance: Allowance, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant:
     """Check the ends: the closed form if there is one and it can be proved, and otherwise a decimal."""
     assert found.value is not None
     claim, name, sign, form = answer.claim, answer.variable, found.sign, found.closed_form
@@ -142,20 +142,20 @@ def _bracket(session: Session, answer: BestConstant, found: Estimate, tolerance:
     unit = Fraction(10) ** (math.floor(math.log10(scale.numerator) - math.log10(scale.denominator) + 1e-9) - 1)
     nearest = round(found.value / unit) * unit
     bad, good = num(nearest + sign * unit), num(nearest - 4 * sign * unit)
-    failing = session.work("extremum:refute_at", claim, name, bad, found.sample, session.seed, share=0.3)
+    failing = allowance.work("extremum:refute_at", claim, name, bad, found.sample, allowance.seed, share=0.3)
     is_beyond = failing is not None and _fails_throughout(
-        session, claim, name, failing, Relation(var(name), "<>"[sign > 0] + "=", bad)
+        allowance, claim, name, failing, Relation(var(name), "<>"[sign > 0] + "=", bad)
     )
-    holding = None if form is None else session.check(with_constant(claim, name, form), 0.7)
+    holding = None if form is None else allowance.check(with_constant(claim, name, form), 0.7)
     if form is not None and holding is not None and holding.status == Status.PROVED:
         good = form
     else:
-        at_form, holding = holding, session.check(with_constant(claim, name, good))
+        at_form, holding = holding, allowance.check(with_constant(claim, name, good))
         if form is not None and at_form is not None and at_form.status == Status.TESTED and holding.status != Status.PROVED:
             good, holding = (good, holding) if has_failed(holding) else (form, at_form)
     point = None
     if good is form and holding.status == Status.PROVED:
-        point = session.work("sharpness:sharp_point", claim, name, form, sign, found.point, share=0.3)
+        point = allowance.work("sharpness:sharp_point", claim, name, form, sign, found.point, share=0.3)
     status = Status.UNKNOWN if failing is None else Status.PROVED if is_established(holding) and is_beyond else Status.TESTED
     return replace(
         answer,
@@ -174,19 +174,19 @@ def _own_conditions(claim: Claim, name: str) -> tuple[Relation, ...]:
     return tuple(condition for condition in claim.domain.conditions if condition.variables == {name})
 
 
-def _fails_throughout(session: Session, claim: Claim, name: str, failing: Verdict, *among: Relation) -> bool:
+def _fails_throughout(allowance: Allowance, claim: Claim, name: str, failing: Verdict, *among: Relation) -> bool:
     """Whether the verdict's witness refutes the claim for all those values of the constant."""
     there = claim.subs(failing.point or {})
     values = Domain((*_own_conditions(claim, name), *among))
     tied = [condition for condition in there.domain.conditions if condition.variables and condition not in values.conditions]
-    if not all(session.proves(condition, values, 0.15) for condition in tied):
+    if not all(allowance.proves(condition, values, 0.15) for condition in tied):
         return False
-    if failing.status == Status.REFUTED and any(session.proves(link.negated(), values, 0.15) for link in there.links):
+    if failing.status == Status.REFUTED and any(allowance.proves(link.negated(), values, 0.15) for link in there.links):
         return True
-    return session.proves(ABSURD, values & Domain(there.links), 0.15)
+    return allowance.proves(ABSURD, values & Domain(there.links), 0.15)
 
 
-def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> BestConstant:
+def _without_a_best(allowance: Allowance, answer: BestConstant, found: Estimate) -> BestConstant:
     """The claim did not change from holding to failing exactly once."""
     from .sharpness import gap_slope
 
@@ -201,7 +201,7 @@ def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> 
         )
         raise InputError(f"the claim is not monotone in {name}, so there is no one best value: it {story}. {remedy}")
     if not runs[0][0]:
-        if session.proves(ABSURD, claim.domain, 0.3):
+        if allowance.proves(ABSURD, claim.domain, 0.3):
             return replace(answer, status=Status.VACUOUS, reason="No point meets the conditions.")
         span = f"from {num(found.tried[0][0])} to {num(found.tried[-1][0])}"
         raise InputError(
@@ -209,7 +209,7 @@ def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> 
         )
     slope = gap_slope(claim, name)
     signs = (
-        [] if slope is None else [session.check(Claim.of(relation, claim.domain), 0.2) for relation in (slope >= 0, slope <= 0)]
+        [] if slope is None else [allowance.check(Claim.of(relation, claim.domain), 0.2) for relation in (slope >= 0, slope <= 0)]
     )
     if signs and all(verdict.status == Status.REFUTED for verdict in signs):
         helps, hurts = (point_text(verdict.point or {}) for verdict in reversed(signs))
@@ -217,22 +217,22 @@ def _without_a_best(session: Session, answer: BestConstant, found: Estimate) -> 
             f"the claim is not monotone in {name}, so there is no one best value: a larger {name} helps at {helps} "
             f"and hurts at {hurts}. Split the domain, or restrict {name}."
         )
-    return _none_works(session, answer, found, [verdict.status == Status.PROVED for verdict in signs])
+    return _none_works(allowance, answer, found, [verdict.status == Status.PROVED for verdict in signs])
 
 
-def _none_works(session: Session, answer: BestConstant, found: Estimate, is_monotone: list[bool]) -> BestConstant:
+def _none_works(allowance: Allowance, answer: BestConstant, found: Estimate, is_monotone: list[bool]) -> BestConstant:
     from .sharpness import linear_parts
 
     claim, name = answer.claim, answer.variable
-    failing = session.work("extremum:refute_at", claim, name, num(found.tried[-1][0]), found.sample, session.seed, share=0.3)
-    if failing is not None and _fails_throughout(session, claim, name, failing):
+    failing = allowance.work("extremum:refute_at", claim, name, num(found.tried[-1][0]), found.sample, allowance.seed, share=0.3)
+    if failing is not None and _fails_throughout(allowance, claim, name, failing):
         return replace(
             answer, status=Status.REFUTED, failing=failing, reason=f"No constant works: one point fails for every {name}."
         )
     if any(is_monotone) and (parts := linear_parts(claim, name)):
         # A + c*B >= 0 with B of one sign has a solution exactly if -A is at most a constant times |B|.
         others = Domain(tuple(c for c in claim.domain.conditions if name not in c.variables), claim.domain.integers)
-        rate = session.check(Claim((-parts[0], parts[1] if is_monotone[0] else -parts[1]), ("<~",), others))
+        rate = allowance.check(Claim((-parts[0], parts[1] if is_monotone[0] else -parts[1]), ("<~",), others))
         if rate.status == Status.REFUTED:
             return replace(answer, status=Status.REFUTED, failing=rate, reason="No constant works.")
     span = f"from {num(found.tried[0][0])} to {num(found.tried[-1][0])}"

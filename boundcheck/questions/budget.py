@@ -19,7 +19,7 @@ ABSURD = ONE <= 0
 _LEAST_SECONDS = 0.02
 
 
-class Session:
+class Allowance:
     """The clock and the seed of one question."""
 
     def __init__(self, budget: float, seed: int) -> None:
@@ -33,8 +33,8 @@ class Session:
     def seconds(self) -> float:
         return self.deadline - time.monotonic()
 
-    def part(self, share: float) -> Session:
-        """A session that ends when that share of the time that is left has gone."""
+    def part(self, share: float) -> Allowance:
+        """An allowance that ends when that share of the time that is left has gone."""
         part = copy.copy(self)
         part.deadline = time.monotonic() + self.seconds * share
         return part
@@ -79,15 +79,15 @@ def with_constant(claim: Claim, name: str, value: Term) -> Claim:
     return replace(claim, domain=Domain(others, claim.domain.integers)).subs({name: value})
 
 
-def posed(session: Session, question: str, claim: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
+def posed(allowance: Allowance, question: str, claim: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
     """The claim with the values of `at` put in."""
     stated = as_claim(claim, where)
     if stated.is_rate:
         raise InputError(f"{question} needs a plain relation, not one up to a constant. Write <= with the constant as a letter.")
-    return fixed(session, stated, at)
+    return fixed(allowance, stated, at)
 
 
-def fixed(session: Session, claim: Claim, at: Mapping[Any, Any] | None) -> Claim:
+def fixed(allowance: Allowance, claim: Claim, at: Mapping[Any, Any] | None) -> Claim:
     """Put the values in, and refuse them if they break a condition. Conditions that they meet are dropped."""
     values = values_of(at, claim.variables)
     for name, value in values.items():
@@ -99,7 +99,7 @@ def fixed(session: Session, claim: Claim, at: Mapping[Any, Any] | None) -> Claim
     kept = []
     for part in [*whole, *(Domain((condition,)) for condition in claim.domain.conditions)]:
         for condition in part.subs(values).conditions:
-            verdict = None if condition.variables else session.check(Claim.of(condition), 0.2)
+            verdict = None if condition.variables else allowance.check(Claim.of(condition), 0.2)
             if verdict is not None and has_failed(verdict):
                 given = ", ".join(f"{name} = {values[name]}" for name in sorted(part.variables & set(values)))
                 raise InputError(f"{given or 'the question'} breaks the condition {part}.")
@@ -144,7 +144,7 @@ def is_bound(value: Any) -> bool:
     return isinstance(value, Bound)
 
 
-def about_bounds(session: Session, first: Any, op: str, second: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
+def about_bounds(allowance: Allowance, first: Any, op: str, second: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
     """A relation between two Bounds, SymPy expressions or texts. A Bound brings its conditions, and may take a limit for `at`."""
     formulas = [read_expression(side.term if is_bound(side) else side, where) for side in (first, second)]
     sides, domain = [term for term, _ in formulas], formulas[0][1] & formulas[1][1]
@@ -158,4 +158,4 @@ def about_bounds(session: Session, first: Any, op: str, second: Any, where: Any,
     gone = {name for name, value in values.items() if value in (OO, -OO) and not any(name in side.variables for side in sides)}
     domain = Domain(tuple(condition for condition in domain.conditions if not condition.variables & gone), domain.integers - gone)
     claim = Claim(tuple(sides), (op,), domain)
-    return fixed(session, claim, {name: value for name, value in values.items() if name in claim.variables})
+    return fixed(allowance, claim, {name: value for name, value in values.items() if name in claim.variables})

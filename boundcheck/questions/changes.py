@@ -23,7 +23,7 @@ from ..numerics.simplest import decimal_exponent, neatest, roundings
 from ..search.refuting.domain_points import Sampler
 from ..search.refuting.problem import Coordinate, Problem, State, working_bits
 from ..terms import OO, Claim, Term, num
-from .segments import Kind, Piece
+from .segments import Kind, Segment
 
 #: With more changes than this, as a periodic claim has, those furthest from 0 are left unclear.
 MOST_CHANGES = 24
@@ -41,7 +41,7 @@ class _Probe(NamedTuple):
     label: tuple[Kind, int]
 
 
-def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: float) -> list[Piece]:
+def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: float) -> list[Segment]:
     """Pieces that cover the line, or the integers, in order. With `last_only`, only the last failure's end is located."""
     scanner = _Scanner(claim, name, time.monotonic() + seconds)
     with ctx.workprec(64):
@@ -111,11 +111,11 @@ class _Scanner:
             return None
         return roundings(fraction(value) * (1 + Fraction(1, 3 * 10**105)), 100)[0] if not value.is_zero() else Fraction(0)
 
-    def pieces(self, probes: list[_Probe], last_only: bool) -> list[Piece]:
+    def pieces(self, probes: list[_Probe], last_only: bool) -> list[Segment]:
         if not probes:
-            return [Piece("unclear", -OO, OO, False, False)]
+            return [Segment("unclear", -OO, OO, False, False)]
         changes = [(a, b) for a, b in pairwise(probes) if a.label != b.label]
-        current = Piece(probes[0].label[0], -OO, OO, False, False, probes[0].label[1])
+        current = Segment(probes[0].label[0], -OO, OO, False, False, probes[0].label[1])
         is_cut_short = False
         if last_only:
             failing = [i for i, (a, b) in enumerate(changes) if {a.label[0], b.label[0]} & {"fails", "undefined"}]
@@ -195,18 +195,20 @@ class _Scanner:
                 return exact
         return None
 
-    def _cut(self, current: Piece, a: _Probe, b: _Probe) -> tuple[Piece, list[Piece], Piece]:
+    def _cut(self, current: Segment, a: _Probe, b: _Probe) -> tuple[Segment, list[Segment], Segment]:
         """End the current piece at a change: that piece, what lies between, and the next."""
-        following = Piece(b.label[0], b.term, OO, True, False, b.label[1])
+        following = Segment(b.label[0], b.term, OO, True, False, b.label[1])
         if a.term is OO or b.term is OO:
             end = neatest(b.term if a.term is OO else a.term)
             return replace(current, high=end, has_high=b.term is OO), [], replace(following, low=end, has_low=a.term is OO)
         if self.is_integer:
-            gap = [Piece("unclear", num(a.value + 1), num(b.value - 1))] if b.value - a.value > 1 else []
+            gap = [Segment("unclear", num(a.value + 1), num(b.value - 1))] if b.value - a.value > 1 else []
             return replace(current, high=a.term, has_high=True), gap, following
         low, high = self._around(a, b)
         is_narrow = (b.value - a.value) * 10**_DIGITS <= abs(a.value)
-        between = Piece("boundary" if is_narrow else "unclear", low, high, False, False, estimate=num(roundings(a.value, 30)[0]))
+        between = Segment(
+            "boundary" if is_narrow else "unclear", low, high, False, False, estimate=num(roundings(a.value, 30)[0])
+        )
         return replace(current, high=low, has_high=True), [between], replace(following, low=high)
 
     def _around(self, a: _Probe, b: _Probe) -> tuple[Term, Term]:

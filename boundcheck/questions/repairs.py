@@ -11,7 +11,7 @@ from ..results import Status, Verdict
 from ..terms import BINDERS, ONE, Claim, Domain, InputError, Relation, Term, apply, fresh_name, num, var
 from .answer import Answer
 from .best_constant import best_within
-from .budget import ABSURD, Session, has_failed, restricted
+from .budget import ABSURD, Allowance, has_failed, restricted
 from .segments import proved_pieces
 
 _WEAKER = {"<": ["<="], ">": [">="], "==": ["<=", ">="]}
@@ -72,7 +72,7 @@ def suggest(verdict: Verdict, *, budget: float = 10, seed: int = 0) -> Suggestio
         raise InputError("suggest repairs the verdict of `check` on a claim. A function or a point set has no formula to change.")
     if not has_failed(verdict):
         raise InputError(f"this claim is {verdict.status}, so there is nothing to repair. suggest is for one that fails.")
-    session, claim = Session(budget, seed), verdict.claim
+    allowance, claim = Allowance(budget, seed), verdict.claim
     found: dict[Claim | None, Suggestion] = {}
 
     def gather(kind: str, candidates: Iterator[Verdict]) -> bool:
@@ -82,24 +82,24 @@ def suggest(verdict: Verdict, *, budget: float = 10, seed: int = 0) -> Suggestio
                 found.setdefault(candidate.claim, Suggestion(kind, candidate))
         return len(found) > count
 
-    is_mended = verdict.status == Status.REFUTED and gather("relation", _relations(session.part(0.3), claim))
+    is_mended = verdict.status == Status.REFUTED and gather("relation", _relations(allowance.part(0.3), claim))
     # The true range says all that a condition on the one variable could.
-    if not gather("range", _ranges(session.part(0.4), claim)):
-        gather("condition", _conditions(session.part(0.5), verdict, claim))
+    if not gather("range", _ranges(allowance.part(0.4), claim)):
+        gather("condition", _conditions(allowance.part(0.5), verdict, claim))
     if verdict.status == Status.REFUTED and not is_mended:
-        gather("constant", _constants(session, claim))
+        gather("constant", _constants(allowance, claim))
     # A claim that was only tested, and that in a hurry, is offered for want of a proved one.
     ranked = [suggestion for suggestion in found.values() if suggestion.status == Status.PROVED] or found.values()
-    return Suggestions(status=verdict.status, claim=claim, out_of_time=session.seconds <= 0, suggestions=tuple(ranked))
+    return Suggestions(status=verdict.status, claim=claim, out_of_time=allowance.seconds <= 0, suggestions=tuple(ranked))
 
 
-def _relations(session: Session, claim: Claim) -> Iterator[Verdict]:
+def _relations(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
     for position, op in enumerate(claim.ops):
         for other in [*_WEAKER.get(op, []), *([_OPPOSITE[op]] if op in _OPPOSITE and len(claim.ops) == 1 else [])]:
-            yield session.check(replace(claim, ops=(*claim.ops[:position], other, *claim.ops[position + 1 :])), 0.6)
+            yield allowance.check(replace(claim, ops=(*claim.ops[:position], other, *claim.ops[position + 1 :])), 0.6)
 
 
-def _conditions(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
+def _conditions(allowance: Allowance, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
     """For each variable, and then for all at once, the weakest usual condition under which the claim holds."""
     variables = [var(name) for name in sorted(claim.variables)[:_MOST_VARIABLES]]
     usual = [(">=", 0), (">", 0), ("<=", 0), (">=", 1), (">", 1), ("<=", 1), (">=", 2)]
@@ -116,10 +116,10 @@ def _conditions(session: Session, verdict: Verdict, claim: Claim) -> Iterator[Ve
             # A condition that leaves only an end of the domain is no repair.
             inner = Domain(tuple(replace(c, op=c.op[0]) if c.op in ("<=", ">=") else c for c in conditions))
             if set(conditions) <= set(claim.domain.conditions) or not has_failed(
-                session.check(Claim.of(ABSURD, claim.domain & inner), 0.1)
+                allowance.check(Claim.of(ABSURD, claim.domain & inner), 0.1)
             ):
                 continue
-            candidate = session.check(restricted(claim, *conditions), 0.5)
+            candidate = allowance.check(restricted(claim, *conditions), 0.5)
             if candidate.survived:
                 count += 1
                 yield candidate
@@ -134,13 +134,13 @@ def _needs(part: Term) -> list[tuple[Relation, ...]]:
     return [tuple(case) for case in (domain(*part.args) if domain else []) if case and all(c.variables for c in case)]
 
 
-def _ranges(session: Session, claim: Claim) -> Iterator[Verdict]:
+def _ranges(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
     if len(claim.variables) == 1 and not claim.is_rate:
-        pieces = proved_pieces(session, claim, min(claim.variables), only="holds")
+        pieces = proved_pieces(allowance, claim, min(claim.variables), only="holds")
         yield from [piece.verdict for piece in pieces if piece.verdict is not None and not piece.is_point][-_MOST_OF_A_KIND:]
 
 
-def _constants(session: Session, claim: Claim) -> Iterator[Verdict]:
+def _constants(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
     """Make one of the claim's numbers the unknown; failing that, a factor in front of a side."""
     if claim.is_rate or not set(claim.ops) <= {"<", "<=", ">", ">="}:
         return
@@ -152,7 +152,7 @@ def _constants(session: Session, claim: Claim) -> Iterator[Verdict]:
     for number, position, opened in [*choices[:2], (ONE, last, c * claim.sides[last])]:
         sides = (*claim.sides[:position], opened, *claim.sides[position + 1 :])
         question = restricted(replace(claim, sides=sides), c > 0 if number.value > 0 else c < 0)
-        answer = best_within(session.part(0.5), question, c.name, Fraction(1, 1000), explains=False)
+        answer = best_within(allowance.part(0.5), question, c.name, Fraction(1, 1000), explains=False)
         if answer.holding is not None and answer.holding.survived:
             yield answer.holding
             return

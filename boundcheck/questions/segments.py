@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ..results import Status, Verdict
 from ..results.verdict import as_sympy
 from ..terms import OO, Claim, Domain, Relation, Term, var
-from .budget import ABSURD, Session, has_failed, is_established
+from .budget import ABSURD, Allowance, has_failed, is_established
 
 #: A "boundary" is a narrow range around a change that has no closed form. Of an "unclear" piece nothing is known.
 Kind = Literal["holds", "fails", "undefined", "outside", "boundary", "unclear"]
@@ -16,7 +16,7 @@ MOST_RESCANS = 8
 
 
 @dataclass(frozen=True)
-class Piece:
+class Segment:
     kind: Kind
     low: Term
     high: Term
@@ -61,13 +61,13 @@ class Piece:
         return sympy.FiniteSet(*sympy.Range(low, high + 1)) if high - low < 10 else sympy.Range(low, high + 1)
 
 
-def proved_pieces(session: Session, claim: Claim, name: str, only: Kind | None = None) -> list[Piece]:
+def proved_pieces(allowance: Allowance, claim: Claim, name: str, only: Kind | None = None) -> list[Segment]:
     """Scan, and check each piece. A point at which a piece is refuted is something that the scan missed: scan again with it."""
     hints: list[Term] = []
-    known: dict[Piece, Piece] = {}
-    pieces = [Piece("unclear", -OO, OO, False, False)]
+    known: dict[Segment, Segment] = {}
+    pieces = [Segment("unclear", -OO, OO, False, False)]
     for rounds_left in reversed(range(MOST_RESCANS)):
-        scanned = session.work("changes:scan", claim, name, hints, False, share=0.5)
+        scanned = allowance.work("changes:scan", claim, name, hints, False, share=0.5)
         if scanned is None:
             break
         pieces, count = scanned, len(hints)
@@ -75,7 +75,7 @@ def proved_pieces(session: Session, claim: Claim, name: str, only: Kind | None =
         waiting = [piece for piece in waiting if only in (None, piece.kind)]
         waiting.sort(key=lambda piece: (piece.kind != "outside", not piece.is_point, piece.kind != "holds"))
         for position, piece in enumerate(waiting):
-            known[piece], surprise = _checked(session, claim, name, piece, min(1.0, 1.5 / (len(waiting) - position)))
+            known[piece], surprise = _checked(allowance, claim, name, piece, min(1.0, 1.5 / (len(waiting) - position)))
             if surprise is not None and surprise not in hints and rounds_left:
                 hints.append(surprise)
         if len(hints) == count:
@@ -83,7 +83,7 @@ def proved_pieces(session: Session, claim: Claim, name: str, only: Kind | None =
     return [known.get(piece, piece) for piece in pieces]
 
 
-def _checked(session: Session, claim: Claim, name: str, piece: Piece, share: float) -> tuple[Piece, Term | None]:
+def _checked(allowance: Allowance, claim: Claim, name: str, piece: Segment, share: float) -> tuple[Segment, Term | None]:
     """The piece with what was proved of it, and a point at which it turned out to be otherwise."""
     cell = Domain(piece.conditions(name), claim.domain.integers)
     if piece.kind == "outside":
@@ -98,7 +98,7 @@ def _checked(session: Session, claim: Claim, name: str, piece: Piece, share: flo
         else:
             goals.append(Claim.of(ABSURD, cell & Domain(tuple(side.eq(side) for side in claim.sides))))
     for goal in goals:
-        verdict = session.check(goal.subs({name: piece.low}) if piece.is_point else goal, share)
+        verdict = allowance.check(goal.subs({name: piece.low}) if piece.is_point else goal, share)
         if has_failed(verdict):
             return replace(piece, kind="unclear"), (verdict.point or {}).get(name)
         if not is_established(verdict):
@@ -106,7 +106,7 @@ def _checked(session: Session, claim: Claim, name: str, piece: Piece, share: flo
     return replace(piece, is_proved=True, verdict=verdict if piece.kind == "holds" else None), None
 
 
-def status_of(pieces: list[Piece]) -> Status:
+def status_of(pieces: list[Segment]) -> Status:
     if any(piece.kind == "unclear" for piece in pieces):
         return Status.UNKNOWN
     if not all(piece.is_proved or piece.kind == "boundary" for piece in pieces):

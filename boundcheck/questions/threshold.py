@@ -12,7 +12,7 @@ from ..terms import OO, Claim, Domain, InputError, Relation, Term, num, var
 from .answer import Answer
 from .budget import (
     ABSURD,
-    Session,
+    Allowance,
     about_bounds,
     has_failed,
     is_bound,
@@ -22,7 +22,7 @@ from .budget import (
     posed,
     restricted,
 )
-from .segments import Piece
+from .segments import Segment
 
 MOST_RESCANS = 25
 
@@ -70,52 +70,52 @@ def smallest(
     >>> smallest("n", "2*exp(-2*n*t^2) <= delta", "n >= 1", at={"t": 0.05, "delta": 0.01}).value
     1060
     """
-    session = Session(budget, seed)
+    allowance = Allowance(budget, seed)
     if target is not None:
-        stated = about_bounds(session, claim, "<=", read_value(target), where, at)
+        stated = about_bounds(allowance, claim, "<=", read_value(target), where, at)
     elif is_bound(claim):
         raise InputError(f"{claim.name} is a bound, not a claim. Give the value that it must fall to, as in target=0.01.")
     else:
-        stated = posed(session, "smallest", claim, where, at)
+        stated = posed(allowance, "smallest", claim, where, at)
     name = only_variable("smallest", stated, known_name(variable, stated.variables))
     stated = replace(stated, domain=stated.domain & Domain((), frozenset([name])))
     answer = Threshold(status=Status.UNKNOWN, claim=stated, variable=name, reason="The claim could not be evaluated far enough.")
     hints: list[Term] = []
     for _ in range(MOST_RESCANS):
-        pieces = session.work("changes:scan", stated, name, hints, True, share=0.8)
+        pieces = allowance.work("changes:scan", stated, name, hints, True, share=0.8)
         if pieces is None:
             break
-        answer, surprise = _from_pieces(session, answer, [piece for piece in pieces if piece.kind != "outside"])
+        answer, surprise = _from_pieces(allowance, answer, [piece for piece in pieces if piece.kind != "outside"])
         if surprise is None or surprise in hints:
             break
         hints.append(surprise)
-    return replace(answer, out_of_time=session.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
+    return replace(answer, out_of_time=allowance.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
 
 
-def _from_pieces(session: Session, answer: Threshold, pieces: list[Piece]) -> tuple[Threshold, Term | None]:
+def _from_pieces(allowance: Allowance, answer: Threshold, pieces: list[Segment]) -> tuple[Threshold, Term | None]:
     """The answer that the scan suggests, checked; and a point at which the scan was wrong."""
     claim, name = answer.claim, answer.variable
     if not pieces:
-        verdict = session.check(Claim.of(ABSURD, claim.domain))
+        verdict = allowance.check(Claim.of(ABSURD, claim.domain))
         if is_established(verdict):
             return replace(answer, status=Status.VACUOUS, tail=verdict, reason="No integer meets the conditions."), None
         return replace(answer, reason="No integer that meets the conditions was found."), (verdict.point or {}).get(name)
     if pieces[-1].kind != "holds":
-        return _never(session, answer, pieces[-1])
+        return _never(allowance, answer, pieces[-1])
     count = max((position + 1 for position, piece in enumerate(pieces) if piece.kind != "holds"), default=0)
     first, last_failure = pieces[count].low, pieces[count - 1].high if count else None
-    tail = session.check(claim if last_failure is None else _from(claim, name, num(last_failure.value + 1)), 0.9)
+    tail = allowance.check(claim if last_failure is None else _from(claim, name, num(last_failure.value + 1)), 0.9)
     if has_failed(tail) and tail.point:
         return replace(answer, reason="It failed again beyond each threshold that was tried."), tail.point[name]
     if first is -OO:
         raise InputError(
             f"the claim does not fail at any integer, so there is no least one. Add a condition such as {name} >= 1."
         )
-    before = None if last_failure is None else session.check(restricted(claim, var(name).eq(last_failure)))
+    before = None if last_failure is None else allowance.check(restricted(claim, var(name).eq(last_failure)))
     # The integers between the last failure and the answer, if there are any, must lie outside the domain.
     gap = (var(name) < first, *([] if last_failure is None else [var(name) > last_failure]))
     is_next = last_failure is not None and first.value == last_failure.value + 1
-    is_least = (before is None or has_failed(before)) and (is_next or session.proves(ABSURD, claim.domain & Domain(gap)))
+    is_least = (before is None or has_failed(before)) and (is_next or allowance.proves(ABSURD, claim.domain & Domain(gap)))
     status = Status.PROVED if tail.status == Status.PROVED and is_least else Status.TESTED
     reason = "" if before is not None else "That is the first integer of the domain."
     reason = reason if is_least else "That no smaller integer will do was not confirmed."
@@ -126,7 +126,7 @@ def _from(claim: Claim, name: str, start: Term) -> Claim:
     return restricted(claim, var(name) >= start)
 
 
-def _never(session: Session, answer: Threshold, last: Piece) -> tuple[Threshold, Term | None]:
+def _never(allowance: Allowance, answer: Threshold, last: Segment) -> tuple[Threshold, Term | None]:
     """The scan's last piece is no success."""
     claim, name = answer.claim, answer.variable
     if last.kind != "fails":
@@ -134,7 +134,7 @@ def _never(session: Session, answer: Threshold, last: Piece) -> tuple[Threshold,
     opposite: Relation = claim.links[last.link].negated()
     # The scan may have missed points of the domain beyond its last piece, so the check does not stop at that piece's end.
     failing = Claim.of(opposite, claim.domain)
-    tail = session.check(failing if last.low is -OO else _from(failing, name, last.low))
+    tail = allowance.check(failing if last.low is -OO else _from(failing, name, last.low))
     if has_failed(tail) and tail.point:
         return replace(answer, reason=f"It holds at {name} = {tail.point[name]}, but no threshold was found."), tail.point[name]
     if tail.status == Status.PROVED:

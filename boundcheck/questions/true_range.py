@@ -8,8 +8,8 @@ from typing import Any
 
 from ..results import Status
 from .answer import Answer
-from .budget import Session, only_variable, posed
-from .segments import Piece, proved_pieces, status_of
+from .budget import Allowance, only_variable, posed
+from .segments import Segment, proved_pieces, status_of
 
 _MOST_LISTED = 12
 
@@ -19,7 +19,7 @@ class TrueRange(Answer):
     """The domain in three SymPy sets: `holds` and `fails` are proved, and `undecided` is the rest."""
 
     variable: str
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Segment, ...]
 
     @property
     def holds(self) -> Any:
@@ -35,12 +35,12 @@ class TrueRange(Answer):
         """A narrow interval around each end that has no closed form, and any piece that was not proved."""
         return self._set("undecided")
 
-    def _part(self, part: str) -> list[Piece]:
+    def _part(self, part: str) -> list[Segment]:
         if part == "undecided":
             return [piece for piece in self.pieces if not piece.is_proved]
         return self._of("holds") if part == "holds" else self._of("fails", "undefined")
 
-    def _of(self, *kinds: str, is_proved: bool = True) -> list[Piece]:
+    def _of(self, *kinds: str, is_proved: bool = True) -> list[Segment]:
         return [piece for piece in self.pieces if piece.kind in kinds and piece.is_proved == is_proved]
 
     def _set(self, part: str) -> Any:
@@ -67,7 +67,7 @@ class TrueRange(Answer):
         return {"variable": self.variable, **parts}
 
 
-def listed(pieces: list[Piece], name: str) -> str:
+def listed(pieces: list[Segment], name: str) -> str:
     more = f"; and {len(pieces) - _MOST_LISTED} more ranges" if len(pieces) > _MOST_LISTED else ""
     return "; ".join(piece.text(name) for piece in pieces[:_MOST_LISTED]) + more
 
@@ -82,10 +82,10 @@ def holds_on(claim: Any, where: Any = "", *, at: Mapping[Any, Any] | None = None
       It holds for 0 <= n <= 2; n >= 4.
       It fails for n = 3.
     """
-    session = Session(budget, seed)
-    stated = posed(session, "holds_on", claim, where, at)
+    allowance = Allowance(budget, seed)
+    stated = posed(allowance, "holds_on", claim, where, at)
     name = only_variable("holds_on", stated)
-    pieces = proved_pieces(session, stated, name)
+    pieces = proved_pieces(allowance, stated, name)
     status = status_of(pieces)
-    late = session.out_of_time and status not in (Status.PROVED, Status.VACUOUS)
+    late = allowance.out_of_time and status not in (Status.PROVED, Status.VACUOUS)
     return TrueRange(status=status, claim=stated, out_of_time=late, variable=name, pieces=tuple(pieces))

@@ -10,8 +10,8 @@ from ..results import Status, Verdict
 from ..results.verdict import as_sympy
 from ..terms import BINDERS, Claim, Domain, Term
 from .answer import Answer
-from .budget import Session, about_bounds, has_failed, is_established
-from .segments import Piece, proved_pieces, status_of
+from .budget import Allowance, about_bounds, has_failed, is_established
+from .segments import Segment, proved_pieces, status_of
 from .true_range import listed
 
 
@@ -22,7 +22,7 @@ class Comparison(Answer):
     le: Verdict
     ge: Verdict
     #: With one free variable, where first <= second holds and fails, integer conditions relaxed.
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Segment, ...] = ()
 
     @property
     def crossovers(self) -> list[Any] | None:
@@ -82,11 +82,11 @@ def compare(
     >>> compare("8*sqrt(T)", "T/2", "T >= 1").crossovers
     [256]
     """
-    session = Session(budget, seed)
-    claim = about_bounds(session, first, "<=", second, where, at)
-    le = session.check(claim, 0.4)
-    ge = session.check(replace(claim, ops=(">=",)), 0.6)
-    pieces: list[Piece] = []
+    allowance = Allowance(budget, seed)
+    claim = about_bounds(allowance, first, "<=", second, where, at)
+    le = allowance.check(claim, 0.4)
+    ge = allowance.check(replace(claim, ops=(">=",)), 0.6)
+    pieces: list[Segment] = []
     is_relaxed = bool(claim.domain.integers) and _can_relax(claim)
     decided = [is_established(verdict) or has_failed(verdict) for verdict in (le, ge)]
     status = Status.PROVED if all(decided) else Status.TESTED if Status.TESTED in (le.status, ge.status) else Status.UNKNOWN
@@ -94,9 +94,9 @@ def compare(
         status = Status.VACUOUS
     elif len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
         relaxed = replace(claim, domain=Domain(claim.domain.conditions)) if is_relaxed else claim
-        pieces = proved_pieces(session, relaxed, min(claim.variables))
+        pieces = proved_pieces(allowance, relaxed, min(claim.variables))
         status = status_of(pieces)
-    late = session.out_of_time and status in (Status.TESTED, Status.UNKNOWN)
+    late = allowance.out_of_time and status in (Status.TESTED, Status.UNKNOWN)
     return Comparison(status=status, claim=claim, out_of_time=late, le=le, ge=ge, pieces=tuple(pieces))
 
 

@@ -6,15 +6,17 @@ from concurrent.futures import Executor
 from typing import Any
 
 from ..entries.runs.outcome import Assumption
-from ..entries.runs.task_list import Plan, Progress
+from ..entries.runs.task_list import Listener, Plan
 from ..targets.naming import plan_targets
 from ..terms import InputError
+from ..workers.capped import checked_budget
 from .report import Report
 
 
 def verify(
     *targets: Any,
     seed: int = 0,
+    budget: float | None = None,
     require: str | None = None,
     unmarked: bool = False,
     executor: Executor | None = None,
@@ -23,7 +25,8 @@ def verify(
 
     A target is a `Bound`, a `Lemma`, a name from the catalogue, a paper's name, a .py or .tex file, or a folder. With
     none, it is the whole catalogue. `require="proved"` does not accept `tested`. `unmarked` also tries the displays of a
-    .tex file that have no comment. The verdicts are the same on any `concurrent.futures` executor.
+    .tex file that have no comment. `budget` is the seconds for each claim, in place of those that it declares.
+    The verdicts are the same on any `concurrent.futures` executor.
 
     >>> from boundcheck import Lemma
     >>> report = verify(Lemma("draft", "sqrt(x) <= x", where="x >= 0", expect="refuted"))
@@ -34,7 +37,10 @@ def verify(
         raise InputError(f'require is "proved" or None, not {require!r:.40}.')
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise InputError(f"seed is an integer, not {seed!r:.40}.")
-    return run_plan(plan_for(targets, unmarked), seed=int(seed), require_proof=require == "proved", executor=executor)
+    budget = None if budget is None else checked_budget(budget)
+    return run_plan(
+        plan_for(targets, unmarked), seed=int(seed), budget=budget, require_proof=require == "proved", executor=executor
+    )
 
 
 def plan_for(targets: tuple[Any, ...], unmarked: bool = False) -> Plan:
@@ -54,12 +60,13 @@ def run_plan(
     plan: Plan,
     *,
     seed: int = 0,
+    budget: float | None = None,
     require_proof: bool = False,
     jobs: int = 1,
     executor: Executor | None = None,
-    progress: Progress | None = None,
+    progress: Listener | None = None,
 ) -> Report:
-    results = plan.run(seed=seed, require_proof=require_proof, jobs=jobs, executor=executor, progress=progress)
+    results = plan.run(seed=seed, budget=budget, require_proof=require_proof, jobs=jobs, executor=executor, progress=progress)
     rested_on = [
         Assumption(result.name, statement, result.declared.source)
         for result in results

@@ -2,20 +2,42 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..terms import InputError
 
+#: What people write by hand. No output is of these kinds, so such a name is a slip, as in `verify --html *.tex`.
+SOURCES = (".tex", ".py", ".sty", ".cls", ".bib", ".ltx", ".ipynb")
 
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse a hopeless path before the work starts, not after it."""
+
+def check_writable(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str] | int] = ()) -> None:
+    """Refuse a hopeless or harmful path before the work starts, not after it. An input is a path or a file descriptor."""
     target = Path(path)
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder. Give a file's name.")
     if not target.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {target.parent}. Make it first, or choose another.")
+    for name in (target, Path(os.path.realpath(target))):
+        if name.suffix.lower() in SOURCES:
+            raise InputError(f"will not write {path}: a {name.suffix} file is a source. Give the output a name of its own.")
+    for source in inputs:
+        with contextlib.suppress(OSError):
+            if target.is_file() and os.path.samestat(target.stat(), os.stat(source)):
+                raise InputError(f"will not write {path}: it is an input. Give the output a name of its own.")
+
+
+def check_page(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]] = ()) -> None:
+    """A paper or a script can read any file at all, so a page replaces only another page."""
+    check_writable(path, inputs)
+    target = Path(path)
+    if target.is_file() and target.suffix.lower() not in (".html", ".htm"):
+        with contextlib.suppress(OSError), target.open("rb") as file:
+            if file.read(14).lower() not in (b"", b"<!doctype html"):
+                raise InputError(f"will not write {path}: it is there already, and is no page. Give a name that ends in .html.")
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:

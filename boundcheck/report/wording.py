@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..entries.bound import Bound
+from ..entries.bound_statement import BoundStatement
 from ..entries.runs.outcome import FAILURES, Outcome, Result
 from ..results import Evidence, Status, Verdict, weakest
 from ..results.rendering import point_text
@@ -55,7 +55,7 @@ def ratio_text(ratio: float) -> str:
     return format(ratio, ".3f" if 0.01 <= abs(ratio) < 1000 or ratio == 0 else ".1e")
 
 
-def made_explicit(bound: Bound) -> Bound | None:
+def made_explicit(bound: BoundStatement) -> BoundStatement | None:
     """The bound with a free factor that this one is tested in place of, if any."""
     return bound.parent if bound.parent is not None and bound.parent.explicit is bound else None
 

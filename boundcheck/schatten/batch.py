@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from ..measuring.arguments import read_count, read_exponent, read_probability, read_real
-from ..measuring.arrays import nearest_float
+from ..measuring.arguments import float_exponent, float_radius, read_count, read_exponent, read_probability, read_real
 from ..measuring.from_exact import measured_formula
 from ..measuring.monte_carlo import run_batches, sampled_mean
+from ..numerics.digits import nearest_float
 from ..results import Evidence, Measurement
 from ..terms import ONE, ZERO, InputError, apply, num
-from .inputs import exponent, radius
 from .online import Learner, fresh_learner, prediction_of
 from .streams import Stream, block_stream
 from .trees import sign_patterns
@@ -45,7 +44,7 @@ class BasisDistribution:
     def __init__(self, M: int, c: Any, p: Any, kind: str = "agnostic") -> None:
         if kind not in KINDS:
             raise InputError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {kind!r:.40}.")
-        self.M, self.c, self.p, self.kind = read_count(M, "M"), radius(c), exponent(p), kind
+        self.M, self.c, self.p, self.kind = read_count(M, "M"), float_radius(c), float_exponent(p), kind
         size, spread = read_real(c, "c", strict=True), num(self.M) ** -read_exponent(p).inverse
         self._label = size * spread if kind == "realizable" else size
         fitted = ONE / apply("sqrt", self.M) if kind == "rank one" else spread

@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..measuring.arguments import read_count
+from ..measuring.arguments import read_count, read_stream
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .hindsight import ROUNDING
-from .inputs import stream
 from .online import Learner, checked_learner, losses_of, regret_against
 from .streams import MOST_ENTRIES
 from .trees import pattern_batches, predictable_pair, vectors_along
@@ -54,7 +53,7 @@ def best_bit_operator(xs: ArrayLike, ys: ArrayLike) -> Measurement:
     >>> best_bit_operator([[0, 1]], [[0, 1]]).k
     2
     """
-    inputs, targets = stream(xs, ys)
+    inputs, targets = read_stream(xs, ys)
     total = float((targets**2).sum())
     losses = total + np.append(0, _gains(inputs, targets).sum(axis=0))
     value, slack = max(0.0, float(losses.min())), ROUNDING * total
@@ -68,7 +67,7 @@ def bit_regret(learner: Learner, xs: ArrayLike, ys: ArrayLike) -> Measurement:
     >>> bit_regret(BitExperts(2), [[1], [1]], [[1], [1]]).value    # in round 2, one expert of 16 is right
     1.9375
     """
-    inputs, targets = stream(xs, ys)
+    inputs, targets = read_stream(xs, ys)
     return regret_against(losses_of(checked_learner(learner), inputs, targets), best_bit_operator(inputs, targets))
 
 

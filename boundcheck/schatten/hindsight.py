@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..measuring.arguments import float_exponent, float_radius, read_stream
 from ..results import Evidence, Measurement
-from .inputs import exponent, radius, stream
 from .norms import conjugate, projections, schatten_norms
 
 #: The search ends when the duality gap is this share of the loss of predicting 0.
@@ -28,8 +28,8 @@ def best_in_hindsight(xs: ArrayLike, ys: ArrayLike, c: Any, p: Any) -> Measureme
     >>> round(best.value, 9), best.operator.diagonal().round(9).tolist()
     (2.25, [0.25, 0.25, 0.25, 0.25])
     """
-    inputs, targets = stream(xs, ys)
-    c, p = radius(c), exponent(p)
+    inputs, targets = read_stream(xs, ys)
+    c, p = float_radius(c), float_exponent(p)
     # In the singular bases of the inputs the loss is a constant plus ||f*scales - goal||^2, with `scales` acting on columns.
     rounds, scales, directions = np.linalg.svd(inputs, full_matrices=False)
     kept = scales > scales[0] * ROUNDING

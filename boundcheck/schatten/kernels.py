@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..measuring.arguments import read_count
+from ..measuring.arguments import read_count, read_rows
 from ..measuring.arrays import as_array
 from ..terms import InputError
-from .inputs import rows
 
 MAX_NODES = 4000
 
@@ -29,7 +28,7 @@ class Quadrature:
     """
 
     def __init__(self, nodes: ArrayLike, weights: ArrayLike) -> None:
-        points, masses = rows(nodes, "nodes"), rows(weights, "weights")
+        points, masses = read_rows(nodes, "nodes"), read_rows(weights, "weights")
         if masses.shape != (len(points), 1) or (masses < 0).any():
             raise InputError(f"weights must be {len(points)} nonnegative numbers, one for each node.")
         _check_size(len(points))

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..measuring.arguments import read_count
+from ..measuring.arguments import float_exponent, float_radius, read_count
 from ..terms import InputError
-from .inputs import exponent, radius
 from .norms import conjugate, lp_norms, projections
 
 
@@ -38,8 +37,8 @@ class GradientDescent(_GradientLearner):
     """Projected online gradient descent. With the default step T^(-1/r)/4 its regret is at most 4 c^2 T^(1 - 1/r)."""
 
     def __init__(self, c: Any, p: Any, T: int, *, step: float | None = None) -> None:
-        self.c, self.p = radius(c), exponent(p)
-        self.step = read_count(T, "T") ** (-1 / max(self.p, 2)) / 4 if step is None else radius(step, "step")
+        self.c, self.p = float_radius(c), float_exponent(p)
+        self.step = read_count(T, "T") ** (-1 / max(self.p, 2)) / 4 if step is None else float_radius(step, "step")
 
     def _step(self, gradient: np.ndarray) -> np.ndarray:
         return projections((0 if self.operator is None else self.operator) - self.step * gradient, self.c, self.p)
@@ -49,7 +48,7 @@ class MirrorDescent(_GradientLearner):
     """Lazy mirror descent with the regulariser ||f||_p^p / p, for 2 <= p < oo. Its regret is at most 4 c^2 (2T)^(1 - 1/p)."""
 
     def __init__(self, c: Any, p: Any, T: int) -> None:
-        self.c, self.p = radius(c), exponent(p)
+        self.c, self.p = float_radius(c), float_exponent(p)
         if not 2 <= self.p < math.inf:
             raise InputError(
                 f"mirror descent needs 2 <= p < oo, not p = {p}. Below 2 use p=2, whose ball holds the smaller ones."
@@ -74,9 +73,9 @@ class VovkAzouryWarmuth:
     """
 
     def __init__(self, c: Any, p: Any, T: int, *, ridge: float | None = None) -> None:
-        self.c = radius(c)
-        tuned = read_count(T, "T") ** (1 / max(exponent(p), 2)) - 1
-        self.ridge = tuned if ridge is None else 0.0 if ridge == 0 else radius(ridge, "ridge")
+        self.c = float_radius(c)
+        tuned = read_count(T, "T") ** (1 / max(float_exponent(p), 2)) - 1
+        self.ridge = tuned if ridge is None else 0.0 if ridge == 0 else float_radius(ridge, "ridge")
         self._inverse: np.ndarray | None = None
         self._moments: Any = 0.0
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..measuring.arguments import float_exponent, float_radius
 from ..measuring.arrays import as_array
-from .inputs import exponent, radius
 
 _NEWTON_STEPS = 100
 
@@ -22,7 +22,7 @@ def norm(A: ArrayLike, p: Any = 2) -> float:
     >>> [norm([[3, 0], [0, -4]], p) for p in (1, 2, float("inf"))]
     [7.0, 5.0, 4.0]
     """
-    return float(schatten_norms(as_array(A, "A"), exponent(p)))
+    return float(schatten_norms(as_array(A, "A"), float_exponent(p)))
 
 
 def modulus(A: ArrayLike) -> np.ndarray:
@@ -46,7 +46,7 @@ def project(A: ArrayLike, c: Any, p: Any = 2) -> np.ndarray:
     >>> project([[3, 0], [0, 2]], c=2, p=1).tolist()
     [[1.5, 0.0], [0.0, 0.5]]
     """
-    return projections(as_array(A, "A"), radius(c), exponent(p))
+    return projections(as_array(A, "A"), float_radius(c), float_exponent(p))
 
 
 def conjugate(p: float) -> float:

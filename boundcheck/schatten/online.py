@@ -8,11 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..measuring.arguments import float_exponent, float_radius, read_stream
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from ..workers.progress import Progress
 from .hindsight import ROUNDING, best_in_hindsight
-from .inputs import exponent, radius, stream
 from .trees import pattern_batches
 
 MAX_AVERAGED_ROUNDS = 12
@@ -94,8 +94,8 @@ def regret(learner: Learner, xs: ArrayLike, ys: ArrayLike, c: Any, p: Any) -> Me
     >>> round(regret(GradientDescent(c=1, p=3, T=64), np.eye(64), np.eye(64), c=1, p=3).value, 9)   # 64 against the 36 of I/4
     28.0
     """
-    inputs, targets = stream(xs, ys)
-    c, p = radius(c), exponent(p)
+    inputs, targets = read_stream(xs, ys)
+    c, p = float_radius(c), float_exponent(p)
     measured = regret_against(losses_of(checked_learner(learner), inputs, targets), best_in_hindsight(inputs, targets, c, p))
     longest = max(np.linalg.norm(inputs, axis=1).max(), np.linalg.norm(targets, axis=1).max() / c)
     measured.details["in_bounds"] = bool(longest <= 1 + 1e-9)
@@ -111,7 +111,7 @@ def mean_regret(make_learner: Callable[[], Learner], xs: ArrayLike, ys: ArrayLik
     >>> round(mean_regret(lambda: VovkAzouryWarmuth(c=1, p=1, T=4), np.eye(4), np.ones(4), c=1, p=1).value, 9)
     3.0
     """
-    inputs, targets = stream(xs, ys)
+    inputs, targets = read_stream(xs, ys)
     if len(inputs) > MAX_AVERAGED_ROUNDS:
         raise InputError(f"{len(inputs)} rounds have 2^{len(inputs)} sign patterns; the most is {MAX_AVERAGED_ROUNDS} rounds.")
     runs = [

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..measuring.arguments import float_exponent, float_radius
 from ..results import Evidence, Measurement
 from ..terms import InputError
-from .inputs import exponent, radius
 from .norms import conjugate, lp_norms, projections, schatten_norms
 from .trees import in_own_span, predictable_pair, sign_patterns, vectors_along
 
@@ -30,7 +30,7 @@ def sequential_rademacher(x: Any, y: Any, c: Any, p: Any, *, tolerance: float = 
     2.0
     """
     first, second, T = predictable_pair(x, y, ("x", "y"))
-    c, p = radius(c), exponent(p)
+    c, p = float_radius(c), float_exponent(p)
     if T > MAX_ROUNDS:
         raise InputError(f"{T} rounds need 2^{T} optimisations; the most is {MAX_ROUNDS} rounds. Use a shorter tree.")
     signs = sign_patterns(T)

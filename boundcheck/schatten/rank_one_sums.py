@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ..measuring.arguments import read_count, read_probability
+from ..measuring.arguments import float_exponent, read_count, read_probability
 from ..measuring.monte_carlo import run_batches
 from ..results import Evidence, Measurement
 from ..terms import InputError
 from .hindsight import ROUNDING
-from .inputs import exponent
 from .norms import lp_norms, schatten_norms
 from .trees import Tree, in_own_span, pattern_batches, predictable_pair, vectors_along
 
@@ -54,7 +53,7 @@ def rank_one_sum_norm(
     1.0
     """
     first, second, T = predictable_pair(v, w, ("v", "w"))
-    q, power = exponent(q, "q"), exponent(power, "power")
+    q, power = float_exponent(q, "q"), float_exponent(power, "power")
     if power == math.inf:
         raise InputError("power must be finite.")
     if isinstance(first, Tree) or isinstance(second, Tree):

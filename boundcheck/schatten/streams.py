@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..measuring.arguments import read_count, read_exponent, read_real
+from ..measuring.arguments import float_radius, read_count, read_exponent, read_real, read_rows
 from ..measuring.from_exact import measured_formula
 from ..results import Measurement
 from ..terms import InputError, apply, num
-from .inputs import radius, rows
 
 MOST_ENTRIES = 25_000_000
 
@@ -53,11 +52,11 @@ def _targets(T: int, d: int, c: Any, signs: ArrayLike | None, input_dimension: i
     T, d = read_count(T, "T"), read_count(d, "d")
     if T * max(d, input_dimension) > MOST_ENTRIES:
         raise InputError(f"a stream of {T} rounds has over {MOST_ENTRIES} entries. forced_regret needs no matrices.")
-    chosen = np.ones((T, 1)) if signs is None else rows(signs, "signs")
+    chosen = np.ones((T, 1)) if signs is None else read_rows(signs, "signs")
     if chosen.shape != (T, 1) or not (np.abs(chosen) == 1).all():
         raise InputError(f"signs must be {T} numbers, each 1 or -1.")
     targets = np.zeros((T, d))
-    targets[np.arange(T), np.arange(T) % d] = radius(c) * chosen[:, 0]
+    targets[np.arange(T), np.arange(T) % d] = float_radius(c) * chosen[:, 0]
     return targets
 
 

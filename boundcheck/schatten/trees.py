@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..measuring.arguments import read_count
+from ..measuring.arguments import read_count, read_rows
 from ..measuring.arrays import as_array
 from ..terms import InputError
 from ..workers.progress import Progress
-from .inputs import rows
 
 MAX_DEPTH = 16
 
@@ -43,7 +42,7 @@ class Tree:
         if (depth := read_count(depth, "depth")) > MAX_DEPTH:
             raise InputError(f"a tree of depth {depth} has 2^{depth} - 1 nodes; the greatest depth is {MAX_DEPTH}.")
         histories = (signs for level in range(depth) for signs in itertools.product((1, -1), repeat=level))
-        return cls(rows([vector(signs) for signs in histories], "the tree's nodes"))
+        return cls(read_rows([vector(signs) for signs in histories], "the tree's nodes"))
 
     @property
     def depth(self) -> int:
@@ -80,7 +79,9 @@ def pattern_batches(length: int, batch: int, stop: int | None = None) -> Iterato
 
 def predictable_pair(first: Any, second: Any, names: tuple[str, str]) -> tuple[Tree | np.ndarray, Tree | np.ndarray, int]:
     """Two trees or fixed sequences of vectors, and their common number of rounds."""
-    one, other = (part if isinstance(part, Tree) else rows(part, name) for part, name in zip((first, second), names, strict=True))
+    one, other = (
+        part if isinstance(part, Tree) else read_rows(part, name) for part, name in zip((first, second), names, strict=True)
+    )
     lengths = [part.depth if isinstance(part, Tree) else len(part) for part in (one, other)]
     if lengths[0] != lengths[1]:
         raise InputError(f"{names[0]} has {lengths[0]} rounds and {names[1]} has {lengths[1]}. Give each one vector a round.")

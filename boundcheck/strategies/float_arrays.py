@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..measuring.arguments import read_count
-from ..schatten.inputs import radius
+from ..measuring.arguments import float_radius, read_count
 from ..terms import InputError
 from .scalars import seeds, sizes
 
@@ -46,7 +45,7 @@ def vectors(
 
     For two vectors of one varying length, give both `size=st.shared(st.integers(1, 8), key="n")`.
     """
-    length, reach = _size_range(size, min_size, max_size), radius(max_entry, "max_entry")
+    length, reach = _size_range(size, min_size, max_size), float_radius(max_entry, "max_entry")
     return st.composite(lambda draw: draw_entries(draw, (draw(length),), reach, nonnegative))()
 
 
@@ -81,7 +80,7 @@ def matrices(
     shape: Any = None, *, max_size: int = 4, rank: int | None = None, max_entry: float = 10, nonnegative: bool = False
 ) -> st.SearchStrategy[np.ndarray]:
     """Matrices of `shape`, or of up to `max_size` rows and columns. With `rank`, of at most that rank."""
-    shapes, reach = _shapes(shape, max_size), radius(max_entry, "max_entry")
+    shapes, reach = _shapes(shape, max_size), float_radius(max_entry, "max_entry")
     inner = None if rank is None else read_count(rank, "rank")
 
     @st.composite
@@ -108,7 +107,7 @@ def _draw_triangle(draw: st.DrawFn, size: int, max_entry: float) -> np.ndarray:
 
 def symmetric_matrices(size: Any = None, *, max_size: int = 4, max_entry: float = 10) -> st.SearchStrategy[np.ndarray]:
     """Symmetric matrices of `size` rows, or of up to `max_size`."""
-    side, reach = _size_range(size, 1, max_size), radius(max_entry, "max_entry")
+    side, reach = _size_range(size, 1, max_size), float_radius(max_entry, "max_entry")
     return st.composite(lambda draw: _draw_triangle(draw, draw(side), reach))().map(lambda lower: lower + np.tril(lower, -1).T)
 
 
@@ -117,7 +116,7 @@ def positive_definite_matrices(
 ) -> st.SearchStrategy[np.ndarray]:
     """L L^T + min_eigenvalue*I, for triangular L with entries up to 3. With `min_eigenvalue=0` they are semidefinite."""
     side = _size_range(size, 1, max_size)
-    shift = 0.0 if min_eigenvalue == 0 else radius(min_eigenvalue, "min_eigenvalue")
+    shift = 0.0 if min_eigenvalue == 0 else float_radius(min_eigenvalue, "min_eigenvalue")
     factors = st.composite(lambda draw: _draw_triangle(draw, draw(side), 3.0))()
     return factors.map(lambda lower: lower @ lower.T + shift * np.eye(len(lower)))
 

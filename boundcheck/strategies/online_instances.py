@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..measuring.arguments import read_count
+from ..measuring.arguments import float_radius, read_count
 from ..schatten import Stream, Tree, block_stream, repeated_input_stream
-from ..schatten.inputs import radius
 from ..schatten.trees import MAX_DEPTH
 from ..terms import InputError
 from .float_arrays import draw_entries, in_unit_ball
@@ -21,7 +20,7 @@ def streams(max_rounds: int = 8, *, min_rounds: int = 1, max_dimension: int = 4,
 
     One in four is an adversary's stream of basis vectors and signs, which may have as many dimensions as rounds.
     """
-    least, scale = read_count(min_rounds, "min_rounds"), radius(c)
+    least, scale = read_count(min_rounds, "min_rounds"), float_radius(c)
     rounds, dimensions = (
         st.integers(least, read_count(max_rounds, "max_rounds", least)),
         st.integers(1, read_count(max_dimension, "max_dimension")),
@@ -51,7 +50,7 @@ def trees(
     dimensions = (
         st.integers(1, read_count(max_dimension, "max_dimension")) if dimension is None else sizes("dimension", dimension)
     )
-    scale = radius(c)
+    scale = float_radius(c)
 
     @st.composite
     def tree(draw: st.DrawFn) -> Tree:

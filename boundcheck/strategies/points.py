@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from .. import geometry
 from ..geometry.lp_norms import norms
 from ..measuring.arguments import read_count, read_exponent, read_real
-from ..measuring.arrays import nearest_float
+from ..numerics.digits import nearest_float
 from .float_arrays import draw_entries
 from .scalars import signs
 

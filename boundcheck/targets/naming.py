@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -10,16 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from ..entries.bound import Bound
-from ..entries.lemma import Lemma
+from ..entries.lemma import Lemma, plan_lemma
+from ..entries.runs.locations import shown_path
 from ..entries.runs.outcome import Unread
-from ..entries.runs.portable import Portable, as_printed
+from ..entries.runs.portable import Portable
 from ..entries.runs.task_list import Plan
-from ..entries.runs.tasks import plan_bound, plan_documents, plan_lemma, shown_path
+from ..entries.runs.tasks import plan_bound, plan_documents
 from ..terms import InputError
 from .folders import SUFFIXES, files_in
 from .scripts import Script, entries_in
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_WORDY = re.compile(r"[\w./]*[A-Za-z]{3}[\w./]*")
 
 
 def proofs_folder() -> Path:
@@ -33,7 +36,7 @@ def is_catalogued(entry: object) -> bool:
     if not isinstance(entry, Bound):
         return False
     paper = sys.modules.get(f"boundcheck.papers.{entry.name.partition('.')[0]}")
-    return as_printed(entry) in getattr(paper, "BOUNDS", ())
+    return entry.as_printed() in getattr(paper, "BOUNDS", ())
 
 
 def find_bound(name: str | Bound) -> Portable:
@@ -49,6 +52,17 @@ def find_bound(name: str | Bound) -> Portable:
         find = partial(Script.at(Path(f"{file}.py")).bound, inner)
         return Portable(find(), find)
     return find_bound(bound(name))
+
+
+def find_bound_or_formula(text: str, parameters: Iterable[str]) -> Portable:
+    """What is neither a bound's name nor a slip for one is a formula. A word is a formula only if it is given a value."""
+    try:
+        return find_bound(text)
+    except InputError:
+        is_wordy = _WORDY.fullmatch(text) and not set(text.split("/")) & set(parameters)
+        if is_wordy or ".py:" in text or not text.strip():
+            raise
+    return Portable(Bound(text, text))
 
 
 def plan_targets(targets: Iterable[Any], *, unmarked: bool = False) -> Plan:
@@ -147,7 +161,7 @@ def _plan_script(path: Path, supporting: str | None = None) -> Plan:
 def plan_support(name: str) -> Plan:
     """A bound's own results, and the steps that support it: those in proofs/, or for one's own bound those in its file."""
     portable = find_bound(name)
-    bound, plan = as_printed(portable.bound), plan_bound(portable, "Tests of the bound itself")
+    bound, plan = portable.bound.as_printed(), plan_bound(portable, "Tests of the bound itself")
     if is_catalogued(bound):
         files = [file for file in files_in(proofs_folder()) if file.suffix == ".py" and bound.name.encode() in file.read_bytes()]
     else:

@@ -15,7 +15,6 @@ from typing import Any
 
 from ..entries.bound import Bound
 from ..entries.lemma import Lemma
-from ..entries.runs.portable import as_printed
 from ..terms import InputError
 
 #: How deep lists, tuples and dicts are searched for entries.
@@ -61,7 +60,7 @@ def _search(values: Iterable[Any], depth: int) -> Iterator[Bound | Lemma]:
         if issubclass(kind, Lemma):
             yield value
         elif issubclass(kind, Bound):
-            yield as_printed(value)
+            yield value.as_printed()
         elif depth and issubclass(kind, list | tuple | dict):
             yield from _search(value.values() if isinstance(value, Mapping) else value, depth - 1)
 

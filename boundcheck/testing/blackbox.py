@@ -8,7 +8,7 @@ from typing import Any
 
 from ..results import Evidence, Verdict
 from ..terms import InputError
-from .instance_sides import Comparison, compare, read_side
+from .instance_sides import ComparedSides, compare, read_side
 from .setup_errors import check_arguments, check_counts, check_strategies
 from .trial_order import find_witness
 from .trial_record import RELATIVE_TOLERANCE, Record
@@ -63,7 +63,7 @@ def test(
 test.__test__ = False  # type: ignore[attr-defined]  # pytest must not collect it from a file that imports it
 
 
-def _both_sides(returned: Any) -> Comparison:
+def _both_sides(returned: Any) -> ComparedSides:
     if not (isinstance(returned, tuple | list) or getattr(returned, "shape", None) == (2,)) or len(returned) != 2:
         raise InputError(f"the function must return the pair (lhs, rhs), for lhs <= rhs. It returned {returned!r:.60}.")
     return compare(read_side(returned[0]), read_side(returned[1]), evidence=Evidence.FLOATING)

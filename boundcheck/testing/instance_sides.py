@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb
 
 from ..kernel.queries import enclose_value, sign_of, undefined_part
-from ..measuring.arrays import nearest_float
+from ..numerics.digits import nearest_float
 from ..reading import read_value
 from ..results import Evidence, Measurement, weakest
 from ..terms import OO, InputError, Term, num
@@ -45,6 +45,8 @@ class Side:
 
     def __str__(self) -> str:
         if (term := self.exact) is None:
+            if math.isinf(self.low) != math.isinf(self.high):
+                return f"at least {self.low:.6g}" if math.isinf(self.high) else f"at most {self.high:.6g}"
             narrow = self.high - self.low <= 1e-12 * abs(self.value) or self.low == self.high
             return f"{self.value:.12g}" if narrow else f"{self.value:.6g} in [{self.low:.6g}, {self.high:.6g}]"
         text = str(term)
@@ -141,7 +143,7 @@ def _as_float(term: Term) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class ComparedSides:
     """The claim `small <= large` on one instance.
 
     `left` and `right` are the sides' estimates, both divided by one number if they are beyond float range.
@@ -190,17 +192,17 @@ class Comparison:
         return (left - right) / (abs(left) + abs(right))
 
 
-def compare(small: Side, large: Side, *, strict: bool = False, **extras: Any) -> Comparison:
+def compare(small: Side, large: Side, *, strict: bool = False, **extras: Any) -> ComparedSides:
     """Exact sides are compared by the kernel; an instance that it cannot decide does not fail."""
     left, right = small.value, large.value
     evidence = weakest(small.evidence, large.evidence, extras.pop("evidence", Evidence.RIGOROUS))
     if small.ends is None or large.ends is None:
-        return Comparison(small, large, left, right, None, evidence, **extras)
+        return ComparedSides(small, large, left, right, None, evidence, **extras)
     least, most = small.ends[0], large.ends[1]
     if least is None or most is None or least is -OO or most is OO:
-        return Comparison(small, large, left, right, False, evidence, **extras)
+        return ComparedSides(small, large, left, right, False, evidence, **extras)
     if least is OO or most is -OO:
-        return Comparison(small, large, left, right, True, evidence, **extras)
+        return ComparedSides(small, large, left, right, True, evidence, **extras)
     in_range = 1e-290 < max(abs(small.low), abs(large.high)) < 1e290
     if not in_range and small.exact is not None and large.exact is not None:
         balls = _ball(least), _ball(most)
@@ -208,6 +210,6 @@ def compare(small: Side, large: Side, *, strict: bool = False, **extras: Any) ->
         if scale > 0:
             left, right = (float(ball / scale) for ball in balls)
     if in_range and large.high - small.low > _CLEARLY_APART * max(abs(small.low), abs(large.high)):
-        return Comparison(small, large, left, right, False, evidence, **extras)
+        return ComparedSides(small, large, left, right, False, evidence, **extras)
     sign = 0 if least is most else sign_of(least - most)
-    return Comparison(small, large, left, right, sign == 1 or (strict and sign == 0), evidence, **extras)
+    return ComparedSides(small, large, left, right, sign == 1 or (strict and sign == 0), evidence, **extras)

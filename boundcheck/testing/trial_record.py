@@ -16,7 +16,7 @@ from hypothesis.strategies import SearchStrategy
 from ..results import Evidence
 from ..terms import InputError
 from .draws import REJECTIONS, Choice, Mood, drawing, values_of
-from .instance_sides import Comparison, NoValue
+from .instance_sides import ComparedSides, NoValue
 
 RELATIVE_TOLERANCE = 1e-9
 ABSOLUTE_TOLERANCE = 1e-12
@@ -30,7 +30,7 @@ class Trial:
 
     choices: tuple[Choice, ...] = ()
     example: Mapping[str, Any] | None = None
-    comparison: Comparison | None = None
+    comparison: ComparedSides | None = None
     error: Exception | None = None
     #: The error says that floats ran out of range, which is no fault of the claim.
     out_of_range: bool = False
@@ -50,7 +50,7 @@ class Record:
     def __init__(
         self,
         function: Callable[..., Any],
-        interpret: Callable[[Any], Comparison | None],
+        interpret: Callable[[Any], ComparedSides | None],
         given: Mapping[str, SearchStrategy[Any]],
         *,
         rtol: float = RELATIVE_TOLERANCE,
@@ -116,7 +116,7 @@ class Record:
             return arguments
 
     @property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[ComparedSides]:
         return [trial.comparison for trial in self.trials if trial.comparison]
 
     @property
@@ -129,7 +129,7 @@ class Record:
         if sizes and not self._atol_is_fixed:
             self.atol = max(1e-300, ABSOLUTE_TOLERANCE * min(1.0, sizes[len(sizes) * 9 // 10]))
 
-    def tolerance(self, comparison: Comparison) -> float:
+    def tolerance(self, comparison: ComparedSides) -> float:
         share = max(self.rtol, comparison.small.coarseness, comparison.large.coarseness)
         return share * max(abs(comparison.small.low), abs(comparison.large.high)) + self.atol
 

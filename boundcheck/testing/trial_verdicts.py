@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..results import Evidence, Status, Verdict, weakest
 from ..results.rendering import point_text
-from .instance_sides import Comparison, NoValue
+from .instance_sides import ComparedSides, NoValue
 from .trial_record import Record, Trial
 
 #: A statistical refutation is made only if all the intervals of the run together fail with at most this probability.
@@ -59,7 +59,7 @@ def verdict_of(record: Record, witness: Trial | None, subject: str, seed: int, *
     return replace(verdict, status=Status.REFUTED, evidence=comparison.evidence, point=point, values=values)
 
 
-def _values(comparison: Comparison, mirrored: bool) -> tuple[str, str]:
+def _values(comparison: ComparedSides, mirrored: bool) -> tuple[str, str]:
     small, large = str(comparison.small), str(comparison.large)
     return (large, small) if mirrored else (small, large)
 

@@ -1,6 +1,6 @@
 """Calls under a cap of time and memory, made in a process that can be killed.
 
-No signal stops z3 or a huge power, so the work is done in a subprocess (serving.py). It is not a `multiprocessing` child, which
+No signal stops z3 or a huge power, so the work is done in a subprocess (child.py). It is not a `multiprocessing` child, which
 would import the user's script again and which a pool's or Dask's worker may not start. Idle workers are kept for the next
 call; each thread that calls at the same time gets its own.
 """
@@ -19,7 +19,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..terms import InputError
-from .child import GRACE, receive, send
+from .child import GRACE, await_greeting, fill_closed_streams, receive, send
 
 #: Starting Python and importing the target are not charged to the budget, but they have a limit of their own.
 START_SECONDS = 120.0
@@ -97,6 +97,7 @@ class _Worker:
         # A user's own random.py, beside their script or in the current folder, must not shadow a library's.
         own = {"", os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0])) if sys.argv else ""}
         path = sorted((entry for entry in sys.path if isinstance(entry, str)), key=own.__contains__)
+        fill_closed_streams()
         watched, held = os.pipe()
         self.lifeline = open(held, "wb", buffering=0)  # noqa: SIM115 (it stays open for as long as the worker may live)
         linux = sys.platform == "linux"
@@ -117,7 +118,7 @@ class _Worker:
             os.close(watched)
         assert self.process.stdin and self.process.stdout
         self.requests, self.answers = self.process.stdin, self.process.stdout
-        self.timed_out = False
+        self.timed_out = self.has_greeted = False
         _living.add(self)
 
     def run(self, request: bytes, budget: float) -> tuple[bool, Any]:
@@ -125,6 +126,9 @@ class _Worker:
         progress, started = None, False
         timer = self._kill_after(START_SECONDS)
         try:
+            if not self.has_greeted:
+                await_greeting(self.answers)
+                self.has_greeted = True
             send(self.requests, request)
             while True:
                 kind, content = pickle.loads(receive(self.answers))

@@ -16,6 +16,8 @@ from typing import IO, Any
 GRACE = 0.25
 MEMORY_BYTES = 850 * 2**20
 RECURSION_LIMIT = 6000
+#: The answers start after this. What comes before it was printed while Python started, by a sitecustomize for one.
+GREETING = b"\0boundcheck worker\0"
 _HEADER = 8
 _answers: IO[bytes] | None = None
 
@@ -40,6 +42,19 @@ def _read(pipe: IO[bytes], count: int) -> bytes:
     return b"".join(parts)
 
 
+def await_greeting(pipe: IO[bytes]) -> None:
+    latest = _read(pipe, len(GREETING))
+    while latest != GREETING:
+        latest = latest[1:] + _read(pipe, 1)
+
+
+def fill_closed_streams() -> None:
+    """Open the null device for a closed stdin, stdout or stderr. A new pipe would otherwise take its number, and pass for it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def report(progress: Any) -> None:
     """Leave word with the caller, who gets it as `Stopped.progress` if this call is cut short."""
     if _answers is not None:
@@ -49,9 +64,10 @@ def report(progress: Any) -> None:
 def serve(preload: str, lifeline: str) -> None:
     global _answers
     if lifeline:
-        _die_with_parent(int(lifeline))
+        die_with_parent(int(lifeline))
     with open(os.dup(0), "rb", buffering=0) as requests, open(os.dup(1), "wb", buffering=0) as _answers:
         os.dup2(2, 1)  # What a library prints must not mix with the answers.
+        _answers.write(GREETING)
         sys.setrecursionlimit(RECURSION_LIMIT)
         sys.set_int_max_str_digits(0)
         _limit_memory()
@@ -85,7 +101,7 @@ def _answer(request: bytes, answers: IO[bytes]) -> bytes:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _die_with_parent(lifeline: int) -> None:
+def die_with_parent(lifeline: int) -> None:
     """The parent holds this pipe open and never writes. When it goes, Linux sends SIGIO, which ends us even inside a C call."""
     import fcntl
     import select

@@ -6,16 +6,20 @@ known cause and costs nothing else, and leaving stops every worker.
 
 from __future__ import annotations
 
+import os
 import pickle
 import signal
 import sys
+import threading
 import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from multiprocessing import parent_process, resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any
+
+from .child import die_with_parent, fill_closed_streams
 
 #: The outcome of an item whose worker died on every attempt.
 DIED: Any = object()
@@ -27,12 +31,12 @@ def in_processes(
 ) -> Iterator[tuple[int, Any]]:
     """Each key of `work` with `function` of its item, or with DIED, as they finish. The function's errors are raised here."""
     waiting, deaths = deque(work), Counter[int]()
-    idle: list[_Worker] = []
-    busy: dict[Any, tuple[_Worker, int]] = {}
+    idle: list[_PoolProcess] = []
+    busy: dict[Any, tuple[_PoolProcess, int]] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                worker, index = idle.pop() if idle else _Worker(context), waiting.popleft()
+                worker, index = idle.pop() if idle else _PoolProcess(context), waiting.popleft()
                 busy[worker.pipe] = worker, index
                 with suppress(OSError):  # a dead worker shows when its answer is read
                     worker.pipe.send((function, work[index]))
@@ -60,8 +64,9 @@ def in_processes(
             worker.stop()
 
 
-class _Worker:
+class _PoolProcess:
     def __init__(self, context: Any) -> None:
+        fill_closed_streams()
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end,))
         with _deaf_to_ctrl_c():
@@ -93,10 +98,26 @@ def _serve(pipe: Connection) -> None:
     # Ctrl-C is the parent's to handle. Being terminated unwinds the stack, so that this worker's own children are stopped too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
+    _end_with_parent()
     sys.stdout = sys.stderr  # what users' code prints must not land in the parent's JSON
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while True:
             pipe.send_bytes(_answer(pipe.recv_bytes()))
+
+
+def _end_with_parent() -> None:
+    """A parent that is terminated or killed cannot stop its workers, so each watches for that itself."""
+    parent = parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    if sys.platform == "linux":
+        die_with_parent(parent.sentinel)
+    else:
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _answer(request: bytes) -> bytes:

@@ -2,29 +2,43 @@
 
 from __future__ import annotations
 
+import contextlib
 import multiprocessing
+import os
+import shutil
 import sys
 import threading
 import time
+from typing import TextIO
+
+from ..results.rendering import printable
 
 QUIET_SECONDS = 2.0
-_SECONDS_BETWEEN_UPDATES = 0.25
+_SECONDS_BETWEEN_UPDATES = 0.1
+_BAR = 20
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 class Progress:
-    """`with Progress("counting", total) as progress`, and `progress.advance(amount)` as the work goes."""
+    """`with Progress("counting", total) as progress`, and `progress.advance(amount)` as the work goes.
+
+    Work that counts its own results calls `progress.show(done, total, name)` instead, which is shown at once.
+    """
 
     #: Work inside other work leaves the line to the outer one.
     _line = threading.Lock()
 
-    def __init__(self, label: str, total: float) -> None:
+    def __init__(self, label: str = "", total: float = 1) -> None:
         self.label, self.total, self.done, self.width = label, total, 0.0, 0
         self.start = time.monotonic()
         self.due = self.start + QUIET_SECONDS
         self.visible = False
 
     def __enter__(self) -> Progress:
-        watched = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        watched = is_terminal(sys.stderr) or "ipykernel" in sys.modules
         self.visible = watched and multiprocessing.parent_process() is None and self._line.acquire(blocking=False)
         return self
 
@@ -32,14 +46,24 @@ class Progress:
         self.done += amount
         if self.visible and (now := time.monotonic()) >= self.due:
             self.due = now + _SECONDS_BETWEEN_UPDATES
-            self._write(f"{self.label}: {min(1, self.done / self.total):.0%} after {now - self.start:.0f} s")
+            share = min(1, self.done / self.total)
+            self._draw(share, f"{self.label}: {share:.0%} after {now - self.start:.0f} s")
+
+    def show(self, done: int, total: int, name: str) -> None:
+        if self.visible:
+            self._draw(done / max(total, 1), f"{done}/{total} {printable(' '.join(name.split()))}")
 
     def __exit__(self, *_: object) -> None:
         if self.visible:
             self._line.release()
         if self.width:
-            self._write("")
+            self._write("", end="\r")
 
-    def _write(self, text: str) -> None:
+    def _draw(self, share: float, words: str) -> None:
+        line = f"[{'#' * int(_BAR * share):.<{_BAR}}] {words}"
+        self._write(line[: shutil.get_terminal_size().columns - 1])
+
+    def _write(self, text: str, end: str = "") -> None:
         self.width = max(self.width, len(text))
-        print(f"\r{text:<{self.width}}", end="" if text else "\r", file=sys.stderr, flush=True)
+        with contextlib.suppress(OSError):  # A terminal that has gone changes no result.
+            print(f"\r{text:<{self.width}}", end=end, file=sys.stderr, flush=True)

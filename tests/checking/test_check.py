@@ -40,24 +40,33 @@ def test_true_claims_and_empty_domains_carry_certificates():
     assert (empty.status, empty.certificate["status"]) == ("vacuous", "vacuous")
 
 
-def test_an_open_claim_is_tested_even_if_time_runs_out():
-    verdict = check(*OPEN_CLAIM, budget=1)
-    assert verdict.status == "tested" and verdict.cases > 10 and 0 < verdict.tightness <= 1
+def test_a_search_for_a_counterexample_that_time_cuts_short_tests_nothing(monkeypatch):
+    advance = RefuteSearch.advance
+    monkeypatch.setattr(RefuteSearch, "advance", lambda self, level, deadline: advance(self, level, 0 if level else deadline))
+    monkeypatch.setattr(attempts, "_proof_attempts", lambda *_, **__: iter(()))
+    verdict = attempts.decide(read_claim(*OPEN_CLAIM), 60, 0)
+    assert (verdict.status, verdict.out_of_time) == ("unknown", True)
+    assert verdict.cases > 10 and "ended early" in str(verdict)
 
 
-def test_the_last_report_survives_a_killed_worker(monkeypatch):
+@pytest.mark.parametrize(
+    ("rounds", "out_of_time", "status", "words"),
+    [(1, True, "tested", "budget ran out"), (2, True, "unknown", "ended early"), (1, False, "unknown", "was killed")],
+)
+def test_a_stopped_worker_has_tested_only_if_its_search_was_whole(monkeypatch, rounds, out_of_time, status, words):
     reports = []
     monkeypatch.setattr(attempts, "report", reports.append)
-    monkeypatch.setattr(attempts, "ROUNDS", 1)
+    monkeypatch.setattr(attempts, "ROUNDS", rounds)
     monkeypatch.setattr(attempts, "_proof_attempts", lambda *_, **__: iter(()))
     attempts.decide(read_claim(*OPEN_CLAIM), 60, 0)
 
     def killed(*_, **__):
-        raise Stopped(True, reports[0])
+        raise Stopped(out_of_time, reports[0])
 
     monkeypatch.setattr(sys.modules[check.__module__], "call", killed)
     verdict = check(*OPEN_CLAIM)
-    assert (verdict.status, verdict.out_of_time, verdict.cases) == ("tested", True, reports[0].cases)
+    assert (verdict.status, verdict.out_of_time, verdict.cases) == (status, out_of_time, reports[0].cases)
+    assert words in str(verdict)
 
 
 def test_a_fault_in_one_search_is_told_and_does_not_stop_the_other(monkeypatch):

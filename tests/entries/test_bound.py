@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 from boundcheck.entries.bound import Bound
-from boundcheck.numerics.decimals import rounded
+from boundcheck.numerics.digits import rounded
 from boundcheck.terms import InputError, read_term
 
 

@@ -122,3 +122,39 @@ def test_a_script_with_no_main_guard_may_fork_and_use_a_pool(tmp_path):
     )
     done = subprocess.run([sys.executable, str(script)], capture_output=True, text=True, cwd=tmp_path, timeout=120)
     assert (done.stdout, done.stderr) == ("True True\n", "")
+
+
+@linux_only
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "<&- >&- 2>&-"])
+def test_closed_streams_and_a_noisy_start_do_not_disturb_the_workers(tmp_path, closed):
+    (tmp_path / "sitecustomize.py").write_text("print('welcome', flush=True); print('to the cluster')")
+    (tmp_path / "script.py").write_text(
+        "from boundcheck.workers.capped import call\n"
+        "from boundcheck.workers.executors import run_all\n"
+        "if __name__ == '__main__':\n"
+        "    open('answer', 'w').write(str([call('math:factorial', 4), *run_all(abs, [-1, -2], jobs=2)]))\n"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    subprocess.run(["sh", "-c", f'"$0" script.py {closed}', sys.executable], cwd=tmp_path, env=environment, timeout=120)
+    assert (tmp_path / "answer").read_text() == "[24, 1, 2]"
+
+
+@linux_only
+@pytest.mark.parametrize("blow", ["SIGTERM", "SIGKILL"])
+def test_a_pools_busy_workers_end_with_their_parent(tmp_path, blow):
+    (tmp_path / "script.py").write_text(
+        "import os\n"
+        "from boundcheck.workers.executors import run_all\n"
+        "def work(_):\n"
+        "    os.write(1, b'%d\\n' % os.getpid())\n"
+        "    return 3 ** 10**9\n"
+        "if __name__ == '__main__':\n"
+        "    run_all(work, [1, 2], jobs=2)\n"
+    )
+    with subprocess.Popen([sys.executable, "script.py"], cwd=tmp_path, stdout=subprocess.PIPE) as parent:
+        workers = [int(parent.stdout.readline()) for _ in range(2)]
+        parent.send_signal(getattr(signal, blow))
+    left = [worker for worker in workers if not ends(worker)]
+    for worker in left:
+        os.kill(worker, signal.SIGKILL)
+    assert not left

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...results import Status, Verdict
 from ...terms import Claim
-
-if TYPE_CHECKING:
-    from ..bound import Bound
+from ..bound_statement import BoundStatement
 
 FAILURES = (Status.REFUTED, Status.UNDEFINED, Status.VACUOUS)
 
@@ -52,7 +50,7 @@ class Declared:
     entry: str = ""
     repairs: str = ""
     #: The bound that it tests.
-    bound: Bound | None = None
+    bound: BoundStatement | None = None
     #: The claim that it checks, if that is all it does.
     claim: Claim | None = None
     #: `expected` was declared of a whole chain: some step fails, and the others hold.

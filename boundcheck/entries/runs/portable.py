@@ -9,11 +9,6 @@ from typing import Any
 from ..bound import Bound
 
 
-def as_printed(bound: Bound) -> Bound:
-    """The bound that this one repairs or makes explicit, at whatever remove."""
-    return bound if bound.parent is None else as_printed(bound.parent)
-
-
 @dataclass(frozen=True)
 class Portable:
     """A bound, with the way to `find` it again: in the catalogue, or in its file. Only that way is pickled."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,12 +16,12 @@ from ...workers.executors import run_all
 from .outcome import FAILURES, Assumption, Declared, Outcome, Result, Unread
 
 #: Told how many results are done, how many there are, and the latest one's name.
-Progress: TypeAlias = Callable[[int, int, str], None]
+Listener: TypeAlias = Callable[[int, int, str], None]
 
 
 @dataclass(frozen=True)
 class Task:
-    """One result. `work(seed=...)` gives its verdict, and is all that goes to a worker."""
+    """One result. `work(seed=...)` gives its verdict, takes a `budget` too, and is all that goes to a worker."""
 
     declared: Declared
     work: Callable[..., Verdict]
@@ -57,10 +57,11 @@ class Plan:
         self,
         *,
         seed: int = 0,
+        budget: float | None = None,
         require_proof: bool = False,
         jobs: int = 1,
         executor: Executor | None = None,
-        progress: Progress | None = None,
+        progress: Listener | None = None,
     ) -> list[Result]:
         """Every result, in order. A verdict depends on its task and the seed alone, so the workers change nothing."""
         done = count()
@@ -72,7 +73,8 @@ class Plan:
         tell()
         died = _Stopped("The worker process died each time that it ran this.")
         work = [task.work for task in self.tasks]
-        answers = run_all(partial(_attempt, seed), work, jobs=jobs, executor=executor, lost=lambda _: died, progress=tell)
+        options = {"seed": seed} if budget is None else {"seed": seed, "budget": budget}
+        answers = run_all(partial(_attempt, options), work, jobs=jobs, executor=executor, lost=lambda _: died, progress=tell)
         return _settled([_result(task.declared, answer, require_proof) for task, answer in zip(self.tasks, answers, strict=True)])
 
     def verdicts(self, seed: int = 0, executor: Executor | None = None) -> dict[str, Verdict]:
@@ -86,10 +88,10 @@ class Plan:
         return {result.name: result.verdict for result in results}
 
 
-def _attempt(seed: int, work: Callable[..., Verdict]) -> Verdict | _Stopped:
+def _attempt(options: Mapping[str, float], work: Callable[..., Verdict]) -> Verdict | _Stopped:
     """An error in one task is that task's result, and the others go on."""
     try:
-        return work(seed=seed)
+        return work(**options)
     except InputError as error:
         return _Stopped(str(error), Outcome.BAD_INPUT)
     except SystemExit as error:

@@ -1,10 +1,9 @@
-"""Lemmas, bounds and documents as tasks."""
+"""Bounds and documents as tasks."""
 
 from __future__ import annotations
 
-import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,68 +13,19 @@ from ...results import Status, Verdict
 from ...results.rendering import jsonable
 from ...terms import InputError
 from ...workers.executors import pickles
-from ..lemma import CONCLUSION, Lemma
-from .outcome import FAILURES, Assumption, Declared, Unread
-from .portable import Portable, as_printed
+from .outcome import Declared, Unread
+from .portable import Portable
 from .task_list import Plan, Task
 
 if TYPE_CHECKING:
     from ...reading.documents.document import Display
-
-_SHIPPED_PROOFS = Path(__file__).resolve().parents[2] / "_proofs"
-
-
-def shown_path(path: str | Path) -> str:
-    """Relative to the current folder if it lies there. The package's copy of proofs/ goes by that name."""
-    absolute = Path(path).resolve()
-    if absolute.is_relative_to(_SHIPPED_PROOFS):
-        return str("proofs" / absolute.relative_to(_SHIPPED_PROOFS))
-    return os.path.relpath(absolute) if absolute.is_relative_to(Path.cwd()) else str(path)
-
-
-def plan_lemma(lemma: Lemma, group: str = "", repairs: str = "") -> Plan:
-    """`repairs` names the lemma that this one repairs, after which its results are then named."""
-    entry = f"{repairs}/repaired" if repairs else lemma.name
-    location = f"{shown_path(lemma.file)}:{lemma.line}"
-    plan = Plan(assumed=[Assumption(entry, lemma.assumption, lemma.source, location)] if lemma.assumption else [])
-    is_chain = len(lemma.claims) > 1
-    for step, claim in lemma.claims.items():
-        declared = Declared(
-            name=f"{entry}/{step}" if is_chain else entry,
-            expected=lemma.expected(step),
-            group=group,
-            source=lemma.source,
-            location=location,
-            note=lemma.note,
-            entry=entry,
-            repairs=repairs,
-            claim=claim,
-            fails_somewhere=is_chain and lemma.expect in FAILURES,
-        )
-        plan.tasks.append(Task(declared, partial(_checker(lemma, step), **lemma.options)))
-    if lemma.repair is not None:
-        plan.add(plan_lemma(lemma.repair, group, repairs=entry))
-    return plan
-
-
-def _checker(lemma: Lemma, step: int | str) -> Callable[..., Verdict]:
-    from ...checking.chaining import check_conclusion, check_step
-    from ...checking.check import check
-
-    if lemma.derivation is None:
-        return partial(check, lemma.claim)
-    return (
-        partial(check_conclusion, lemma.derivation)
-        if step == CONCLUSION
-        else partial(check_step, lemma.derivation, int(step) - 1)
-    )
 
 
 def plan_bound(portable: Portable, group: str = "") -> Plan:
     plan = Plan()
     for name, tested in portable.bound.properties().items():
         bound = tested.bound
-        repairs = as_printed(bound).name if "/repaired" in bound.name else ""
+        repairs = bound.as_printed().name if "/repaired" in bound.name else ""
         declared = Declared(
             name, Status(tested.expect), group, bound.source, note=bound.note, entry=bound.name, repairs=repairs, bound=bound
         )
@@ -83,8 +33,8 @@ def plan_bound(portable: Portable, group: str = "") -> Plan:
     return plan
 
 
-def _run_property(portable: Portable, name: str, seed: int) -> Verdict:
-    verdict = portable.bound.properties()[name].run(seed)
+def _run_property(portable: Portable, name: str, seed: int, budget: float | None = None) -> Verdict:
+    verdict = portable.bound.properties()[name].within(budget).run(seed)
     if portable.here is None and not pickles(verdict):  # an instance may hold a lambda, and has to travel back
         return replace(verdict, point=jsonable(verdict.point), tightest=jsonable(verdict.tightest))
     return verdict

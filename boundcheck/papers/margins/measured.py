@@ -17,7 +17,8 @@ from ...geometry.moments import type_term
 from ...kernel.queries import sign_of
 from ...kernel.rules.separation import norm, total
 from ...measuring.arguments import Exponent, read_exponent
-from ...measuring.arrays import Numbers, as_numbers, nearest_float
+from ...measuring.arrays import Numbers, as_numbers
+from ...numerics.digits import nearest_float
 from ...terms import InputError, Term, apply, num
 
 Given = dict[str, Term]

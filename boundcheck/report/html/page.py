@@ -7,18 +7,17 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ... import __version__
 from ...entries.runs.outcome import FAILURES, Result
-from ...entries.runs.portable import as_printed
 from ...terms import Claim, Domain
+from ...version import __version__
 from ..safe_text import counted, printable
 from ..wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
 from .charts import tightness_chart
 from .mathml import formula
 
 if TYPE_CHECKING:
-    from ...entries.bound import Bound
-    from ..report import Report
+    from ...entries.bound_statement import BoundStatement
+    from ..tally import Tally
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "<": "&lt;", ">": "&gt;"}
 _LEGEND = (
@@ -34,7 +33,7 @@ _CAPTION = (
 )
 
 
-def page(report: Report) -> str:
+def page(report: Tally) -> str:
     sections = [
         ("Needs attention", "".join(map(_attention, report.needing_attention))),
         (
@@ -88,7 +87,7 @@ def _claim(claim: Claim | None) -> str:
     return "" if claim is None else formula(claim) + _where(claim.domain)
 
 
-def _bound(bound: Bound) -> str:
+def _bound(bound: BoundStatement) -> str:
     stated = f"<div>{_RELATIONS[bound.relation]} {formula(bound.term)}</div>"
     if (printed := made_explicit(bound)) is not None:
         return _bound(printed) + _faint("No number can refute a free factor, so this explicit form is tested:") + stated
@@ -169,7 +168,7 @@ def _erratum(failures: list[Result], repairs: list[Result]) -> str:
         fields.append(("claim", _claim(failure.verdict.claim)))
         fields.append(("witness", _lines(witness_lines(failure)) + _status([failure])))
     if first.bound is not None:
-        repair = _bound(repaired) if (repaired := as_printed(first.bound).repaired) else ""
+        repair = _bound(repaired) if (repaired := first.bound.as_printed().repaired) else ""
     else:
         repair = "".join(
             f"<div>{_claim(result.verdict.claim)}</div>" for result in repairs if not result.name.endswith("/conclusion")
@@ -185,6 +184,6 @@ def _attention(result: Result) -> str:
     return _card(result.name, declared.source or declared.location, _fields(fields), unmet=True)
 
 
-def _assumed(report: Report) -> str:
+def _assumed(report: Tally) -> str:
     rows = [_row(step.name, step.source, _text(step.statement), _faint("not checked")) for step in report.assumed]
     return _table(("step", "taken on trust", ""), rows) if rows else ""

@@ -14,7 +14,7 @@ from ...entries.bound_formulas import nearest, read_exact
 from ...entries.substitution import OutsideDomain
 from ...kernel.queries import enclose_value, undefined_part
 from ...kernel.witness import examine
-from ...numerics.decimals import rounded
+from ...numerics.digits import rounded
 from ...terms import Claim, InputError, Term, num
 from ..grids import range_ends, split_values
 

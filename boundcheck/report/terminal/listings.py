@@ -13,8 +13,8 @@ from .tables import field, statement
 
 if TYPE_CHECKING:
     from ...entries.bound import Bound
-    from ..report import Report
-    from ..sweeps import Sweep
+    from ..sweep_rows import SweepRows
+    from ..tally import Tally
 
 MOST_REMARKS = 10
 _STANDINGS = {"holds": ("holds", "green"), "false": ("false as printed", "red"), "unproved": ("unproved in its source", "yellow")}
@@ -56,14 +56,14 @@ def bound_text(bound: Bound, width: int, colour: bool) -> str:
     return str(sheet)
 
 
-def support_dict(report: Report) -> dict[str, Any]:
+def support_dict(report: Tally) -> dict[str, Any]:
     """The results behind a bound, and their names by status."""
     document = report.to_dict()
     names = {str(status): [result.name for result in report if result.verdict.status == status] for status in Status}
     return {key: document[key] for key in ("results", "assumed")} | names
 
 
-def sweep_text(table: Sweep, width: int, colour: bool) -> str:
+def sweep_text(table: SweepRows, width: int, colour: bool) -> str:
     sheet = Sheet(width, colour)
     if len(table.rows) == 1:
         row = table.rows[0]
@@ -81,7 +81,7 @@ def sweep_text(table: Sweep, width: int, colour: bool) -> str:
     return str(sheet)
 
 
-def sweep_remarks(table: Sweep) -> list[str]:
+def sweep_remarks(table: SweepRows) -> list[str]:
     """What CSV has no place for: the notes that every row has, then the first few rows' own."""
     shared = _shared_notes(table)
     varying = [at for at, values in enumerate(zip(*table.labels, strict=True)) if len(set(values)) > 1]
@@ -95,7 +95,7 @@ def sweep_remarks(table: Sweep) -> list[str]:
     return shared + own
 
 
-def _shared_notes(table: Sweep) -> list[str]:
+def _shared_notes(table: SweepRows) -> list[str]:
     return [note for note in table.rows[0]["notes"] if all(note in row["notes"] for row in table.rows)]
 
 

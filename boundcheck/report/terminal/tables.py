@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...entries.runs.outcome import Result
-from ...entries.runs.portable import as_printed
 from ...results import Status
 from ..safe_text import STATUS_COLOURS
 from ..wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
 from .sheet import GAP, NARROWEST, Cell, Sheet, styled, width_of, widths_of
 
 if TYPE_CHECKING:
-    from ...entries.bound import Bound
-    from ..report import Report
+    from ...entries.bound_statement import BoundStatement
+    from ..tally import Tally
 
 #: With less room than this beside its verdict, a claim goes on the next line.
 ROOM_FOR_CLAIMS = 48
@@ -28,7 +27,7 @@ MOST_CLAIM_ROWS = 60
 _BOUND_COLUMNS = ("  bound", "source", "verdict", "tightness", "informative")
 
 
-def report_text(report: Report, width: int, colour: bool, *, brief: bool = False) -> str:
+def report_text(report: Tally, width: int, colour: bool, *, brief: bool = False) -> str:
     """If `brief`, a bound whose results all passed gets one row, and so does each file when there are many claims in all."""
     sheet = Sheet(width, colour)
     groups = report.groups
@@ -77,7 +76,7 @@ def _bound_rows(results: list[Result], by_bound: bool, nested: bool) -> list[Seq
     rows: list[Sequence[Cell]] = [_BOUND_COLUMNS]
     above = ""
     for name, own in by_entry(results).items():
-        root = as_printed(own[0].declared.bound).name if own[0].declared.bound else name
+        root = own[0].declared.bound.as_printed().name if own[0].declared.bound else name
         source = own[0].declared.source if root != above else ""
         parts = [(name, own)] if by_bound and all_passed(own) else [(result.name, [result]) for result in own]
         if nested and root != above and parts[0][0] != root:
@@ -139,7 +138,7 @@ def _verdict(digest: Digest) -> Text:
     return Text.assemble(styled(digest.status, STATUS_COLOURS[digest.status]), styled(f" ({digest.evidence})", "dim"))
 
 
-def statement(bound: Bound, beside: Bound | None = None) -> list[str]:
+def statement(bound: BoundStatement, beside: BoundStatement | None = None) -> list[str]:
     """The quantity, then the relation and the formula, then the conditions. What `beside` has already said is left out."""
     new_quantity, new_domain = (
         beside is None or beside.quantity != bound.quantity,
@@ -165,7 +164,7 @@ def _title(sheet: Sheet, name: str, *details: str) -> None:
     )
 
 
-def _errata(sheet: Sheet, report: Report) -> None:
+def _errata(sheet: Sheet, report: Tally) -> None:
     if report.errata:
         sheet.heading("* Errata: declared to fail, and they do")
     for failures in report.errata:
@@ -184,9 +183,9 @@ def _errata(sheet: Sheet, report: Report) -> None:
         field(sheet, "note", [first.note])
 
 
-def _repair(sheet: Sheet, bound: Bound | None, repairs: list[Result]) -> None:
+def _repair(sheet: Sheet, bound: BoundStatement | None, repairs: list[Result]) -> None:
     lines: list[Cell] = []
-    if bound is not None and (repaired := as_printed(bound).repaired) is not None:
+    if bound is not None and (repaired := bound.as_printed().repaired) is not None:
         lines = [*statement(repaired, beside=bound)]
     elif repairs:
         steps = [result for result in repairs if not result.name.endswith("/conclusion")]
@@ -196,7 +195,7 @@ def _repair(sheet: Sheet, bound: Bound | None, repairs: list[Result]) -> None:
     field(sheet, "repair", lines)
 
 
-def _assumed(sheet: Sheet, report: Report) -> None:
+def _assumed(sheet: Sheet, report: Tally) -> None:
     if report.assumed:
         sheet.heading("Assumed: taken on trust, and not checked")
     for (name, source), steps in groupby(report.assumed, key=lambda step: (step.name, step.source)):
@@ -205,7 +204,7 @@ def _assumed(sheet: Sheet, report: Report) -> None:
             sheet.paragraph(step.statement, "    - ")
 
 
-def _problems(sheet: Sheet, report: Report) -> None:
+def _problems(sheet: Sheet, report: Tally) -> None:
     if report.unread:
         sheet.heading("Could not be read")
     for unread in report.unread:

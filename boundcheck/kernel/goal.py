@@ -2,28 +2,57 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
-from ..terms import CertificateError, Relation, Term, variables_of
+from ..terms import (
+    NO_SCOPE,
+    OO,
+    CertificateError,
+    Domain,
+    Relation,
+    Scope,
+    Term,
+    fresh_name,
+    names_in,
+    relations_of,
+    var,
+    variables_of,
+)
 from .evident.context import Context, context_of
 from .records.atoms import is_integer
+
+#: In the signature of a rule, a `Term` is a real. An `AnyTerm` may be a vector, a matrix or a function.
+AnyTerm: TypeAlias = Term
+#: A term of the sort TRUTH.
+Condition: TypeAlias = Term
 
 
 @dataclass(frozen=True)
 class Goal:
-    """Wherever the hypotheses are true and the `integers` are integers, the conclusion is defined and true.
+    """Wherever the hypotheses and assumptions are true and the `integers` are integers, the conclusion is defined and true.
 
     `known` holds further hypotheses. They mean the same, but were derived, so the domain is described without them.
+    `assumptions` are the conditions that are not relations. What is evident never looks at them.
+    Derive one goal from another only by these methods, so that no field is lost.
     """
 
     conclusion: Relation
     hypotheses: tuple[Relation, ...] = ()
     known: tuple[Relation, ...] = ()
     integers: frozenset[str] = frozenset()
+    assumptions: tuple[Condition, ...] = ()
+    #: The names that are not real variables, whether or not they still occur.
+    scope: Scope = NO_SCOPE
+
+    @classmethod
+    def on(cls, domain: Domain, conclusion: Relation) -> Goal:
+        return cls(conclusion, domain.conditions, (), domain.integers, domain.assumptions, domain.scope)
 
     def __str__(self) -> str:
-        conditions = [*(f"{name} integer" for name in sorted(self.integers)), *map(str, self.hypotheses)]
+        conditions = [*(f"{name} integer" for name in sorted(self.integers)), *map(str, (*self.hypotheses, *self.assumptions))]
         return f"{self.conclusion}   where {', '.join(conditions)}" if conditions else str(self.conclusion)
 
     @property
@@ -36,16 +65,59 @@ class Goal:
 
     @cached_property
     def variables(self) -> frozenset[str]:
-        return variables_of((self.conclusion, *self.premises)) | self.integers
+        return variables_of((self.conclusion, *self.premises, *self.assumptions)) | self.integers | names_in(self.scope)
 
     def asking(self, conclusion: Relation) -> Goal:
-        return Goal(conclusion, self.hypotheses, self.known, self.integers)
+        return Goal(conclusion, self.hypotheses, self.known, self.integers, self.assumptions, self.scope)
 
     def given(self, *relations: Relation) -> Goal:
-        return replace(self, hypotheses=tuple(dict.fromkeys(self.hypotheses + relations)))
+        return replace(self, hypotheses=_distinct(self.hypotheses + relations))
 
     def knowing(self, *relations: Relation) -> Goal:
-        return replace(self, known=tuple(dict.fromkeys(self.known + relations)))
+        return replace(self, known=_distinct(self.known + relations))
+
+    def granting(self, condition: Condition, derived: bool = True) -> Goal:
+        """The goal with one more condition, among its relations if it is one or a chain."""
+        if links := relations_of(condition):
+            return self.knowing(*links) if derived else self.given(*links)
+        return self.keeping_assumptions((*self.assumptions, condition))
+
+    def keeping(self, hypotheses: Iterable[Relation], known: Iterable[Relation]) -> Goal:
+        return replace(self, hypotheses=tuple(hypotheses), known=tuple(known))
+
+    def keeping_assumptions(self, assumptions: Iterable[Condition]) -> Goal:
+        return replace(self, assumptions=tuple(dict.fromkeys(assumptions)))
+
+    def with_integer(self, name: str) -> Goal:
+        return replace(self, integers=self.integers | {name})
+
+    def without_idle_integers(self) -> Goal:
+        return replace(self, integers=self.integers & variables_of((self.conclusion, *self.premises, *self.assumptions)))
+
+    def without_derived(self, name: str) -> Goal:
+        """Only the hypotheses still speak of the variable."""
+        known = (relation for relation in self.known if name not in relation.variables)
+        assumptions = (assumption for assumption in self.assumptions if name not in assumption.variables)
+        return self.keeping(self.hypotheses, known).keeping_assumptions(assumptions)
+
+    def freeing(self, name: str) -> Goal:
+        """Nothing is said of the variable any more, not even that it is an integer."""
+        hypotheses = tuple(relation for relation in self.hypotheses if name not in relation.variables)
+        return replace(self.without_derived(name), hypotheses=hypotheses, integers=self.integers - {name})
+
+    def replacing(self, changes: Mapping[Term, Term]) -> Goal:
+        hypotheses = _distinct(relation.replace(changes) for relation in self.hypotheses)
+        known = _distinct(relation.replace(changes) for relation in self.known)
+        changed = self.asking(self.conclusion.replace(changes)).keeping(hypotheses, known)
+        return changed.keeping_assumptions(assumption.replace(changes) for assumption in self.assumptions)
+
+    def inside(self, binder: Term) -> tuple[Term, Goal]:
+        """A new integer, and the goal with it in the binder's range. The ends must evidently be integers, or the last oo."""
+        is_endless = binder.last is OO
+        self.require_integers(*((binder.first,) if is_endless else binder.ends))
+        index = var(fresh_name("j", self.variables | binder.variables))
+        ends = (index >= binder.first,) if is_endless else (index >= binder.first, index <= binder.last)
+        return index, self.with_integer(index.name).given(*ends)
 
     def require_defined(self, *terms: Term, assumed: frozenset[Term] = frozenset()) -> None:
         for term in terms:
@@ -62,12 +134,28 @@ class Goal:
         for term in terms:
             self.require_evident(is_integer(term))
 
+    def require_assumed(self, condition: Condition) -> None:
+        if condition not in self.assumptions:
+            raise CertificateError(f"{condition} is not among the assumptions")
+
     def require_new(self, variable: Term) -> None:
         if variable.op != "var" or variable.name in self.variables:
             raise CertificateError(f"{variable} is not a new variable")
+
+    def require_real(self, *names: str) -> None:
+        """Only a real variable can be moved, or given a value."""
+        if others := names_in(self.scope).intersection(names):
+            raise CertificateError(f"{min(others)} is not a real variable")
 
     def require_inequality(self) -> bool:
         """Whether it is strict."""
         if self.conclusion.op in ("==", "!="):
             raise CertificateError(f"{self.conclusion} is not an inequality")
         return self.conclusion.op in ("<", ">")
+
+
+Goals: TypeAlias = tuple[Goal, ...]
+
+
+def _distinct(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+    return tuple(dict.fromkeys(relations))

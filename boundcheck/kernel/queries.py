@@ -1,8 +1,9 @@
-"""The kernel's answers about single terms, for the rooms above it."""
+"""The kernel's answers about single terms, for the rest of the package."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from flint import arb
 
@@ -22,8 +23,10 @@ def safe_names(variables: frozenset[str]) -> dict[str, Term]:
 
 def renamed(claim: Claim) -> Claim:
     names = safe_names(claim.variables)
+    if not names:
+        return claim
     integers = frozenset(names[name].name if name in names else name for name in claim.domain.integers)
-    domain = Domain(tuple(condition.subs(names) for condition in claim.domain.conditions), integers)
+    domain = replace(claim.domain.mapped(lambda term: term.subs(names)), integers=integers)
     return Claim(tuple(side.subs(names) for side in claim.sides), claim.ops, domain)
 
 

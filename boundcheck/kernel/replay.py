@@ -2,21 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..terms import ONE, OO, RATES, CertificateError, Claim, InputError, Term, read_claim, var, variables_of
-from .certificate import FORMAT, RULES, read_step, read_value
+from ..terms import (
+    ONE,
+    OO,
+    PI,
+    RATES,
+    CertificateError,
+    Claim,
+    Domain,
+    InputError,
+    Term,
+    apply,
+    read_claim,
+    var,
+    variables_of,
+    with_indices,
+    without_e,
+)
+from .caches import forget_all
+from .certificate import NEWEST_FORMAT, RULES, read_step, read_value, trusted_by
 from .evident.context import context_of
-from .evident.derivative import NotDifferentiable
 from .evident.one_sided_limits import find_limit
 from .goal import Goal
+from .opening import spelt_out
 from .queries import renamed
 from .records.atoms import is_integer
 from .records.interval import precision
 
-#: How the kernel's parts decline; ArithmeticError covers TooLarge and NoLimit.
-REFUSALS = (CertificateError, InputError, NotDifferentiable, ArithmeticError, RecursionError)
+#: Whatever stops a step is a refusal. ArithmeticError covers Declined, and numbers too large for a library.
+REFUSALS = (CertificateError, InputError, ArithmeticError, RecursionError)
 CONTRADICTION = ONE <= 0
 
 
@@ -34,7 +51,7 @@ class Replayed(NamedTuple):
 def replay(certificate: object) -> Replayed:
     if not isinstance(certificate, Mapping) or type(certificate.get("format")) is not int or certificate["format"] < 1:
         raise CertificateError('this is not a certificate, or is damaged: it must be a JSON object with "format": 1')
-    if certificate["format"] > FORMAT:
+    if certificate["format"] > NEWEST_FORMAT:
         raise CertificateError(
             f"the certificate has format {certificate['format']}, which is newer than this boundcheck reads. Upgrade it."
         )
@@ -54,13 +71,30 @@ def replay(certificate: object) -> Replayed:
     return stated._replace(trusts=trusted_by(steps))
 
 
-def trusted_by(steps: Iterable[Mapping[str, Any]]) -> tuple[str, ...]:
-    uses = {
-        "z3 on polynomials" if step["rule"] == "algebra" else f"fact {step['name']}"
-        for step in steps
-        if step["rule"] in ("algebra", "fact")
-    }
-    return ("Arb", "the atoms' records", *sorted(uses))
+def confirm(certificate: object, asked: Claim) -> Replayed:
+    """The last step before a verdict: replay with nothing remembered, and see that the claim is the one that was asked."""
+    forget_all()
+    replayed = replay(certificate)
+    if replayed.claim is None or _meaning(replayed.claim) != _meaning(asked):
+        raise CertificateError(f"the certificate is about {replayed.claim or replayed.subject}, and not about {asked}")
+    return replayed
+
+
+def _meaning(claim: Claim) -> tuple[object, ...]:
+    """What is left of a claim when the names of its indices and the spelling of e and pi are set aside."""
+
+    def settled(term: Term) -> Term:
+        return with_indices(without_e(term).replace({PI: 2 * apply("asin", 1)}), lambda _, depth: f"_{depth}")
+
+    domain = claim.domain.mapped(settled)
+    return (
+        tuple(map(settled, claim.sides)),
+        claim.ops,
+        set(domain.conditions),
+        set(domain.assumptions),
+        domain.integers,
+        domain.scope,
+    )
 
 
 def _run(goals: list[Goal], steps: list[Any]) -> None:
@@ -70,7 +104,7 @@ def _run(goals: list[Goal], steps: list[Any]) -> None:
         if not waiting:
             raise CertificateError(f"the certificate is damaged: the proof is complete before step {number}")
         try:
-            rule, arguments = read_step(step)
+            rule, arguments = read_step(step, waiting[-1].scope)
         except REFUSALS as error:
             raise CertificateError(f"the certificate is damaged at step {number}: {error}") from None
         try:
@@ -93,8 +127,8 @@ def opening_goals(certificate: Mapping[str, Any]) -> tuple[Replayed, list[Goal]]
     if certificate.get("kind") != "proof":
         raise CertificateError('its "kind" is neither "proof" nor "separation"')
     claim = read_claim(_field(certificate, "claim", "str"), _field(certificate, "where", "str"))
-    status, safe = _field(certificate, "status", "str"), renamed(claim)
-    domain = Goal(CONTRADICTION, safe.domain.conditions, (), safe.domain.integers)
+    status, safe = _field(certificate, "status", "str"), spelt_out(renamed(claim))
+    domain = Goal.on(safe.domain, CONTRADICTION)
     depends_on = tuple(_field(certificate, "depends_on", "list[str]")) if "depends_on" in certificate else ()
     if not set(depends_on) <= claim.variables:
         raise CertificateError("the constant depends on a name that the claim lacks")
@@ -105,6 +139,7 @@ def opening_goals(certificate: Mapping[str, Any]) -> tuple[Replayed, list[Goal]]
         return stated, [domain.asking(link) for link in safe.links]
     if status == "proved":
         constant = _field(certificate, "constant", "Term")
+        domain.require_real(*constant.variables)
         if not constant.variables <= set(depends_on):
             raise CertificateError(f"the constant {constant} depends on more than it may")
         links = [small <= constant * large for link in safe.links for small, large in link.rate_pairs]
@@ -122,6 +157,8 @@ def _escape(certificate: Mapping[str, Any], claim: Claim, path: dict[str, Term],
                                   f <~ g fails on D
     For any K, r(t) > K at some t, and there f > K*g. The variables on which K may depend do not move.
     """
+    if claim.domain.scope or claim.domain.assumptions:
+        raise CertificateError("an escape can move real variables only, and must meet relations only")
     start, growth = _field(certificate, "start", "Term"), _field(certificate, "growth", "Term")
     pairs, which = [pair for link in claim.links for pair in link.rate_pairs], _field(certificate, "pair", "int")
     moving = {name for name, term in path.items() if term.variables}
@@ -135,4 +172,5 @@ def _escape(certificate: Mapping[str, Any], claim: Claim, path: dict[str, Term],
     inside = [is_integer(term) if name in claim.domain.integers else term.eq(term) for name, term in sorted(path.items())]
     inside += [condition.subs(path) for condition in claim.domain.conditions]
     integers = frozenset("t" if _field(certificate, "integer", "bool") else ())
-    return [Goal(relation, (var("t") >= start,), (), integers) for relation in (*inside, large >= 0, small > growth * large)]
+    far_out = Domain((var("t") >= start,), integers)
+    return [Goal.on(far_out, relation) for relation in (*inside, large >= 0, small > growth * large)]

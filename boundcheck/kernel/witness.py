@@ -27,6 +27,9 @@ def examine(claim: Claim, point: Mapping[str, Term]) -> Finding:
     """`point` gives every variable a closed term. A rate f <~ g is false where g <= 0 < f, since no constant helps there."""
     if not claim.variables <= set(point) or any(value.variables for value in point.values()):
         return UNSURE
+    if claim.domain.assumptions or claim.domain.scope:
+        # A prover may ignore a condition. A witness must meet them all.
+        return UNSURE
     with precision():
         context = Context((), frozenset())
         if any(context.obstacle(value) for value in point.values()):

@@ -1,16 +1,17 @@
 """Terms, claims and domains, their canonical plain text, and the errors. Standard library only."""
 
-from .claim import Claim, Domain, without_e
-from .errors import CertificateError, InputError, error_at
-from .plain import NAME, read_claim, read_domain, read_number, read_relation, read_term
+from .claim import Claim, Domain, with_indices, without_e
+from .errors import CertificateError, Declined, InputError, SortError, error_at
+from .plain import NAME, read_claim, read_condition, read_domain, read_number, read_relation, read_term
+from .scope import ARRAYS, NO_SCOPE, SIZE, Kind, Scope, Sort, names_in
+from .signatures import BINDERS, FUNCTION_CLASSES, FUNCTIONS, MATRIX_CLASSES, MEANS, PROPERTIES, RELATIONS, SIGNATURES, Signature
 from .term import (
-    BINDERS,
-    FUNCTIONS,
+    DIM,
+    IDENTITY,
     ONE,
     OO,
     PI,
     RATES,
-    RELATIONS,
     ZERO,
     E,
     Like,
@@ -21,12 +22,17 @@ from .term import (
     fresh_name,
     function,
     num,
+    symbol,
     var,
     variables_of,
 )
+from .truths import chain_of, is_random, relations_of
 
 __all__ = [
-    "BINDERS", "E", "FUNCTIONS", "NAME", "ONE", "OO", "PI", "RATES", "RELATIONS", "ZERO", "CertificateError", "Claim", "Domain",
-    "InputError", "Like", "Relation", "Term", "apply", "as_term", "error_at", "fresh_name", "function", "num", "read_claim",
-    "read_domain", "read_number", "read_relation", "read_term", "var", "variables_of", "without_e",
+    "ARRAYS", "BINDERS", "DIM", "E", "FUNCTIONS", "FUNCTION_CLASSES", "IDENTITY", "MATRIX_CLASSES", "MEANS", "NAME", "NO_SCOPE",
+    "ONE", "OO", "PI", "PROPERTIES", "RATES", "RELATIONS", "SIGNATURES", "SIZE", "ZERO", "CertificateError", "Claim", "Declined",
+    "Domain", "InputError", "Kind", "Like", "Relation", "Scope", "Signature", "Sort", "SortError", "Term", "apply", "as_term",
+    "chain_of", "error_at", "fresh_name", "function", "is_random", "names_in", "num", "read_claim", "read_condition",
+    "read_domain", "read_number", "read_relation", "read_term", "relations_of", "symbol", "var", "variables_of", "with_indices",
+    "without_e",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""The two errors that bad input can raise."""
+"""The errors that bad input can raise, and the way in which the kernel gives up."""
 
 from __future__ import annotations
 
@@ -7,6 +7,14 @@ CONTEXT_WIDTH = 60
 
 class InputError(ValueError):
     """Bad, ambiguous or oversized input. The message names the place and the remedy."""
+
+
+class SortError(InputError):
+    """An operation on arguments for which it has no meaning, such as a vector plus a number."""
+
+
+class Declined(ArithmeticError):
+    """A computation that the kernel gives up, as it may: too large a normal form, an unknown limit or derivative."""
 
 
 class CertificateError(ValueError):

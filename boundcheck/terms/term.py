@@ -6,22 +6,15 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from .errors import InputError
+from .errors import InputError, SortError
+from .printing import show
+from .scope import ARRAYS, NO_SCOPE, SPACE, Kind, Scope, Sort, names_in
+from .signatures import SIGNATURES, overloads, spelling
 
-_UNARY = """exp log2 log10 sqrt abs floor ceil sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc
-    gamma loggamma digamma zeta lambertw factorial"""
-#: The functions of the plain language, with their least and greatest number of arguments.
-FUNCTIONS: dict[str, tuple[int, int]] = {
-    **dict.fromkeys(_UNARY.split(), (1, 1)),
-    **dict.fromkeys(("min", "max"), (2, 64)),
-    **dict.fromkeys(("sum", "prod"), (4, 4)),
-    "log": (1, 2),
-    "binomial": (2, 2),
-}
-BINDERS = ("sum", "prod")
 Like: TypeAlias = "Term | int | Fraction"
 
 _shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
@@ -31,32 +24,88 @@ _sharing = threading.Lock()
 class Term:
     """One node. Equal terms are one object, so `==` and `is` both compare structure; `a.eq(b)` is the relation.
 
-    `op` is "num" (with `value`), "var" or "const" (with `name`: pi, e, oo), "add", "sub", "mul", "div", "pow", "neg",
-    or a function's name. "sum" and "prod" have the arguments (body, index variable, first, last).
+    A leaf's `op` is "num" (with `value`), "var" (a real variable, with `name`), "const" (pi, e or oo), or "symbol" (any
+    other name, with its `kind`). Every other `op` has a signature, against which the node's sort was checked.
     """
 
-    __slots__ = ("op", "args", "value", "name", "variables", "depth", "size", "text", "__weakref__")
+    __slots__ = (
+        "op", "args", "value", "name", "kind", "sort", "variables", "scope", "is_scalar", "depth", "size", "text", "identity",
+        "__weakref__",
+    )  # fmt: skip
     op: str
     args: tuple[Term, ...]
     value: Fraction
     name: str
+    kind: Kind
+    sort: Sort
+    #: The free names, of every kind.
     variables: frozenset[str]
+    #: Those that are not real variables.
+    scope: Scope
+    #: Whether it is made of real variables, functions of reals, sums and products alone.
+    is_scalar: bool
     depth: int
     size: int
     text: str | None
+    identity: str | None
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a term is immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _node, (self.op, self.args, self.value, self.name)
+        return _node, (self.op, self.args, self.value, self.name, self.kind)
 
     def __str__(self) -> str:
-        from .printing import show
-
         return show(self)
 
     __repr__ = __str__
+
+    @property
+    def is_binder(self) -> bool:
+        return bool(self.args) and SIGNATURES[self.op].binds
+
+    @property
+    def body(self) -> Term:
+        return self._bound_parts()[0]
+
+    @property
+    def index(self) -> Term:
+        return self._bound_parts()[1]
+
+    @property
+    def ends(self) -> tuple[Term, ...]:
+        return self._bound_parts()[2:]
+
+    @property
+    def first(self) -> Term:
+        return self.ends[0]
+
+    @property
+    def last(self) -> Term:
+        return self.ends[1]
+
+    def _bound_parts(self) -> tuple[Term, ...]:
+        if not self.is_binder:
+            raise TypeError(f"{self} binds no name")
+        return self.args
+
+    def at(self, index: Like) -> Term:
+        """A binder's body, with this term for its index."""
+        return self.body.subs({self.index.name: index})
+
+    def rebound(
+        self, body: Term | None = None, index: Term | None = None, first: Like | None = None, last: Like | None = None
+    ) -> Term:
+        """The same binder, with some parts changed. A new index is not put into the body."""
+        changes = (body, index, first, last)
+        return apply(self.op, *(old if new is None else new for old, new in zip(self._bound_parts(), changes, strict=False)))
+
+    @property
+    def needed(self) -> tuple[Term, ...]:
+        """The arguments that have a value wherever this term has one."""
+        if not self.args or SIGNATURES[self.op].lazy:
+            return ()
+        return self.ends if self.is_binder else self.args
 
     def __add__(self, other: Like) -> Term:
         return apply("add", self, other)
@@ -110,25 +159,27 @@ class Term:
         return Relation(self, "!=", as_term(other))
 
     def subs(self, values: Mapping[str, Like]) -> Term:
-        """Put terms for free variables, all at once."""
+        """Put terms for free real variables, all at once."""
         return self.replace({var(name): as_term(value) for name, value in values.items() if name in self.variables})
 
     def replace(self, changes: Mapping[Term, Term]) -> Term:
-        """Put terms for subterms, outermost first. A sum's index is never touched, and never captures a variable."""
+        """Put terms for subterms, outermost first. A bound index is never touched, and never captures a variable."""
+        if any(old.sort is not new.sort for old, new in changes.items()):
+            raise SortError("a term can give way only to one of its own sort")
         done = dict(changes)
 
         def visit(term: Term) -> Term:
             if term in done:
                 return done[term]
-            if term.op in BINDERS:
-                body, index, first, last = term.args
+            if term.is_binder:
+                body, index = term.body, term.index
                 taken = variables_of([*changes, *changes.values()])
                 renamed = var(fresh_name(index.name, taken | body.variables)) if index.name in taken else index
                 inner = body if renamed is index else body.replace({index: renamed})
                 changed = visit(inner)
                 if renamed is not index and index.name not in changed.variables:
                     changed, renamed = changed.replace({renamed: index}), index
-                done[term] = apply(term.op, changed, renamed, visit(first), visit(last))
+                done[term] = apply(term.op, changed, renamed, *map(visit, term.ends))
             else:
                 done[term] = apply(term.op, *map(visit, term.args)) if term.args else term
             return done[term]
@@ -136,7 +187,7 @@ class Term:
         return visit(self) if changes else self
 
     def subterms(self, *, bound: bool = False) -> Iterator[Term]:
-        """Each distinct subterm, inner ones first. The bodies of sums are entered only if `bound`."""
+        """Each distinct subterm, inner ones first. Unless `bound`, only those that have a value wherever this term has."""
         seen: set[Term] = set()
         stack = [(self, False)]
         while stack:
@@ -146,30 +197,98 @@ class Term:
             elif term not in seen:
                 seen.add(term)
                 stack.append((term, True))
-                inside = term.args[2:] if term.op in BINDERS and not bound else term.args
+                inside = term.args if bound else term.needed
                 stack.extend((argument, False) for argument in reversed(inside))
 
 
-_NO_VALUE = Fraction(0)
+_NO_VALUE, _REAL = Fraction(0), Kind(Sort.REAL)
 
 
-def _node(op: str, args: tuple[Term, ...] = (), value: Fraction = _NO_VALUE, name: str = "") -> Term:
-    key = (op, args) if args else (op, name, value.numerator, value.denominator)
+def _node(op: str, args: tuple[Term, ...] = (), value: Fraction = _NO_VALUE, name: str = "", kind: Kind = _REAL) -> Term:
+    key = (op, args) if args else (op, name, value.numerator, value.denominator, kind)
     term = _shared.get(key)
     if term is not None:
         return term
-    if op in BINDERS:
-        variables = args[0].variables - {args[1].name} | args[2].variables | args[3].variables
-    else:
-        variables = frozenset([name]) if op == "var" else variables_of(args)
-    depth, size = 0, 1
-    for argument in args:
-        depth, size = max(depth, argument.depth), size + argument.size
+    facts = _compound_facts(op, args) if args else _leaf_facts(op, name, kind)
     term = object.__new__(Term)
-    for field, content in zip(Term.__slots__, (op, args, value, name, variables, depth + 1, size, None), strict=False):
+    for field, content in zip(Term.__slots__, (op, args, value, name, kind, *facts, None, None), strict=False):
         object.__setattr__(term, field, content)
     with _sharing:
         return _shared.setdefault(key, term)
+
+
+_Facts: TypeAlias = tuple[Sort, frozenset[str], Scope, bool, int, int]
+
+
+def _leaf_facts(op: str, name: str, kind: Kind) -> _Facts:
+    """The sort, the free names, the scope, whether it is scalar, the depth and the size."""
+    if op == "symbol":
+        return Sort.FAMILY if kind.rank else kind.sort, frozenset([name]), frozenset([(name, kind)]), False, 1, 1
+    return Sort.REAL, frozenset([name]) if op == "var" else frozenset(), NO_SCOPE, True, 1, 1
+
+
+def _compound_facts(op: str, args: tuple[Term, ...]) -> _Facts:
+    signature = SIGNATURES[op]
+    scope, is_scalar, depth, size = NO_SCOPE, signature.scalar, 0, 1
+    for argument in args:
+        depth, size = max(depth, argument.depth), size + argument.size
+        if not argument.is_scalar:
+            scope, is_scalar = scope | argument.scope, False
+    sort = Sort.REAL if is_scalar else _sort_of(op, args)
+    if sort is None:
+        raise SortError(_mismatch(op, args))
+    if is_scalar and signature.result([Sort.REAL] * len(args)) is None:
+        raise SortError(_mismatch(op, args))
+    _check_shape(op, args)
+    if signature.binds:
+        body, index, *ends = args
+        return sort, body.variables - {index.name} | variables_of(ends), scope, is_scalar, depth + 1, size
+    return sort, variables_of(args), scope, is_scalar, depth + 1, size
+
+
+def _sort_of(op: str, args: tuple[Term, ...]) -> Sort | None:
+    """The sort of the result, if the operation takes these arguments."""
+    if op in ("independent", "rademacher"):
+        return SIGNATURES[op].result([Sort.FAMILY if argument.op == "symbol" else argument.sort for argument in args])
+    sort = SIGNATURES[op].result([argument.sort for argument in args])
+    if op == "entry" and sort:
+        family, *indices = args
+        return family.kind.sort if len(indices) == family.kind.rank else None
+    if op == "equal" and sort and args[1].sort is Sort.REAL:
+        return sort if args[1] is ZERO else None
+    return sort
+
+
+def _mismatch(op: str, args: tuple[Term, ...]) -> str:
+    if spelling(op) == "entry" and args[0].sort is Sort.FAMILY and len(args) - 1 != args[0].kind.rank:
+        return f"{args[0]} takes {args[0].kind.rank} index(es), and has {len(args) - 1} here"
+    action = {
+        "add": "+", "sub": "-", "mul": "a product", "div": "a quotient", "pow": "a power", "neg": "-", "entry": "an index",
+        "value": "a function's value",
+    }.get(spelling(op), spelling(op))  # fmt: skip
+    return f"{action} has no meaning for " + " and ".join(f"the {argument.sort} {argument}" for argument in args)
+
+
+def _check_shape(op: str, args: tuple[Term, ...]) -> None:
+    """What the sorts alone do not say."""
+    if op == "chain":
+        are_links = all(link.op in _NEGATED for link in args)
+        if not are_links or any(before.args[1] is not after.args[0] for before, after in pairwise(args)):
+            raise SortError("each link of a chain is a relation between numbers, and starts where the last one ended")
+    if op == "or" and any(side.op == "or" for side in args):
+        raise SortError("the sides of `or` are listed in one node")
+    if not SIGNATURES[op].binds:
+        return
+    body, index, *ends = args
+    if index.op != "var" or index.name in names_in(body.scope):
+        raise SortError(f"{index} cannot be the index of {spelling(op)}: that must be a name with no other meaning")
+    is_endless = op == "integral" or OO in ends
+    if is_endless and not SIGNATURES[op].scalar and not SIGNATURES[op].unbounded:
+        raise SortError(f"the ends of this {spelling(op)} must be finite")
+    if is_endless and body.scope:
+        unknowns = (part for part in body.subterms(bound=True) if part.op in ("entry", "coordinate", "value", "grad"))
+        if any(index.name in part.variables for part in unknowns):
+            raise SortError("an unknown sequence or function cannot be integrated, or added up without end")
 
 
 def num(value: int | Fraction) -> Term:
@@ -177,10 +296,15 @@ def num(value: int | Fraction) -> Term:
 
 
 def var(name: str) -> Term:
-    # Certificates and normal forms know a term by its text, so a name must not read as anything else.
+    return symbol(name, _REAL)
+
+
+def symbol(name: str, kind: Kind) -> Term:
+    """A name of any kind: a vector, a sequence, a random variable, a function."""
+    # Certificates know a term by its text, so a name must not read as anything else.
     if not name.isidentifier() or name == "oo":
         raise InputError(f"{name[:40]!r} cannot name a variable. Use a letter, then letters, digits or _.")
-    return _node("var", name=name)
+    return _node("var", name=name) if kind == _REAL else _node("symbol", name=name, kind=kind)
 
 
 def as_term(value: Like) -> Term:
@@ -192,12 +316,29 @@ def as_term(value: Like) -> Term:
 
 
 def apply(op: str, *arguments: Like) -> Term:
-    """The node `op` on these arguments. Only -3 and 1/3 are folded: they are how numbers are written."""
+    """The node `op` on these arguments. Only -3 and 1/3 are folded: they are how numbers are written.
+
+    Among the operations that are written alike, the sorts decide: "add" on two vectors gives a node "plus".
+    """
     args = tuple(map(as_term, arguments))
+    if op not in SIGNATURES or not args:
+        raise SortError(f"there is no operation {op!r} on {len(args)} arguments")
+    if not all(argument.is_scalar for argument in args):
+        return _overloaded(op, args)
     if op == "neg" and args[0].op == "num":
         return num(-args[0].value)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].value:
         return num(args[0].value / args[1].value)
+    return _node(op, args)
+
+
+def _overloaded(op: str, args: tuple[Term, ...]) -> Term:
+    if spelling(op) == "mul" and args[0].sort in ARRAYS and args[-1].sort is Sort.REAL:
+        args = args[::-1]
+    if spelling(op) == "==" and args[0] is ZERO and args[-1].sort in ARRAYS:
+        args = args[::-1]
+    if _sort_of(op, args) is None:
+        op = next((other for other in overloads(op) if _sort_of(other, args)), op)
     return _node(op, args)
 
 
@@ -225,8 +366,8 @@ def fresh_name(stem: str, taken: Iterable[str]) -> str:
 
 PI, E, OO = (_node("const", name=name) for name in ("pi", "e", "oo"))
 ZERO, ONE = num(0), num(1)
+DIM, IDENTITY = (symbol(name, dict(SPACE)[name]) for name in ("dim", "Id"))
 
-RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 #: Up to a constant: at most, at least, and both.
 RATES = ("<~", ">~", "~~")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<~": ">~", ">~": "<~"}
@@ -266,7 +407,13 @@ class Relation:
     @property
     def rate_pairs(self) -> list[tuple[Term, Term]]:
         """Each (f, g) for which the relation says f <~ g."""
-        return [self.sides] * (self.op in ("<~", "~~")) + [(self.right, self.left)] * (self.op in (">~", "~~"))
+        forward, backward = self.sides, (self.right, self.left)
+        return {"<~": [forward], ">~": [backward], "~~": [forward, backward]}.get(self.op, [])
+
+    @property
+    def term(self) -> Term:
+        """The relation as a term of the sort TRUTH, which can stand in `all`, `indicator` or `P[...]`."""
+        return apply(self.op, self.left, self.right)
 
     def mirrored(self) -> Relation:
         return Relation(self.right, _MIRRORED.get(self.op, self.op), self.left)

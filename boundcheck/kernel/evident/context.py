@@ -8,14 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 
 from flint import arb
 
-from ...terms import BINDERS, OO, Relation, Term, fresh_name, var, variables_of
+from ...terms import OO, SIZE, Relation, Term, fresh_name, var, variables_of
+from ..caches import remembered
 from ..records import signs as sg
 from ..records.atoms import ATOMS
+from ..records.folds import FOLDS, Fold
 from ..records.interval import BITS, INFINITY, MINUS_INFINITY, NIL, WHOLE, Interval, precision
+from ..records.opaques import OPAQUES, domain_of
 from ..records.signs import ALLOWED, ANY, NEGATIVE, NONNEGATIVE, NONZERO, NOUGHT, POSITIVE, decided, within
 from .definedness import Obstacle, find_obstacle
 from .enclosure import Enclosure
@@ -23,11 +26,11 @@ from .forms import UNITY, Base, Form, Polynomial, Rational, TooLarge, accumulate
 from .infinite_sums import enclose_series
 from .normal import logarithm, normal, summands
 
-PASSES, CHAINED_FACTS = 4, 2
+PASSES, CHAINED_FACTS, MOST_BOUNDED_PARTS = 4, 2, 8
 HIGHER_BITS = (512, 2048, 8192)
 
 
-@lru_cache(maxsize=2000)
+@remembered(2000)
 def context_of(hypotheses: tuple[Relation, ...] = (), integers: frozenset[str] = frozenset()) -> Context:
     return Context(hypotheses, integers)
 
@@ -36,11 +39,14 @@ def _quotient(a: Rational, b: Rational) -> Rational:
     return a * b if b in (1, -1) else Fraction(a, b)
 
 
+def _scaled(factor: Rational, span: Interval) -> Interval:
+    return span if factor == 1 else Interval.of(factor) * span
+
+
 def _needed_by(term: Term) -> Sequence[Relation]:
     """Conditions that hold wherever the term's outermost function is defined."""
-    atom = ATOMS.get(term.op)
-    cases = atom.domain(*term.args) if atom and atom.domain and atom.domain_is_exact else []
-    return cases[0] if len(cases) == 1 else []
+    cases, is_exact = domain_of(term) or ([], False)
+    return cases[0] if is_exact and len(cases) == 1 else []
 
 
 class Context:
@@ -78,7 +84,7 @@ class Context:
         """The context inside a sum, whose ends are defined and whose index is a new name."""
         ends = (first <= var(index),) if last is OO else (first <= var(index), var(index) <= last)
         # A hypothesis with a sum in it is left out: to read it, the new context would enter that sum again, without end.
-        plain = tuple(r for r in self.hypotheses if not any(part.op in BINDERS for part in r.gap.subterms()))
+        plain = tuple(r for r in self.hypotheses if not any(part.is_binder for part in r.gap.subterms(bound=True)))
         return context_of(plain + ends, self.integers | {index})
 
     def form(self, term: Term) -> Form:
@@ -99,25 +105,32 @@ class Context:
         if form.coefficient.denominator != 1:
             return False
         for base, exponent in form.powers.items():
-            term = base.term
             if isinstance(exponent, Form):
                 counts = self.is_whole(exponent) and within(self.form_signs(exponent), NONNEGATIVE)
             else:
                 counts = exponent.denominator == 1 and exponent > 0
-            if base.kind == "atom" and term.op in ("min", "max"):
-                counts = counts and all(self.is_whole(self.form(argument)) for argument in term.args)
-            elif base.kind == "atom":
-                counts = counts and (term.name in self.integers if term.op == "var" else term.op in ("floor", "ceil"))
-            else:
-                inside = [base.whole] if base.whole else [base.inner.form] if base.inner else list(base.parts)
-                counts = counts and bool(inside) and all(map(self.is_whole, inside))
-            if not counts:
+            if not counts or not self._is_whole_base(base):
                 return False
         return True
 
+    def _is_whole_base(self, base: Base) -> bool:
+        term = base.term
+        if base.kind != "atom":
+            inside = [base.whole] if base.whole else list(base.parts)
+            inside += [base.inner.form] if base.inner else []
+            return bool(inside) and all(map(self.is_whole, inside))
+        if term.op in ("min", "max"):
+            return all(self.is_whole(self.form(argument)) for argument in term.args)
+        if term.op == "var":
+            return term.name in self.integers
+        if term.op == "symbol":
+            return term.kind == SIZE
+        return term.op in ("floor", "ceil") or (term.op in OPAQUES and OPAQUES[term.op].is_integer)
+
     def integers_near(self, term: Term) -> range:
         """A few candidates for the term's floor and ceiling; none if it ranges widely."""
-        for bits in (BITS, *HIGHER_BITS) if not term.variables else (BITS,):
+        precisions = (BITS,) if term.variables else (BITS, *HIGHER_BITS)
+        for bits in precisions:
             with precision(bits):
                 span = self.enclose(term) if bits == BITS else self.enclose_constant(term)
                 if span.is_finite and span.hi - span.lo < 2 and abs(span.lo) < arb(2) ** (bits - 8):
@@ -174,23 +187,24 @@ class Context:
             return base | POSITIVE
         if op in ("min", "max"):
             return sg.extreme(min if op == "min" else max, [self.signs(argument) for argument in args])
-        if op in BINDERS:
-            return self._fold_signs(term)
-        if not args:
+        if op in FOLDS:
+            return self._fold_signs(term, FOLDS[op])
+        if op not in ATOMS:
             return ANY
         atom = ATOMS[op]
         if atom.positive and all(map(self.shows, atom.positive(*args))):
             return POSITIVE
         return self.signs(atom.sign(*args)) if atom.sign else ANY
 
-    def _fold_signs(self, term: Term) -> int:
-        body, index, first, last = term.args
+    def _fold_signs(self, term: Term, fold: Fold) -> int:
+        first, last = term.ends
         name = fresh_name("i_", self.variables | term.variables)
-        inside = self.over(name, first, last).signs(body.subs({index.name: var(name)}))
-        if term.op == "prod":
-            return ANY if inside & NEGATIVE or last is OO else inside | POSITIVE
-        some = sg.plus(inside, inside)
-        return some if last is OO or self.shows(first <= last) else some | NOUGHT
+        some = fold.signs(self.over(name, first, last).signs(term.at(var(name))))
+        if last is OO:
+            return some if fold.is_linear else ANY
+        if fold.empty is None or self.shows(first <= last):
+            return some
+        return some | sg.of_number(fold.empty.value)
 
     def _inner_signs(self, base: Base) -> int:
         if base.whole:
@@ -202,7 +216,8 @@ class Context:
         if len(parts) == 2 and not sum(base.parts.values()):
             # f(a) - f(b) has the sign of a - b, or the opposite, if f is strictly monotone.
             a, b = (monomial.term for monomial in sorted(base.parts, key=base.parts.__getitem__, reverse=True))
-            if a.op == b.op and len(a.args) == len(b.args) == 1 and a.op != "exp" and ATOMS[a.op].monotone:
+            are_alike = a.op == b.op and len(a.args) == len(b.args) == 1
+            if are_alike and a.op in ATOMS and a.op != "exp" and ATOMS[a.op].monotone:
                 return reduce(sg.plus, each) & self.signs(ATOMS[a.op].monotone * (a.args[0] - b.args[0]))
         if sorted(each) == [NEGATIVE, POSITIVE] and any(isinstance(e, Form) for part in parts for e in part.powers.values()):
             # Two positive numbers compare as their logarithms do.
@@ -228,7 +243,9 @@ class Context:
             found = reduce(sg.plus, (of_monomial(m) if c > 0 else sg.negate(of_monomial(m)) for m, c in parts.items()), NOUGHT)
             if not decided(found):
                 found &= self._span(parts).signs
-            for position, (fact, signs) in enumerate(facts if depth else ()):
+            if not depth:
+                return found
+            for position, (fact, signs) in enumerate(facts):
                 for factor in dict.fromkeys(_quotient(parts[m], c) for m, c in fact.items() if m in parts and m.powers):
                     if decided(found):
                         return found
@@ -245,14 +262,17 @@ class Context:
         total = Interval(NIL, NIL)
         for monomial, c in parts.items():
             span = self.enclose(monomial.term)
-            total = total + span if c == 1 else total - span if c == -1 else total + Interval.of(c) * span
+            total += -span if c == -1 else _scaled(c, span)
         return total
 
     def _precise_signs(self, base: Base) -> int:
         """A constant's sign, at rising precision."""
         found = ANY
-        costly = any(part.op in (*BINDERS, "zeta") for part in base.term.subterms())
-        for bits in () if base.term.variables else HIGHER_BITS[: 1 if costly else None]:
+        if base.term.variables:
+            return found
+        is_costly = any(part.is_binder or part.op == "zeta" for part in base.term.subterms())
+        precisions = HIGHER_BITS[:1] if is_costly else HIGHER_BITS
+        for bits in precisions:
             with precision(bits):
                 found &= self.enclose_constant(base.term).signs
             if decided(found):
@@ -263,32 +283,32 @@ class Context:
         return Enclosure({}, self._sharpen)(term)
 
     def _sharpen(self, term: Term, span: Interval) -> Interval:
-        if term.op == "sum" and term.args[3] is OO and not term.variables:
+        if term.op == "sum" and term.last is OO and not term.variables:
             span = span.meet(enclose_series(context_of(), term) or WHOLE)
         return span.meet(self.ranges[term]) if term in self.ranges else span
 
     def _learn(self, relations: list[Relation]) -> None:
         """One pass: read each relation in the light of the last pass, then start afresh with what was learnt."""
-        lessons = [lesson for relation in relations for lesson in self._lessons(relation)]
-        lessons += [(self.form(var(name)), self.signs(var(name))) for name in sorted(self.variables)]
-        for form, signs in lessons:
+        learnt = [pair for relation in relations for pair in self._signs_given_by(relation)]
+        learnt += [(self.form(var(name)), self.signs(var(name))) for name in sorted(self.variables)]
+        for form, signs in learnt:
             self._note(form, signs)
         for relation in relations:
             self._bound_sides(relation)
         self._forget()
 
-    def _lessons(self, relation: Relation) -> list[tuple[Form, int]]:
+    def _signs_given_by(self, relation: Relation) -> list[tuple[Form, int]]:
         """The signs of the gap; and for each of its factors, those that fit with what the other factors may be."""
         form, allowed = self.form(relation.gap), ALLOWED[relation.op]
         self.is_empty |= not allowed & self.signs(relation.gap)
-        lessons = [(form, allowed)]
+        learnt = [(form, allowed)]
         each = self._power_signs(form, self.base_signs)
         for position, (base, exponent) in enumerate(form.powers.items()):
             if not isinstance(exponent, Form):
                 others = reduce(sg.times, each[:position] + each[position + 1 :], sg.of_number(form.coefficient))
                 fits = [s for s in (NEGATIVE, NOUGHT, POSITIVE) if sg.times(sg.raised(s, exponent), others) & allowed]
-                lessons.append((base.whole or base.form, sum(fits)))
-        return lessons
+                learnt.append((base.whole or base.form, sum(fits)))
+        return learnt
 
     def _note(self, form: Form, signs: int) -> None:
         """Keep the form's signs, and bound each of its monomials by the others."""
@@ -311,7 +331,9 @@ class Context:
         if len(parts) > 1:
             self.facts[form] = (parts, signs)
         total = Interval(MINUS_INFINITY if signs & NEGATIVE else arb(0), INFINITY if signs & POSITIVE else arb(0))
-        for monomial, coefficient in parts.items() if len(parts) <= 8 else ():
+        if len(parts) > MOST_BOUNDED_PARTS:
+            return
+        for monomial, coefficient in parts.items():
             if monomial.powers:
                 rest = self._span({m: c for m, c in parts.items() if m is not monomial})
                 self._narrow(monomial.term, (total - rest) / Interval.of(coefficient))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from ...terms import ONE, OO, ZERO, Term, apply, num
+from ...terms import ONE, OO, ZERO, Declined, Term, num, variables_of
+from ..caches import remembered
 from ..records.atoms import ATOMS, absolute
 
 
-class NotDifferentiable(ValueError):
+class NotDifferentiable(Declined):
     """The variable occurs where the kernel knows no derivative: under a floor, or in the ends of a sum."""
 
 
@@ -23,15 +22,15 @@ def derivative(term: Term, name: str) -> Term:
     return found
 
 
-@lru_cache(maxsize=20_000)
+@remembered(20_000)
 def slope(term: Term, name: str) -> Term:
     """As `derivative`, but defined at the corners of abs, min and max, where its enclosure holds both one-sided slopes."""
     if name not in term.variables:
         return ZERO
     if term.op == "var":
         return ONE
-    if term.op == "sum" and term.args[3] is not OO and name not in term.args[2].variables | term.args[3].variables:
-        return apply("sum", slope(term.args[0], name), *term.args[1:])
+    if term.op == "sum" and term.last is not OO and name not in variables_of(term.ends):
+        return term.rebound(slope(term.body, name))
     rule = ATOMS[term.op].derivative if term.op in ATOMS else None
     partials = rule(*term.args) if rule else None
     if partials is None:
@@ -40,12 +39,20 @@ def slope(term: Term, name: str) -> Term:
     for argument, partial in zip(term.args, partials, strict=True):
         if name in argument.variables:
             part = _times(partial, slope(argument, name))
-            total = part if total is None else total - part.args[0] if part.op == "neg" else total + part
+            total = part if total is None else _plus(total, part)
     assert total is not None
     return total
+
+
+def _plus(a: Term, b: Term) -> Term:
+    return a - b.args[0] if b.op == "neg" else a + b
 
 
 def _times(a: Term, b: Term) -> Term:
     if a.op == b.op == "num":
         return num(a.value * b.value)
-    return b if a is ONE else a if b is ONE else -b if a is -ONE else -a if b is -ONE else a * b
+    if ONE in (a, b):
+        return b if a is ONE else a
+    if -ONE in (a, b):
+        return -b if a is -ONE else -a
+    return a * b

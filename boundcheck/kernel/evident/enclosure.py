@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import arb, ctx
 
-from ...terms import BINDERS, OO, PI, Term, var
+from ...terms import OO, PI, SIZE, Term, var
+from ..caches import remembered
 from ..records.atoms import ATOMS
+from ..records.folds import FOLDS, Fold
 from ..records.interval import HALF_LINE, INFINITY, NIL, UNIT, WHOLE, Interval
+from ..records.opaques import OPAQUES
 from ..records.signs import ALLOWED, within
 from .derivative import NotDifferentiable, slope
 
@@ -19,7 +21,7 @@ MOST_TERMS = 20_000
 SMOOTH_BLOCKS = 800
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _number(term: Term, bits: int) -> Interval:
     return Interval.of(term.value)
 
@@ -36,25 +38,31 @@ class Enclosure:
     def __call__(self, term: Term) -> Interval:
         found = self.ranges.get(term)
         if found is None:
-            op = term.op
-            if op == "var":
-                found = self.box.get(term.name, WHOLE)
-            elif op == "num":
-                found = _number(term, ctx.prec)
-            elif op == "const":
-                found = WHOLE if term is OO else Interval.of(arb.pi() if term is PI else arb.const_e())
-            elif op in BINDERS:
-                found = self._fold(term)
-            else:
-                found = ATOMS[op].enclose(*map(self, term.args))
+            found = self._plain(term)
             self.ranges[term] = found = self.sharpen(term, found) if self.sharpen else found
         return found
+
+    def _plain(self, term: Term) -> Interval:
+        op = term.op
+        if op == "var":
+            return self.box.get(term.name, WHOLE)
+        if op == "num":
+            return _number(term, ctx.prec)
+        if op in ATOMS:
+            return ATOMS[op].enclose(*map(self, term.args))
+        if op == "const" and term is not OO:
+            return Interval.of(arb.pi() if term is PI else arb.const_e())
+        if op in FOLDS:
+            return self._fold(term, FOLDS[op])
+        if op == "symbol" and term.kind == SIZE:
+            return Interval(UNIT, INFINITY)
+        return OPAQUES[op].values if op in OPAQUES else WHOLE
 
     def is_total(self, term: Term) -> bool:
         """Whether the term certainly has a value at every point of the box."""
         if term in self.checked or not term.args:
             return True
-        if term.op in BINDERS or not all(map(self.is_total, term.args)):
+        if term.op not in ATOMS or not all(map(self.is_total, term.args)):
             return False
         domain = ATOMS[term.op].domain
         if domain and not any(all(within(self(c.gap).signs, ALLOWED[c.op]) for c in case) for case in domain(*term.args)):
@@ -62,46 +70,42 @@ class Enclosure:
         self.checked.add(term)
         return True
 
-    def _fold(self, term: Term) -> Interval:
-        body, index, first, last = term.args
-        start, stop = self(first), self(last)
+    def _fold(self, term: Term, fold: Fold) -> Interval:
+        body, index = term.body, term.index.name
+        start, stop = self(term.first), self(term.last)
         outer = {name: self(var(name)) for name in term.variables}
-        nested = any(part.op in BINDERS for part in body.subterms())
+        nested = any(part.is_binder for part in body.subterms())
         most = max(4, round(self.most_terms**0.5) if nested else self.most_terms)
 
         def block(lo: arb, hi: arb, count: Interval) -> Interval:
-            """The sum or product of `count` terms whose indices lie from lo to hi."""
-            inner = Enclosure({**outer, index.name: Interval(lo, hi)})
+            """The value of `count` terms whose indices lie from lo to hi."""
+            inner = Enclosure({**outer, index: Interval(lo, hi)})
             inner.most_terms = most
-            each = inner(body)
-            if term.op == "sum":
-                return count * each
-            # Factors of either sign do not multiply as the powers of one number do.
-            size = abs(each) ** count
-            return size.hull(-size) if each.lo < NIL < each.hi and lo < hi else each**count
+            return fold.block(inner(body), count, not lo < hi)
 
-        neutral = Interval.of(int(term.op == "prod"))
+        total = None if fold.empty is None else Interval.of(fold.empty.value)
         if stop.hi < start.lo:
-            return neutral
-        if last is OO:
-            return block(start.lo, INFINITY, HALF_LINE) if term.op == "sum" else WHOLE
+            return total or WHOLE
+        if term.last is OO:
+            return block(start.lo, INFINITY, HALF_LINE) if fold.is_linear else WHOLE
         if not all(end.is_point and end.lo.is_integer() and abs(end.lo) < 2**4000 for end in (start, stop)):
             count = stop - start + Interval(UNIT, UNIT)
             return block(start.lo, stop.hi, Interval(max(count.lo, NIL), count.hi))
         begin, end = int(start.lo.unique_fmpz()), int(stop.lo.unique_fmpz())
         smooth = WHOLE
-        if term.op == "sum" and self.most_terms == most <= end - begin < 2**300:
-            smooth = _smooth_sum(body, index.name, outer, begin, end)
+        if fold.is_linear and self.most_terms == most <= end - begin < 2**300:
+            smooth = _smooth_sum(body, index, outer, begin, end)
             if smooth.hi - smooth.lo < abs(smooth).lo * 1e-5:
                 return smooth
         # Blocks grow with the distance from the start, where slowly falling terms change least.
         growth = 0 if end - begin < most else max(1, most // (end - begin).bit_length())
-        total, at = neutral, begin
+        join, at = ATOMS[fold.pair].enclose, begin
         while at <= end:
             to = min(end, at + ((at - begin) // growth if growth else 0))
             part = block(arb(at), arb(to), Interval.of(to - at + 1))
-            total, at = total + part if term.op == "sum" else total * part, to + 1
-        return total.meet(smooth)
+            total = part if total is None else join(total, part)
+            at = to + 1
+        return smooth if total is None else total.meet(smooth)
 
 
 def _smooth_sum(body: Term, index: str, outer: Mapping[str, Interval], begin: int, end: int) -> Interval:

@@ -11,12 +11,14 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
 from flint import fmpz_mpoly_ctx
 
-from ...terms import ONE, E, Term, apply, num
+from ...terms import ONE, Declined, E, Term, apply, num
+from ...terms.printing import identity
+from ..caches import remembered
 
 Rational: TypeAlias = int | Fraction
 Exponent: TypeAlias = "int | Fraction | Form"
@@ -25,7 +27,7 @@ Polynomial: TypeAlias = "dict[Form, Rational]"
 MOST_MONOMIALS, MOST_BITS, MOST_DEGREE = 1200, 30_000, 48
 
 
-class TooLarge(ArithmeticError):
+class TooLarge(Declined):
     """A normal form that would cost too much to write out."""
 
 
@@ -40,12 +42,17 @@ class Base:
     def __init__(
         self, kind: str, term: Term, inner: Base | None = None, parts: Polynomial | None = None, whole: Form | None = None
     ) -> None:
-        if "e" in term.variables or "pi" in term.variables:
-            raise TooLarge("a variable named as a constant would share its key")
         self.kind, self.term, self.inner, self.parts, self.whole = kind, term, inner, parts or {}, whole
-        # The text alone is not enough: x^y + 1 has other parts where x is known to be positive, and results are cached by key.
-        content = inner.key if inner else whole.shape if whole else "+".join(part.shape for part in self.parts)
-        self.key: str = f"{'|' if kind == 'abs' else kind[0]}{term}" + (f"\n{content}\n" if content else "")
+        # Bases are told apart, ordered and cached by their keys. `identity` is a text that no other term has. The parts count
+        # too, since x^y + 1 has other parts where x is known to be positive.
+        mark = "|" if kind == "abs" else kind[0]
+        content = self._content()
+        self.key: str = mark + identity(term) + (f"\n{content}\n" if content else "")
+
+    def _content(self) -> str:
+        if self.inner:
+            return self.inner.key
+        return self.whole.shape if self.whole else "+".join(part.shape for part in self.parts)
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -95,8 +102,11 @@ class Form:
             falls = base.kind != "e" and not isinstance(exponent, Form) and exponent < 0
             (below if falls else above).append(_power_term(base, times(exponent, -1) if falls else exponent))
         size = magnitude(self.coefficient)
-        top = _product([num(size.numerator)] * (size.numerator != 1) + above, negative)
-        below = [num(size.denominator)] * (size.denominator != 1) + below
+        if size.numerator != 1:
+            above.insert(0, num(size.numerator))
+        if size.denominator != 1:
+            below.insert(0, num(size.denominator))
+        top = _product(above, negative)
         return top / _product(below) if below else top
 
 
@@ -202,7 +212,7 @@ def constant_part(exponent: Exponent) -> Rational:
     return pieces(exponent).get(UNITY, 0) if isinstance(exponent, Form) else exponent
 
 
-@lru_cache(maxsize=20_000)
+@remembered(20_000)
 def pieces(exponent: Form) -> Polynomial:
     """The form as a rational combination of monomials, such that adding 1 to it changes only the piece UNITY."""
     divisor = make(1, {b: -e for b, e in exponent.powers.items() if b.kind == "sum" and isinstance(e, int) and e < 0})
@@ -226,7 +236,7 @@ def accumulate(total: Polynomial, parts: Polynomial, factor: Rational) -> None:
             del total[monomial]
 
 
-@lru_cache(maxsize=50_000)
+@remembered(50_000)
 def expand(form: Form) -> Polynomial:
     """The form with every whole, positive power of a sum multiplied out. The result is shared: do not change it."""
     counts = {
@@ -250,12 +260,12 @@ def expand(form: Form) -> Polynomial:
     return total
 
 
-@lru_cache(maxsize=100_000)
+@remembered(100_000)
 def _expand_product(a: Form, b: Form) -> Polynomial:
     return expand(multiply(a, b))
 
 
-@lru_cache(maxsize=50_000)
+@remembered(50_000)
 def add(*summands: Form) -> Form:
     forms = [form for form in summands if form.coefficient]
     if len({form.shape for form in forms}) <= 1:
@@ -278,7 +288,7 @@ def factor(parts: Polynomial) -> Form:
     """The polynomial as a product. Each pair of a base and a piece of its exponents serves as one unknown."""
     if len(parts) <= 1:
         return next((monomial.scaled(coefficient) for monomial, coefficient in parts.items()), NOTHING)
-    rows = [{(b, piece): c for b, e in monomial.powers.items() for piece, c in _pieces_of(e)} for monomial in parts]
+    rows = [{(b, piece): c for b, e in monomial.powers.items() for piece, c in pieces_of(e)} for monomial in parts]
     unknowns = sorted({unknown for row in rows for unknown in row}, key=lambda unknown: (unknown[0].key, unknown[1].key))
     # Each unknown's degrees are shifted to start at 0 and scaled to integers, as are the coefficients.
     least = [min(row.get(unknown, 0) for row in rows) for unknown in unknowns]
@@ -319,7 +329,7 @@ def _irreducibles(table: dict[tuple[int, ...], int]) -> tuple[int, list[tuple[di
     return 1, [(table, 1)]
 
 
-def _pieces_of(exponent: Exponent) -> Iterable[tuple[Form, Rational]]:
+def pieces_of(exponent: Exponent) -> Iterable[tuple[Form, Rational]]:
     return pieces(exponent).items() if isinstance(exponent, Form) else [(UNITY, exponent)]
 
 

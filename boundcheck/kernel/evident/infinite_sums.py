@@ -6,12 +6,12 @@ With the index written 1/h, the whole tail from N on is the bounded range 0 < h 
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from flint import arb
 
 from ...terms import Term, apply, num, var
+from ..caches import remembered
 from ..records.atoms import log
 from ..records.interval import NIL, UNIT, WHOLE, Interval, precision
 from .enclosure import Enclosure
@@ -42,7 +42,7 @@ def _ratio(context: Context, body: Term, index: Term, start: int) -> Interval | 
 
 
 def _starts(context: Context, term: Term) -> list[int]:
-    first = context.form(term.args[2])
+    first = context.form(term.first)
     return [] if first.powers else [max(int(first.coefficient), 1) + head for head in _HEADS]
 
 
@@ -59,10 +59,10 @@ def _geometric(ratio: Interval) -> Interval:
     return one / (one - ratio) if ratio.lo >= NIL else one + size.hull(-size) / (one - size)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def enclose_series(context: Context, term: Term) -> Interval | None:
     """The value of a sum whose terms are defined, or None unless it is shown to converge."""
-    body, index, first, _ = term.args
+    body, index, first = term.body, term.index, term.first
     found = None
     with precision():
         for start in _starts(context, term):
@@ -82,7 +82,7 @@ def enclose_series(context: Context, term: Term) -> Interval | None:
 
 def diverges(context: Context, term: Term) -> bool:
     """Whether the terms stay away from 0, or keep one sign and are no smaller than a multiple of 1/i or 1/(i*log(i))."""
-    body, index = term.args[:2]
+    body, index = term.body, term.index
     for start in _starts(context, term):
         for weight in (num(1), index, index * log(index)):
             span = _tail_range(context, body * weight, index, start)

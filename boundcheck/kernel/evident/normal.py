@@ -7,15 +7,19 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from flint import fmpz
 
-from ...terms import BINDERS, OO, E, Term, apply, fresh_name, num, var
+from ...terms import OO, E, Sort, Term, apply, fresh_name, num, var
+from ..caches import remembered
 from ..records.atoms import ATOMS, Atom, absolute, log
+from ..records.folds import FOLDS, Fold
+from ..records.opaques import OPAQUES
 from ..records.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, within
 from . import forms
+from .definedness import evident_truth
 from .forms import EULER, NOTHING, UNITY, Base, Exponent, Form, TooLarge, add, as_exponent, as_form, expand, make, multiply, power
 
 if TYPE_CHECKING:
@@ -43,12 +47,16 @@ def normal(context: Context, term: Term) -> Form:
 
 def _normal(context: Context, term: Term) -> Form:
     op, form = term.op, context.form
+    if op == "num":
+        return as_form(term.value)
     if not term.args:
-        return as_form(term.value) if op == "num" else EULER.form if term is E else opaque(term)
+        return EULER.form if term is E else opaque(term)
     if op in ("add", "sub", "neg"):
         return add(*(form(part).scaled(sign) for sign, part in summands(term)))
-    if op in BINDERS:
-        return _fold(context, term)
+    if op in FOLDS:
+        return _fold(context, term, FOLDS[op])
+    if op not in ATOMS:
+        return _unknown(context, term)
     args = [form(argument) for argument in term.args]
     if op == "mul":
         return multiply(*args)
@@ -67,6 +75,33 @@ def _normal(context: Context, term: Term) -> Form:
     return _application(context, op, ATOMS[op], args)
 
 
+def _unknown(context: Context, term: Term) -> Form:
+    """A real that is no function of reals. A test that is evidently true or false is carried out."""
+    if term.op == "indicator" and (truth := evident_truth(context, term.args[0])) is not None:
+        return UNITY if truth else NOTHING
+    if term.op == "piecewise":
+        branch, test, *rest = term.args
+        truth = evident_truth(context, test)
+        if truth is True:
+            return context.form(branch)
+        if truth is False:
+            return context.form(apply("piecewise", *rest) if len(rest) > 1 else rest[0])
+    return opaque(_with_normal_parts(context, term))
+
+
+def _with_normal_parts(context: Context, term: Term) -> Term:
+    """The term with each real argument in normal form, so that x[t + 1 - 1] is x[t]."""
+    if term.op == "total":
+        first, last = (context.form(end).term for end in term.ends)
+        index = var(fresh_name("i_", context.variables | term.variables))
+        return term.rebound(_with_normal_parts(context.over(index.name, first, last), term.at(index)), index, first, last)
+    if term.op not in OPAQUES:
+        return term
+    are_reals = (part.sort is Sort.REAL and part is not OO for part in term.args)
+    parts = zip(term.args, are_reals, strict=True)
+    return apply(term.op, *(context.form(part).term if is_real else _with_normal_parts(context, part) for part, is_real in parts))
+
+
 def _whole(form: Form) -> Base:
     return Base("whole", form.term, whole=form)
 
@@ -80,7 +115,7 @@ def _size(context: Context, base: Base, exponent: Exponent) -> Base:
     return Base("abs", absolute(base.term), inner=base)
 
 
-@lru_cache(maxsize=5000)
+@remembered(5000)
 def _primes(n: int) -> list[tuple[Base, int]]:
     factors = fmpz(n).factor_smooth(12) if n.bit_length() < 4000 else [(n, 1)]
     return [(_whole(as_form(int(prime))), int(count)) for prime, count in factors]
@@ -154,7 +189,8 @@ def _power(context: Context, term: Term, base: Form, exponent: Form) -> Form:
 def _application(context: Context, name: str, atom: Atom, args: list[Form]) -> Form:
     """The first entry of the atom's record that applies: a law, a value, a rounding, a period, a shift, a reflection."""
     terms = [argument.term for argument in args]
-    for conditions, equal in atom.laws(*terms) if atom.laws else ():
+    laws = atom.laws(*terms) if atom.laws else ()
+    for conditions, equal in laws:
         if all(map(context.shows, conditions)):
             return context.form(equal)
     argument, x = args[0], terms[0]
@@ -192,24 +228,32 @@ def _without(exponent: Exponent, index: str) -> Exponent:
     return as_exponent(add(*steady))
 
 
-def _fold(context: Context, term: Term) -> Form:
+def _joined(context: Context, fold: Fold, terms: list[Term]) -> Form:
+    on_forms = {"add": add, "mul": multiply}.get(fold.pair)
+    if on_forms:
+        return on_forms(*map(context.form, terms))
+    return context.form(reduce(lambda a, b: apply(fold.pair, a, b), terms))
+
+
+def _fold(context: Context, term: Term, fold: Fold) -> Form:
     """A short sum is written out, and factors without the index leave a long one."""
-    body, index, first, last = term.args
-    first, last = context.form(first).term, last if last is OO else context.form(last).term
+    first = context.form(term.first).term
+    last = OO if term.last is OO else context.form(term.last).term
     count = None if last is OO else context.form(last - first + 1)
     if count and not count.powers and count.coefficient.denominator == 1 and count.coefficient <= MOST_UNFOLDED:
-        parts = [context.form(body.subs({index.name: first + k})) for k in range(count.coefficient.numerator)]
-        return add(*parts) if term.op == "sum" else multiply(*parts)
+        terms = [term.at(first + k) for k in range(count.coefficient.numerator)]
+        if terms or fold.empty is not None:
+            return _joined(context, fold, terms)
     if count and context.shows(last < first):
-        return NOTHING if term.op == "sum" else UNITY
-    name = fresh_name("i_", context.variables | term.variables)
-    inside = context.over(name, first, last).form(body.subs({index.name: var(name)}))
-    steady = {base: _without(exponent, name) for base, exponent in inside.powers.items() if name not in base.term.variables}
+        return opaque(term) if fold.empty is None else context.form(fold.empty)
+    index = var(fresh_name("i_", context.variables | term.variables))
+    inside = context.over(index.name, first, last).form(term.at(index))
+    steady = {base: _without(e, index.name) for base, e in inside.powers.items() if index.name not in base.term.variables}
     factor = make(inside.coefficient, steady).term
     if context.obstacle(factor) is None and (last is not OO or context.shows(factor.ne(0))):
         rest = make(1, {b: forms.plus(e, forms.times(steady.get(b, 0), -1)) for b, e in inside.powers.items()})
-        if rest == UNITY and count and context.shows(count.term >= 0):
-            return context.form(factor * count.term if term.op == "sum" else factor**count.term)
-        if term.op == "sum":
-            return multiply(context.form(factor), opaque(apply("sum", rest.term, var(name), first, last)))
-    return opaque(apply(term.op, inside.term, var(name), first, last))
+        if fold.repeated and rest == UNITY and count and context.shows(count.term >= 0):
+            return context.form(fold.repeated(factor, count.term))
+        if fold.is_linear:
+            return multiply(context.form(factor), opaque(term.rebound(rest.term, index, first, last)))
+    return opaque(term.rebound(inside.term, index, first, last))

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...terms import OO, Term, apply, fresh_name, var
+from ...terms import OO, Declined, Term, apply, fresh_name, var
 from ..records.atoms import ATOMS, exp, log
 from ..records.interval import fraction
 from ..records.signs import NEGATIVE, POSITIVE
 from .context import Context
-from .derivative import NotDifferentiable, derivative
-from .forms import NOTHING, UNITY, Form, TooLarge, add, as_form, multiply
+from .derivative import derivative
+from .forms import NOTHING, UNITY, Form, add, as_form, multiply
 
 #: (a, b) stands for h^a*L^-b. Orders add under products, and the smaller tuple is the larger function.
 Order = tuple[Fraction | int, Fraction | int]
@@ -22,7 +22,7 @@ LOGARITHM: Order = (0, -1)
 FLAT = 10**6
 
 
-class NoLimit(ArithmeticError):
+class NoLimit(Declined):
     """The expansion does not settle the limit."""
 
 
@@ -51,7 +51,8 @@ def find_limit(context: Context, term: Term, name: str, to: Term, side: int) -> 
     The term must be defined all along the way, and `to` defined and free of `name`.
     """
     h = var(fresh_name("h", context.variables | term.variables | to.variables))
-    moved = term.subs({name: 1 / h if to is OO else -1 / h if to is -OO else to + side * h})
+    approach = {OO: 1 / h, -OO: -1 / h}.get(to) or to + side * h
+    moved = term.subs({name: approach})
     for length in (2, 4, 7):
         try:
             expander = _Expander(context, h, length)
@@ -60,7 +61,7 @@ def find_limit(context: Context, term: Term, name: str, to: Term, side: int) -> 
                 return OO if expander.sign(series) > 0 else -OO
             if series.error > CONSTANT:
                 return dict(series.terms).get(CONSTANT, NOTHING).term
-        except (NoLimit, NotDifferentiable, TooLarge):
+        except Declined:
             continue
     raise NoLimit(f"no limit of {term} as {name} tends to {to}")
 
@@ -113,7 +114,7 @@ class _Expander:
     def _expand(self, term: Term) -> Series:
         op, args = term.op, term.args
         if op not in ATOMS:
-            raise NoLimit("a sum that varies")
+            raise NoLimit(f"no expansion of {op}")
         if op in ("add", "sub"):
             return self.plus(self.expand(args[0]), self.scaled(self.expand(args[1]), as_form(1 if op == "add" else -1)))
         if op in ("mul", "div"):
@@ -126,9 +127,10 @@ class _Expander:
         if op in ("min", "max") and len(args) == 2:
             return self.extreme(op, *args)
         atom = ATOMS[op]
-        for conditions, equal in atom.laws(*args) if atom.laws and not atom.limits else ():
-            if not conditions:
-                return self.expand(equal)
+        if atom.laws and not atom.limits:
+            for conditions, equal in atom.laws(*args):
+                if not conditions:
+                    return self.expand(equal)
         if len(args) != 1:
             raise NoLimit(f"no expansion of {op}")
         inner = self.expand(args[0])

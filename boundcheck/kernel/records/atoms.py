@@ -120,7 +120,8 @@ def _circle_laws(x: Term, which: int) -> Sequence[tuple[Conditions, Term]]:
     """The sine (0) or the cosine (1) of a well-known angle, or of an inverse function's value."""
     if x.op in ("asin", "atan"):
         y = x.args[0]
-        return [((), ((y, sqrt(1 - y**2)) if x.op == "asin" else (y / sqrt(1 + y**2), 1 / sqrt(1 + y**2)))[which])]
+        values = (y, sqrt(1 - y**2)) if x.op == "asin" else (y / sqrt(1 + y**2), 1 / sqrt(1 + y**2))
+        return [((), values[which])]
     known = {PI / 6: (HALF, sqrt(3) / 2), PI / 4: (sqrt(2) / 2, sqrt(2) / 2), PI / 3: (sqrt(3) / 2, HALF)}
     return [([x.eq(angle)], values[which]) for angle, values in known.items()]
 
@@ -132,7 +133,9 @@ def _extreme(name: str, direction: int) -> Atom:
     def laws(a: Term, b: Term, *others: Term) -> Sequence[tuple[Conditions, Term]]:
         if others:
             return [((), apply(apply(a, b), *others))]
-        return [([direction * (a - b) >= 0], a), ([direction * (a - b) <= 0], b), *([((), apply(b, a))] * (str(b) < str(a)))]
+        decided = [([direction * (a - b) >= 0], a), ([direction * (a - b) <= 0], b)]
+        is_in_order = str(a) <= str(b)
+        return decided if is_in_order else [*decided, ((), apply(b, a))]
 
     return Atom(
         lambda *xs: Interval(pick(x.lo for x in xs), pick(x.hi for x in xs)),

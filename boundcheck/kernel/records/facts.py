@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ...terms import BINDERS, OO, PI, CertificateError, Relation, Term, apply, fresh_name, var, variables_of
+from ...terms import OO, PI, CertificateError, Relation, Term, apply, fresh_name, var, variables_of
 from .atoms import ATOMS, HALF, atan, binomial, ceil, cos, digamma, exp, floor, gamma, is_integer, lambertw, log, sin, zeta
+from .folds import FOLDS
 
 Statement = tuple[Sequence[Relation], Relation]
 
@@ -27,21 +28,20 @@ def _zeta_tail(s: Term, n: Term) -> Term:
     return zeta(s) - _sum(lambda i: i**-s, 1, n, s)
 
 
-def _finite(fold: Term) -> tuple[Term, ...]:
-    if fold.op not in BINDERS or OO in fold.args:
+def _require_finite(fold: Term) -> None:
+    if fold.op not in ("sum", "prod") or fold.last is OO:
         raise CertificateError(f"{fold} is not a finite sum or product")
-    return fold.args
 
 
 def _shift_index(fold: Term) -> Statement:
-    body, index, first, last = _finite(fold)
-    return [], fold.eq(apply(fold.op, body.subs({index.name: index + 1}), index, first - 1, last - 1))
+    _require_finite(fold)
+    return [], fold.eq(fold.rebound(fold.at(fold.index + 1), first=fold.first - 1, last=fold.last - 1))
 
 
 def _split_range(fold: Term, middle: Term) -> Statement:
-    body, index, first, last = _finite(fold)
-    head, tail = apply(fold.op, body, index, first, middle), apply(fold.op, body, index, middle + 1, last)
-    return [is_integer(middle), first - 1 <= middle, middle <= last], fold.eq(head + tail if fold.op == "sum" else head * tail)
+    _require_finite(fold)
+    joined = apply(FOLDS[fold.op].pair, fold.rebound(last=middle), fold.rebound(first=middle + 1))
+    return [is_integer(middle), fold.first - 1 <= middle, middle <= fold.last], fold.eq(joined)
 
 
 def _two_point(name: str, direction: int) -> dict[str, Callable[..., Statement]]:
@@ -95,3 +95,5 @@ FACTS: dict[str, Callable[..., Statement]] = {
     "sum.shift": _shift_index,
 }
 FACTS |= {key: fact for name, atom in ATOMS.items() if atom.monotone for key, fact in _two_point(name, atom.monotone).items()}
+#: Those that a certificate of format 1 can name. Add later facts below this line.
+FIRST_FACTS = frozenset(FACTS)

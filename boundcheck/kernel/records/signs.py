@@ -20,7 +20,9 @@ def decided(signs: int) -> bool:
 
 
 def of_number(value: Fraction | int) -> int:
-    return POSITIVE if value.numerator > 0 else NEGATIVE if value.numerator else NOUGHT
+    if not value:
+        return NOUGHT
+    return POSITIVE if value.numerator > 0 else NEGATIVE
 
 
 def negate(signs: int) -> int:

@@ -15,16 +15,20 @@ from typing import Any
 from flint import arb, fmpz
 
 from ...terms import CertificateError, Relation, Term
+from ..caches import on_forgetting
 from ..evident.context import Context
-from ..evident.forms import UNITY, Base, Exponent, Form, Rational, as_exponent, make, pieces
-from ..goal import Goal
+from ..evident.forms import Base, Exponent, Form, Rational, as_exponent, make, pieces_of
+from ..goal import Goal, Goals
 from ..records.interval import fraction
-from ..records.signs import ALLOWED, ANY, POSITIVE
-from .logic import Goals
+from ..records.signs import ALLOWED, ANY, NEGATIVE, NOUGHT, POSITIVE, of_number
 
 HIGHEST_DEGREE, HIGHEST_ROOT, REPLAY_SECONDS = 64, 12, 60
 _TESTS = ("false", "(< {} 0.0)", "(= {} 0.0)", "(<= {} 0.0)", "(> {} 0.0)", "(not (= {} 0.0))", "(>= {} 0.0)", "true")
+_SIGN_AS_NUMBER = {NEGATIVE: -1, NOUGHT: 0, POSITIVE: 1}
 _refuted_lately: deque[str] = deque(maxlen=256)
+on_forgetting(_refuted_lately.clear)
+#: Older versions of z3 call some satisfiable systems unsatisfiable (Z3Prover/z3, report 7489).
+LOWEST_Z3 = (4, 15, 3)
 
 
 def algebra(goal: Goal) -> Goals:
@@ -48,8 +52,13 @@ def script(goal: Goal) -> str:
 
 @cache
 def _z3() -> Any:
-    import z3
-
+    try:
+        import z3
+    except ImportError:
+        raise CertificateError("this step needs z3, which is not installed. Run: pip install z3-solver") from None
+    if tuple(z3.get_version()[:3]) < LOWEST_Z3:
+        wanted = ".".join(map(str, LOWEST_Z3))
+        raise CertificateError(f"z3 {z3.get_version_string()} can prove false claims. Run: pip install 'z3-solver>={wanted}'")
     return z3, z3.Context()
 
 
@@ -74,7 +83,9 @@ def _number(value: Rational) -> str:
 
 
 def _product(factors: list[str]) -> str:
-    return f"(* {' '.join(factors)})" if len(factors) > 1 else factors[0] if factors else "1.0"
+    if len(factors) > 1:
+        return f"(* {' '.join(factors)})"
+    return factors[0] if factors else "1.0"
 
 
 class _Writer:
@@ -89,7 +100,7 @@ class _Writer:
     def assume(self, relation: Relation) -> None:
         """Each power gives way to the simplest one with the same sign."""
         form = self.context.form(relation.gap)
-        factors = [_number((form.coefficient > 0) - (form.coefficient < 0))]
+        factors = [_number(_SIGN_AS_NUMBER[of_number(form.coefficient)])]
         for base, exponent in form.powers.items():
             if not isinstance(exponent, Form) and base.kind != "e":
                 factors += [self.base(base)] * (2 if exponent % 2 == 0 else 1)
@@ -112,7 +123,7 @@ class _Writer:
     def form(self, form: Form) -> str:
         factors = [_number(form.coefficient)]
         for base, exponent in form.powers.items():
-            for piece, count in pieces(exponent).items() if isinstance(exponent, Form) else [(UNITY, exponent)]:
+            for piece, count in pieces_of(exponent):
                 factors.append(self.power(base, as_exponent(piece), count))
         return _product(factors)
 

@@ -12,10 +12,9 @@ from flint import arb
 from ...terms import CertificateError, Term, var
 from ..evident.derivative import slope
 from ..evident.enclosure import Enclosure
-from ..goal import Goal
+from ..goal import Goal, Goals
 from ..records.interval import BITS, INFINITY, MINUS_INFINITY, NIL, UNIT, Interval, precision
 from ..records.signs import ALLOWED, NONNEGATIVE, NONPOSITIVE, within
-from .logic import Goals
 
 Box = dict[str, Interval]
 HIGHEST_ORDER, MOST_BITS = 8, 4096

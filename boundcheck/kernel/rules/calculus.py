@@ -9,9 +9,8 @@ from __future__ import annotations
 from ...terms import OO, ZERO, CertificateError, Relation, Term, var
 from ..evident.derivative import derivative
 from ..evident.one_sided_limits import find_limit
-from ..goal import Goal
+from ..goal import Goal, Goals
 from ..records.atoms import absolute
-from .logic import Goals
 
 
 def slide(goal: Goal, variable: str, to: Term, side: int, limit: bool = False, strict: bool = False) -> Goals:
@@ -35,7 +34,7 @@ def slide(goal: Goal, variable: str, to: Term, side: int, limit: bool = False, s
             if bound.left is x and bound.op in far_side and variable not in bound.right.variables:
                 inside += _beyond(x, bound.right, -side, True)
     segment, slope = _segment(goal, variable, inside), derivative(gap, variable)
-    rises = Relation(slope, (">" if side > 0 else "<") + "=" * (not strict), ZERO)
+    rises = Relation(slope, _order(side, strict), ZERO)
     return *position, segment.asking(gap.eq(gap)), segment.asking(rises), end
 
 
@@ -55,24 +54,31 @@ def chord(goal: Goal, variable: str, low: Term, high: Term, low_limit: bool = Fa
     return *above, *below, segment.asking(defined), segment.asking(concave), first, second
 
 
+def _order(side: int, strict: bool) -> str:
+    op = ">" if side > 0 else "<"
+    return op if strict else f"{op}="
+
+
 def _beyond(x: Term, end: Term, side: int, strict: bool) -> tuple[Relation, ...]:
     """That x lies above the end (for side 1) or below it. Of an infinite end there is nothing to say."""
-    return () if end is (-OO if side > 0 else OO) else (Relation(x, (">" if side > 0 else "<") + "=" * (not strict), end),)
+    infinite_end = -OO if side > 0 else OO
+    return () if end is infinite_end else (Relation(x, _order(side, strict), end),)
 
 
 def _segment(goal: Goal, variable: str, inside: tuple[Relation, ...]) -> Goal:
-    hypotheses, known = (tuple(r for r in part if variable not in r.variables) for part in (goal.hypotheses, goal.known))
-    return Goal(goal.conclusion, hypotheses, known, goal.integers - {variable}).given(*inside)
+    return goal.freeing(variable).given(*inside)
 
 
 def _end(goal: Goal, variable: str, to: Term, side: int, limit: bool, strict: bool) -> tuple[Goals, Goal]:
     """That x lies on its side of the end, and what is left to show at the end."""
+    goal.require_real(variable)
     infinite = to in (OO, -OO)
     if side not in (1, -1) or variable in to.variables or variable not in goal.conclusion.variables:
         raise CertificateError(f"cannot move {variable} to {to} from side {side}")
     if infinite and (not limit or (to is OO) == (side > 0)):
         raise CertificateError(f"{variable} reaches {to} only as a limit, from the finite side")
-    goal.require_defined(*(() if infinite else (to,)))
+    if not infinite:
+        goal.require_defined(to)
     conclusion = goal.conclusion
     if limit:
         value = find_limit(goal.context, conclusion.gap, variable, to, side)
@@ -90,8 +96,7 @@ def _end(goal: Goal, variable: str, to: Term, side: int, limit: bool, strict: bo
 def _require_no_zero_to_zero(goal: Goal, variable: str, at: Term) -> None:
     """A power jumps only where its base and its exponent both move, and are both 0."""
     gap = goal.conclusion.gap
-    outside_sums = set(gap.subterms())
-    under_sums = {inner for part in outside_sums if part.op in ("sum", "prod") for inner in part.args[0].subterms(bound=True)}
+    under_sums = {inner for part in gap.subterms() if part.is_binder for inner in part.body.subterms(bound=True)}
     for part in gap.subterms(bound=True):
         if part.op == "pow" and all(variable in argument.variables for argument in part.args):
             apart = (absolute(part.args[0]) + absolute(part.args[1]) > 0).subs({variable: at})

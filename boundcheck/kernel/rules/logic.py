@@ -5,15 +5,13 @@ D stands for a goal's hypotheses. "D |- C" always includes that C is defined on 
 
 from __future__ import annotations
 
-from ...terms import ONE, OO, CertificateError, Relation, Term, var, variables_of
+from ...terms import ONE, OO, CertificateError, Domain, Relation, Term, var, variables_of
 from ..evident.forms import multiply
-from ..goal import Goal
+from ..goal import Goal, Goals
 from ..records import signs as sg
 from ..records.atoms import is_integer
 from ..records.facts import FACTS
 from ..records.signs import ALLOWED, within
-
-Goals = tuple[Goal, ...]
 
 
 def evident(goal: Goal) -> Goals:
@@ -76,8 +74,7 @@ def restate(goal: Goal, hypotheses: list[Relation], known: list[Relation]) -> Go
     """
     for relation in hypotheses + known:
         goal.require_evident(relation)
-    integers = goal.integers & variables_of([goal.conclusion, *hypotheses, *known])
-    return (Goal(goal.conclusion, tuple(hypotheses), tuple(known), integers),)
+    return (goal.keeping(hypotheses, known).without_idle_integers(),)
 
 
 def substitute(goal: Goal, old: Term, new: Term) -> Goals:
@@ -86,8 +83,7 @@ def substitute(goal: Goal, old: Term, new: Term) -> Goals:
                       D |- C
     At a point of D both terms have one value, so each changed relation means there what it meant before.
     """
-    hypotheses, known = (tuple(dict.fromkeys(r.replace({old: new}) for r in part)) for part in (goal.hypotheses, goal.known))
-    return goal.asking(old.eq(new)), Goal(goal.conclusion.replace({old: new}), hypotheses, known, goal.integers)
+    return goal.asking(old.eq(new)), goal.replacing({old: new})
 
 
 def name(goal: Goal, variable: Term, value: Term) -> Goals:
@@ -100,9 +96,8 @@ def name(goal: Goal, variable: Term, value: Term) -> Goals:
     if not value.variables <= goal.variables:
         raise CertificateError(f"{value} has a variable that the goal lacks")
     goal.require_defined(value)
-    named = substitute(goal, value, variable)[1].given(variable.eq(value))
-    whole = {variable.name} if goal.context.shows(is_integer(value)) else set()
-    return (Goal(named.conclusion, named.hypotheses, named.known, named.integers | whole),)
+    named = goal.replacing({value: variable}).given(variable.eq(value))
+    return (named.with_integer(variable.name) if goal.context.shows(is_integer(value)) else named,)
 
 
 def fact(goal: Goal, name: str, at: list[Term]) -> Goals:
@@ -115,7 +110,7 @@ def fact(goal: Goal, name: str, at: list[Term]) -> Goals:
         raise CertificateError(f"no fact {name!r} takes {len(at)} terms")
     premises, conclusion = FACTS[name](*at)
     given = {part for term in at for part in term.subterms()}
-    made = {part for part in conclusion.gap.subterms() if part.args and part.args[-1] is OO and part not in given}
+    made = {part for part in conclusion.gap.subterms() if part.op == "sum" and part.last is OO and part not in given}
     assumed = frozenset(part for premise in premises for side in premise.sides for part in side.subterms())
     goal.require_defined(*at, assumed=assumed)
     goal.require_defined(*conclusion.sides, assumed=assumed | made)
@@ -126,9 +121,10 @@ def lemma(goal: Goal, statement: Relation, conditions: list[Relation], integers:
     """E |- L     the terms t are defined     D |- E[t]     D, L[t] |- C
     -------------------------------------------------------------------- lemma
                                    D |- C
-    The first premise is about all values of its variables, so it holds at the values of t.
+    The first premise is about all values of its variables, which are reals, so it holds at the values of t.
     """
+    general = Goal.on(Domain(tuple(conditions), frozenset(integers)), statement)
+    goal.require_real(*(variables_of([statement, *conditions]) | set(integers)) - set(at))
     goal.require_defined(*at.values())
     goal.require_integers(*(var(name).subs(at) for name in integers))
-    general = Goal(statement, tuple(conditions), (), frozenset(integers))
     return general, *(goal.asking(condition.subs(at)) for condition in conditions), goal.knowing(statement.subs(at))

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from ...terms import BINDERS, OO, CertificateError, Term, apply, fresh_name, var
+from ...terms import OO, CertificateError, Term, var
 from ..evident.one_sided_limits import find_limit
-from ..goal import Goal
-from .logic import Goals
+from ..goal import Goal, Goals
 
 
 def induct(goal: Goal, variable: str, start: Term) -> Goals:
@@ -15,11 +12,12 @@ def induct(goal: Goal, variable: str, start: Term) -> Goals:
     ---------------------------------------------------------------------- induct
                                     D |- C
     n is an integer and a is free of n. A failure with n > a would give one at n - 1, and so at last one with n <= a.
+    Known relations and assumptions that mention n are dropped, since they are not shown at n - 1.
     """
     if variable not in goal.integers or variable in start.variables:
         raise CertificateError(f"{variable} is not an integer variable, or the start {start} depends on it")
     n = var(variable)
-    goal = replace(goal, known=tuple(relation for relation in goal.known if variable not in relation.variables))
+    goal = goal.without_derived(variable)
     base, later = _halves(goal, n, start)
     earlier = [later.asking(relation.subs({variable: n - 1})) for relation in goal.hypotheses if variable in relation.variables]
     return base, *earlier, later.knowing(goal.conclusion.subs({variable: n - 1}))
@@ -30,20 +28,12 @@ def _halves(goal: Goal, n: Term, start: Term) -> tuple[Goal, Goal]:
     return goal.given(n <= start), goal.given(n > start)
 
 
-def _inside(goal: Goal, first: Term, last: Term) -> tuple[Term, Goal]:
-    """A new index, and the goal with it in range."""
-    goal.require_integers(*(end for end in (first, last) if end is not OO))
-    index = var(fresh_name("j", goal.variables | first.variables))
-    ends = (index >= first,) if last is OO else (index >= first, index <= last)
-    return index, replace(goal, integers=goal.integers | {index.name}).given(*ends)
-
-
 def term_at(fold: Term, index: Term) -> Term:
-    return fold.args[0].subs({fold.args[1].name: index})
+    return fold.at(index)
 
 
 def _require_series(goal: Goal, series: Term, others: frozenset[str]) -> None:
-    if series.op != "sum" or series.args[3] is not OO:
+    if series.op != "sum" or series.last is not OO:
         raise CertificateError(f"{series} is not an infinite sum")
     # The new index avoids only the goal's variables, so it could capture any other.
     if stray := (series.variables | others) - goal.variables:
@@ -57,12 +47,12 @@ def termwise(goal: Goal) -> Goals:
     Likewise for products, if also f(j) >= 0.
     """
     small, large = goal.conclusion.sides
-    alike = small.op == large.op and small.args[2:] == large.args[2:]
-    if goal.conclusion.op != "<=" or small.op not in BINDERS or not alike or OO in small.args:
+    alike = small.op == large.op and small.op in ("sum", "prod") and small.ends == large.ends
+    if goal.conclusion.op != "<=" or not alike or small.last is OO:
         raise CertificateError(f"{goal.conclusion} does not compare two finite sums or products over one range")
-    index, inside = _inside(goal, *small.args[2:])
-    term = term_at(small, index)
-    return inside.asking(term <= term_at(large, index)), *[inside.asking(term >= 0)] * (small.op == "prod")
+    index, inside = goal.inside(small)
+    compared = inside.asking(small.at(index) <= large.at(index))
+    return (compared,) if small.op == "sum" else (compared, inside.asking(small.at(index) >= 0))
 
 
 def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
@@ -73,12 +63,12 @@ def telescope(goal: Goal, series: Term, index: Term, primitive: Term) -> Goals:
     """
     goal.require_new(index)
     _require_series(goal, series, primitive.variables - {index.name})
-    j, inside = _inside(goal, series.args[2], OO)
+    j, inside = goal.inside(series)
     end = find_limit(goal.context, primitive, index.name, OO, -1)
     if end in (OO, -OO):
         raise CertificateError(f"{primitive} has no finite limit")
-    here, before, start = (primitive.subs({index.name: at}) for at in (j, j - 1, series.args[2] - 1))
-    return inside.asking(term_at(series, j).eq(here - before)), goal.knowing(series.eq(end - start))
+    here, before, start = (primitive.subs({index.name: at}) for at in (j, j - 1, series.first - 1))
+    return inside.asking(series.at(j).eq(here - before)), goal.knowing(series.eq(end - start))
 
 
 def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
@@ -89,10 +79,10 @@ def converge(goal: Goal, series: Term, bound: Term, upto: Term) -> Goals:
     """
     _require_series(goal, series, bound.variables)
     goal.require_integers(upto)
-    index, inside = _inside(goal, series.args[2], OO)
-    partial, head = (apply("sum", *series.args[:3], last) for last in (index, upto))
+    index, inside = goal.inside(series)
+    partial, head = (series.rebound(last=last) for last in (index, upto))
     return (
-        inside.asking(term_at(series, index) >= 0),
+        inside.asking(series.at(index) >= 0),
         inside.asking(partial <= bound),
         goal.knowing(head <= series, series <= bound),
     )

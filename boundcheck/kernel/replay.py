@@ -87,14 +87,8 @@ def _meaning(claim: Claim) -> tuple[object, ...]:
         return with_indices(without_e(term).replace({PI: 2 * apply("asin", 1)}), lambda _, depth: f"_{depth}")
 
     domain = claim.domain.mapped(settled)
-    return (
-        tuple(map(settled, claim.sides)),
-        claim.ops,
-        set(domain.conditions),
-        set(domain.assumptions),
-        domain.integers,
-        domain.scope,
-    )
+    conditions = {*domain.conditions, *domain.assumptions}
+    return tuple(map(settled, claim.sides)), claim.ops, conditions, domain.integers, domain.scope
 
 
 def _run(goals: list[Goal], steps: list[Any]) -> None:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import json
 from dataclasses import dataclass
 from typing import Any
 
-from ..kernel.certificate import FORMAT, write_step
+from ..kernel.certificate import FORMAT, sealed
 from ..kernel.goal import Goal
 from ..kernel.records.interval import precision
-from ..kernel.replay import REFUSALS, opening_goals, replay, trusted_by
+from ..kernel.replay import REFUSALS, opening_goals, replay
 from ..numerics import effort
 from ..terms import Claim, Term
 from .proving.engine import Engine, seems_true
@@ -78,8 +77,7 @@ class ProofSearch:
 
     def _finished(self, head: dict[str, Any]) -> Attempt:
         goals = opening_goals(head)[1]
-        steps = [write_step(node.rule, node.arguments) for goal in goals for node in self.engine.steps(goal)]
-        certificate = json.loads(json.dumps(head | {"trusts": trusted_by(steps), "proof": steps}))
+        certificate = sealed(head, ((node.rule, node.arguments) for goal in goals for node in self.engine.steps(goal)))
         replayed = replay(certificate)
         return Attempt(
             replayed.status, certificate, explain(self.engine, goals), constant=replayed.constant, escape=replayed.escape

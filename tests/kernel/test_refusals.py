@@ -1,6 +1,7 @@
 """Every refusal in the kernel. Most of these claims are false or undefined, and would be proved but for the refusal named."""
 
 import ast
+import importlib
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from boundcheck.kernel.queries import limit, simplify
 from boundcheck.kernel.replay import replay
 from boundcheck.terms import OO, CertificateError, read_term
 
-from .proofs import ALGEBRA, EVIDENT, certificate, step
+from .proofs import ALGEBRA, EVIDENT, step
+from .proofs import refusal as _case
 
 WHOLE_N = "n integer, n >= 0"
 ESCAPE = {"status": "refuted", "escape": {"x": "t"}, "start": "1", "growth": "t/2", "pair": 0, "integer": False}
@@ -32,18 +34,12 @@ def _telescope(series, primitive, index="j"):
     return step("telescope", series=series, index=index, primitive=primitive)
 
 
-def _case(message, claim, where, *steps, **fields):
-    """The given steps, then as many evident ones as any rule leaves."""
-    padded = certificate(claim, where, *steps, *[EVIDENT] * 8) | fields
-    return pytest.param(padded, message, id=f"{message[:30]}: {claim}")
-
-
 # fmt: off
 REFUSED = [
     # The file.
     _case('must be a JSON object with "format": 1', "1 > 0", "", format=True),
     _case('must be a JSON object with "format": 1', "1 > 0", "", format=0),
-    _case("format 2, which is newer", "1 > 0", "", format=2),
+    _case("format 3, which is newer", "1 > 0", "", format=3),
     _case('"kind" is neither', "1 > 0", "", kind="guess"),
     _case('"status" is \'tested\'', "1 > 0", "", status="tested"),
     _case('under "where": expected str, and found NoneType', "1 > 0", None),
@@ -147,14 +143,25 @@ def test_the_refusal_says_why(refused, message):
 
 
 def _refusals_in_the_source():
-    paths = [path for path in Path(kernel.__file__).parent.rglob("*.py") if path.name != "separation.py"]
-    nodes = ((path, node) for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-    return {(p.name, node.lineno) for p, node in nodes if isinstance(node, ast.Raise) and "CertificateError" in ast.dump(node)}
+    """Those that a certificate can meet. The rule for point sets, the check of z3 and `confirm` have tests of their own."""
+    found = set()
+    for path in Path(kernel.__file__).parent.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        apart = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in ("_z3", "confirm")]
+        raises = {node for node in nodes if isinstance(node, ast.Raise) and "CertificateError" in ast.dump(node)}
+        found |= {(path.name, node.lineno) for node in raises.difference(*map(ast.walk, apart)) if path.name != "separation.py"}
+    return found
+
+
+def _all_refused():
+    """Each test module here may list certificates under REFUSED."""
+    modules = (importlib.import_module(f".{path.stem}", __package__) for path in Path(__file__).parent.glob("test_*.py"))
+    return [case for module in modules for case in getattr(module, "REFUSED", ())]
 
 
 def test_no_refusal_goes_untested():
     reached = set()
-    for case in REFUSED:
+    for case in _all_refused():
         with pytest.raises(CertificateError) as caught:
             replay(case.values[0])
         error = caught.value

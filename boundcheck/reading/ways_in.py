@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..terms import OO, Claim, Domain, InputError, Relation, Term
+from ..terms import OO, Claim, Domain, InputError, Relation, Term, read_claim
 from .conditions.statements import statements_of
 from .formulas.written import number_of
 from .one_reading import Session
@@ -23,6 +24,10 @@ def read(claim: Any, where: Any = "") -> Claim:
     >>> read("2ⁿ ≥ n + 1", "n ∈ ℕ").notes
     ('the natural numbers start at 1',)
     """
+    if isinstance(claim, str) and isinstance(where, str):
+        with suppress(InputError):
+            if not (plain := read_claim(claim, where)).is_scalar:
+                return plain
     if isinstance(claim, Claim):
         if isinstance(where, str) and not where:
             return claim

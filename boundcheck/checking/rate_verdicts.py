@@ -26,7 +26,9 @@ def rate_verdict(verdict: Verdict, attempt: Any, ignore_logs: bool) -> Verdict:
         return verdict
     if verdict.status == Status.REFUTED:
         reason = f"No power of the logarithms helps: even {certificate['claim']} fails, and that factor outgrows them all."
-        return replace(verdict, reason=reason)
+        gap = "that the factor outgrows every power of the logarithms"
+        note = f"the certificate refutes the claim with that factor. It does not show {gap}, which the search worked out"
+        return replace(verdict, reason=reason, notes=(*verdict.notes, note), details=verdict.details | {"uncertified": [gap]})
     if certificate["claim"] == asked.text:
         return replace(verdict, reason="No logarithmic factor is needed.")
     proved = replace(read_claim(certificate["claim"], certificate["where"]), notes=asked.notes)

@@ -23,7 +23,7 @@ from ..results import Evidence, Measurement
 from ..terms import ZERO, InputError, Term, apply
 from .cloud import Cloud
 from .families import MAX_SEEN, Spikes, binomials, family_entropy, recognise
-from .labelings.counting import count, read_problem
+from .labelings.counting import MAX_WORK, count, is_within, read_problem
 from .labelings.numpy_steps import REALISED
 from .labelings.stages import Decider
 from .labelings.tree import leaves
@@ -34,6 +34,9 @@ MAX_ELL = 10**18
 #: The most labels of subsets that the exact sum visits, in l_2; the other norms cost this many times as much.
 _MAX_WORK, _COST_WITHOUT_INNER_PRODUCTS = 2.5e7, 40
 _MAX_EXACT_BITS = 2000
+_SAMPLES = 400
+#: The most work for the samples, about two minutes, unless their number was asked for.
+_MAX_SAMPLED_WORK = 2 * MAX_WORK
 _MAX_BINOMIALS = 200_000
 #: Larger laws are checked for a closed form first.
 _ALWAYS_ENUMERATED = 6
@@ -58,7 +61,8 @@ def annealed_entropy(
     The draws are rows of `points`, with probabilities in proportion to `weights`; or `points` is a sampler, a function
     `(rng, size)` that returns `size` rows. The result is rigorous for about a dozen distinct rows or for small ell, and
     for any number of basis vectors of one length and weight, with or without 0. Otherwise, or if `samples` is given,
-    it is the mean over that many samples (400 by default), with a range that is valid however skewed N is.
+    it is the mean over that many samples (400 by default), with a range that is valid however skewed N is. If the 400 would
+    take minutes they are refused at once; a number of `samples` that is given is run.
 
     Three draws from two far points are all the same, with N = 2, once in four times, and otherwise have N = 4:
 
@@ -67,13 +71,16 @@ def annealed_entropy(
     """
     ell = read_count(ell, "ell", most=MAX_ELL)
     sampled = partial(
-        _sampled, 400 if samples is None else samples, seed, read_probability(error_probability, "error_probability")
+        _sampled, _SAMPLES if samples is None else samples, seed, read_probability(error_probability, "error_probability")
     )
     if callable(points):
         if weights is not None or gram:
             raise InputError("weights and gram describe rows of points. Leave them out for a sampler.")
-        draw = partial(_count_sample, points, ell, read_real(Delta, "Delta"), read_exponent(p).term, affine)
-        return sampled(executor, draw, 2 * affine, ell)
+        delta = read_real(Delta, "Delta")
+        draw = partial(_drawn_cloud, points, ell, delta, read_exponent(p).term, affine)
+        if samples is None:
+            _check_sampling(draw(np.random.default_rng(0)), delta)
+        return sampled(executor, partial(_count_sample, draw, delta), 2 * affine, ell)
     cloud, delta = read_problem(points, Delta, p, affine, gram)
     cloud, masses = _merged(cloud, read_weights(weights, len(cloud)))
     if samples is None and (found := _without_sampling(cloud, masses, ell, delta)) is not None:
@@ -81,7 +88,19 @@ def annealed_entropy(
     size, dimension = min(ell, len(cloud)), cloud.unit.shape[1]
     # No points have more labelings than Cover's count for general position.
     most_bits = size if cloud.gram else math.log2(2 * sum(binomials(size - 1, min(size - 1, dimension - 1 + cloud.affine))))
-    return sampled(executor, _SubsetCounts(cloud, np.array(masses, dtype=float), ell, delta), 2 * cloud.affine, most_bits)
+    subsets = _SubsetCounts(cloud, np.array(masses, dtype=float), ell, delta)
+    first, second = (subsets.rows(np.random.default_rng(trial)) for trial in range(2))
+    if samples is None and not np.array_equal(first, second):  # A subset that comes again is counted once.
+        _check_sampling(cloud.take(first), delta)
+    return sampled(executor, subsets, 2 * cloud.affine, most_bits)
+
+
+def _check_sampling(typical: Cloud, delta: Term) -> None:
+    if not is_within(_MAX_SAMPLED_WORK / _SAMPLES, typical, delta):
+        raise InputError(
+            f"a sample has about {len(typical):,} distinct points, and counting the labelings of {_SAMPLES} such samples would "
+            "take minutes or more. Use a smaller ell or a larger Delta, or pass samples=10 for a rough range."
+        )
 
 
 def spike_entropy(mass: Any, length: Any, ell: int, Delta: Any, p: Any = 2) -> Measurement:
@@ -182,15 +201,22 @@ class _SubsetCounts:
     delta: Term
     known: dict[bytes, tuple[int, int]] = field(default_factory=dict)
 
+    def rows(self, rng: np.random.Generator) -> np.ndarray:
+        return np.flatnonzero(rng.multinomial(self.ell, self.masses))
+
     def __call__(self, rng: np.random.Generator) -> tuple[int, int]:
-        rows = np.flatnonzero(rng.multinomial(self.ell, self.masses))
+        rows = self.rows(rng)
         if rows.tobytes() not in self.known:
             self.known[rows.tobytes()] = _count_range(self.cloud.take(rows), self.delta)
         return self.known[rows.tobytes()]
 
 
-def _count_sample(sampler: Sampler, ell: int, delta: Term, p: Term, affine: bool, rng: np.random.Generator) -> tuple[int, int]:
-    return _count_range(read_problem(draw_points(sampler, rng, ell), delta, p, affine, False)[0].distinct(), delta)
+def _drawn_cloud(sampler: Sampler, ell: int, delta: Term, p: Term, affine: bool, rng: np.random.Generator) -> Cloud:
+    return read_problem(draw_points(sampler, rng, ell), delta, p, affine, False)[0].distinct()
+
+
+def _count_sample(draw: Callable[[np.random.Generator], Cloud], delta: Term, rng: np.random.Generator) -> tuple[int, int]:
+    return _count_range(draw(rng), delta)
 
 
 def _count_range(cloud: Cloud, delta: Term) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..results import Evidence, Status
+from ..results import Evidence, Status, Verdict
 from ..results.rendering import FORMAT, block, html_block, jsonable
 from ..terms import Claim
 
@@ -18,13 +18,17 @@ class Answer:
     claim: Claim
     evidence: Evidence = Evidence.RIGOROUS
     out_of_time: bool = False
+    #: Further verdicts that the answer rests on, each with its certificate or its witness.
+    support: tuple[Verdict, ...] = ()
+    #: What the answer says beyond its verdicts. The kernel's signs and limits showed it, but it cannot be replayed.
+    uncertified: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Exact numbers are text in the plain language."""
         head = {"format": FORMAT, "status": self.status, "evidence": self.evidence, **self.claim.to_dict()}
-        return (
-            jsonable(head | {"reason": " ".join(filter(None, self._lines())), "out_of_time": self.out_of_time}) | self._fields()
-        )
+        head |= {"reason": " ".join(filter(None, self._lines())), "out_of_time": self.out_of_time}
+        grounds = {"support": [verdict.to_dict() for verdict in self.support], "uncertified": list(self.uncertified)}
+        return jsonable(head) | self._fields() | grounds
 
     def __repr__(self) -> str:
         return block(self.status, self.evidence, self._title(), self._all_lines())
@@ -37,7 +41,8 @@ class Answer:
 
     def _all_lines(self) -> list[str]:
         late = ["The time budget ran out, so a larger budget may decide more."] if self.out_of_time else []
-        return [*self._lines(), *late, *(f"Note: {note.rstrip('.')}." for note in self.claim.notes)]
+        gaps = [f"There is no certificate {gap}: that was worked out in exact arithmetic." for gap in self.uncertified]
+        return [*self._lines(), *gaps, *late, *(f"Note: {note.rstrip('.')}." for note in self.claim.notes)]
 
     def _lines(self) -> list[str]:
         raise NotImplementedError

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..reading import read_value
 from ..results import Status, Verdict
@@ -15,7 +15,8 @@ from ..results.rendering import jsonable, point_text
 from ..results.verdict import as_sympy
 from ..terms import Claim, Domain, InputError, Relation, Term, num, var
 from .answer import Answer
-from .budget import ABSURD, Allowance, has_failed, is_established, known_name, posed, with_constant
+from .budget import ABSURD, Allowance, has_failed, is_established, known_name, own_conditions, posed, seems_to_hold, with_constant
+from .failing_constants import fails_throughout, nothing_better
 
 if TYPE_CHECKING:
     from .extremum import Estimate
@@ -126,6 +127,14 @@ def best_within(allowance: Allowance, claim: Claim, name: str, tolerance: Fracti
             answer = _without_a_best(allowance, answer, found) if explains else answer
             break
         bracketed = _bracket(allowance, answer, found, tolerance)
+        if bracketed is None:
+            if explains:
+                raise InputError(
+                    f"the claim starts to fail near {name} = {num(round(found.value, 6))}, "
+                    f"but its conditions rule out the values of {name} next to that. "
+                    f"Keep {name} to one interval, inside which the claim changes, or drop the conditions on {name}."
+                )
+            break
         if bracketed.holding is None or bracketed.ends is None or not has_failed(bracketed.holding):
             answer = bracketed
             break
@@ -134,56 +143,71 @@ def best_within(allowance: Allowance, claim: Claim, name: str, tolerance: Fracti
     return replace(answer, out_of_time=allowance.out_of_time and answer.status in (Status.TESTED, Status.UNKNOWN))
 
 
-def _bracket(allowance: Allowance, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant:
-    """Check the ends: the closed form if there is one and it can be proved, and otherwise a decimal."""
+def _bracket(allowance: Allowance, answer: BestConstant, found: Estimate, tolerance: Fraction) -> BestConstant | None:
+    """Check the ends. None if the conditions do not allow the constant at which the claim would hold."""
     assert found.value is not None
     claim, name, sign, form = answer.claim, answer.variable, found.sign, found.closed_form
     scale = tolerance * (min(Fraction(1), abs(found.value)) if form is not num(0) and found.value else 1)
     unit = Fraction(10) ** (math.floor(math.log10(scale.numerator) - math.log10(scale.denominator) + 1e-9) - 1)
     nearest = round(found.value / unit) * unit
-    bad, good = num(nearest + sign * unit), num(nearest - 4 * sign * unit)
+    bad, decimal = num(nearest + sign * unit), num(nearest - 4 * sign * unit)
     failing = allowance.work("extremum:refute_at", claim, name, bad, found.sample, allowance.seed, share=0.3)
-    is_beyond = failing is not None and _fails_throughout(
-        allowance, claim, name, failing, Relation(var(name), "<>"[sign > 0] + "=", bad)
-    )
-    holding = None if form is None else allowance.check(with_constant(claim, name, form), 0.7)
-    if form is not None and holding is not None and holding.status == Status.PROVED:
-        good = form
-    else:
-        at_form, holding = holding, allowance.check(with_constant(claim, name, good))
-        if form is not None and at_form is not None and at_form.status == Status.TESTED and holding.status != Status.PROVED:
-            good, holding = (good, holding) if has_failed(holding) else (form, at_form)
-    point = None
-    if good is form and holding.status == Status.PROVED:
-        point = allowance.work("sharpness:sharp_point", claim, name, form, sign, found.point, share=0.3)
-    status = Status.UNKNOWN if failing is None else Status.PROVED if is_established(holding) and is_beyond else Status.TESTED
-    return replace(
+    past = Relation(var(name), ">=" if sign > 0 else "<=", bad)
+    beyond = None if failing is None else fails_throughout(allowance, claim, name, failing.point or {}, past)
+    end = _holding_end(allowance, claim, name, form, decimal)
+    if end is None:
+        return None
+    good, holding, allowed = end
+    is_proved = holding.status == Status.PROVED and all(map(is_established, allowed)) and beyond is not None
+    answer = replace(
         answer,
-        status=status,
+        status=Status.UNKNOWN if failing is None else Status.PROVED if is_proved else Status.TESTED,
         direction="largest" if sign > 0 else "smallest",
         ends=(good, bad) if sign > 0 else (bad, good),
-        exact=form if point is not None and status == Status.PROVED else None,
-        extremal=found.point if point is None else point,
+        extremal=found.point,
         holding=holding,
         failing=failing,
-        reason="" if is_beyond else f"That every {name} beyond {bad} fails too was not proved.",
+        support=(*allowed, *(beyond or ())),
+        reason="" if beyond else f"That every {name} beyond {bad} fails too was not proved.",
     )
+    return _sharpened(allowance, answer, good, found) if is_proved and good is form else answer
 
 
-def _own_conditions(claim: Claim, name: str) -> tuple[Relation, ...]:
-    return tuple(condition for condition in claim.domain.conditions if condition.variables == {name})
+class _HoldingEnd(NamedTuple):
+    value: Term
+    verdict: Verdict
+    #: The verdicts on the constant's own conditions, at this value.
+    allowed: list[Verdict]
 
 
-def _fails_throughout(allowance: Allowance, claim: Claim, name: str, failing: Verdict, *among: Relation) -> bool:
-    """Whether the verdict's witness refutes the claim for all those values of the constant."""
-    there = claim.subs(failing.point or {})
-    values = Domain((*_own_conditions(claim, name), *among))
-    tied = [condition for condition in there.domain.conditions if condition.variables and condition not in values.conditions]
-    if not all(allowance.proves(condition, values, 0.15) for condition in tied):
-        return False
-    if failing.status == Status.REFUTED and any(allowance.proves(link.negated(), values, 0.15) for link in there.links):
-        return True
-    return allowance.proves(ABSURD, values & Domain(there.links), 0.15)
+def _holding_end(allowance: Allowance, claim: Claim, name: str, form: Term | None, decimal: Term) -> _HoldingEnd | None:
+    """The closed form if there is one and it can be proved, and otherwise the decimal."""
+
+    def tried(value: Term, share: float) -> _HoldingEnd | None:
+        allowed = [allowance.check(Claim.of(each.subs({name: value})), 0.15) for each in own_conditions(claim, name)]
+        if any(map(has_failed, allowed)):
+            return None
+        verdict = allowance.check(with_constant(claim, name, value), share)
+        return None if verdict.status == Status.VACUOUS else _HoldingEnd(value, verdict, allowed)
+
+    at_form = None if form is None else tried(form, 0.7)
+    if at_form is not None and at_form.verdict.status == Status.PROVED:
+        return at_form
+    at_decimal = tried(decimal, 1.0)
+    is_decided = at_decimal is not None and (at_decimal.verdict.status == Status.PROVED or has_failed(at_decimal.verdict))
+    return at_form if not is_decided and at_form is not None and seems_to_hold(at_form.verdict) else at_decimal
+
+
+def _sharpened(allowance: Allowance, answer: BestConstant, form: Term, found: Estimate) -> BestConstant:
+    """The claim is proved at `form`. That is the best constant if nothing better works."""
+    claim, name = answer.claim, answer.variable
+    point = allowance.work("sharpness:sharp_point", claim, name, form, found.sign, found.point, share=0.3)
+    if point is None:
+        return answer
+    answer = replace(answer, exact=form, extremal=point)
+    if proofs := nothing_better(allowance, claim, name, form, found.sign, point):
+        return replace(answer, support=(*answer.support, *proofs))
+    return replace(answer, uncertified=(f"that no {name} between the two ends is better than {form}",))
 
 
 def _without_a_best(allowance: Allowance, answer: BestConstant, found: Estimate) -> BestConstant:
@@ -194,7 +218,7 @@ def _without_a_best(allowance: Allowance, answer: BestConstant, found: Estimate)
     runs = [(fails, [value for value, _ in run]) for fails, run in groupby(found.tried, key=lambda pair: pair[1])]
     remedy = f"Add a condition that keeps {name} to one side, such as {name} > 0."
     if not runs:
-        raise InputError(f"no value of {name} was found that meets its conditions, {Domain(_own_conditions(claim, name))}.")
+        raise InputError(f"no value of {name} was found that meets its conditions, {Domain(own_conditions(claim, name))}.")
     if len(runs) > 2:
         story = ", ".join(
             f"{'fails' if fails else 'seems to hold'} at {name} = {num(min(values, key=abs))}" for fails, values in runs
@@ -225,10 +249,9 @@ def _none_works(allowance: Allowance, answer: BestConstant, found: Estimate, is_
 
     claim, name = answer.claim, answer.variable
     failing = allowance.work("extremum:refute_at", claim, name, num(found.tried[-1][0]), found.sample, allowance.seed, share=0.3)
-    if failing is not None and _fails_throughout(allowance, claim, name, failing):
-        return replace(
-            answer, status=Status.REFUTED, failing=failing, reason=f"No constant works: one point fails for every {name}."
-        )
+    if failing is not None and (proofs := fails_throughout(allowance, claim, name, failing.point or {})):
+        reason = f"No constant works: one point fails for every {name}."
+        return replace(answer, status=Status.REFUTED, failing=failing, support=proofs, reason=reason)
     if any(is_monotone) and (parts := linear_parts(claim, name)):
         # A + c*B >= 0 with B of one sign has a solution exactly if -A is at most a constant times |B|.
         others = Domain(tuple(c for c in claim.domain.conditions if name not in c.variables), claim.domain.integers)

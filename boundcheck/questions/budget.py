@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -51,6 +51,15 @@ class Allowance:
     def proves(self, relation: Relation, domain: Domain, share: float = 1.0) -> bool:
         return is_established(self.check(Claim.of(relation, domain), share))
 
+    def proofs(self, relations: Iterable[Relation], domain: Domain, share: float = 1.0) -> tuple[Verdict, ...] | None:
+        """A proof of each relation on the domain, or None if one is not found."""
+        found = []
+        for relation in relations:
+            found.append(self.check(Claim.of(relation, domain), share))
+            if not is_established(found[-1]):
+                return None
+        return tuple(found)
+
     def work(self, target: str, *arguments: Any, share: float = 1.0) -> Any:
         """Call a function of this package in the worker; its last argument is its seconds. If cut short, its last report."""
         seconds = max(self.seconds * share, _LEAST_SECONDS)
@@ -67,6 +76,15 @@ def is_established(verdict: Verdict) -> bool:
 
 def has_failed(verdict: Verdict) -> bool:
     return verdict.status in (Status.REFUTED, Status.UNDEFINED)
+
+
+def seems_to_hold(verdict: Verdict) -> bool:
+    """Not proved, but with no failure at the points that there was time for."""
+    return verdict.status in (Status.TESTED, Status.UNKNOWN) and bool(verdict.cases)
+
+
+def own_conditions(claim: Claim, name: str) -> tuple[Relation, ...]:
+    return tuple(condition for condition in claim.domain.conditions if condition.variables == {name})
 
 
 def restricted(claim: Claim, *conditions: Relation) -> Claim:

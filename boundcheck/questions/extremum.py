@@ -1,4 +1,4 @@
-"""Estimating a best constant, and the point that decides it. This runs in the worker; `constant.py` has its ends proved."""
+"""Estimating a best constant, and the point that decides it. This runs in the worker; `best` has its ends proved."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from ..search.refuting.descent import Descent
 from ..search.refuting.problem import Aim, Coordinate, OutOfTime, Problem, Sample
 from ..terms import OO, ZERO, Claim, Domain, Term, num, var
 from ..workers.child import report
-from .budget import with_constant
+from .budget import own_conditions, with_constant
 
 _SIZES = tuple(map(Fraction, ("0", "1e-9", "1e-3", "1/10", "1/2", "1", "2", "10", "1e3", "1e9")))
 _LAST_RESORT = tuple(map(Fraction, ("1e-100", "1e-30", "1e30", "1e100")))
@@ -61,7 +61,7 @@ class _Estimator:
         self.claim, self.name, self.seed = claim, name, seed
         self.problem = Problem(claim)
         self.problem.deadline, self.problem.evaluator.sums.estimating = deadline, True
-        self.own = [condition for condition in claim.domain.conditions if condition.variables == {name}]
+        self.own = list(own_conditions(claim, name))
         self.aims = [Aim(relation) for relation in self.problem.aims() if name in relation.variables] or [
             Aim(self.problem.aims()[0])
         ]
@@ -84,7 +84,7 @@ class _Estimator:
             # That was one local extremum. A fresh search just past it may find another.
             probe = bad - sign * max(abs(bad), accuracy) * accuracy * 10**6
             probe = good if (probe - good) * sign < 0 else probe
-            if (other := self._search(probe, 2)) is None:
+            if not self.problem.admits(self._at(probe, ()), self.own) or (other := self._search(probe, 2)) is None:
                 return result
             found[probe] = other
 

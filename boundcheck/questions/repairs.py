@@ -88,7 +88,7 @@ def suggest(verdict: Verdict, *, budget: float = 10, seed: int = 0) -> Suggestio
         gather("condition", _conditions(allowance.part(0.5), verdict, claim))
     if verdict.status == Status.REFUTED and not is_mended:
         gather("constant", _constants(allowance, claim))
-    # A claim that was only tested, and that in a hurry, is offered for want of a proved one.
+    # A claim that was only tested is offered for want of a proved one.
     ranked = [suggestion for suggestion in found.values() if suggestion.status == Status.PROVED] or found.values()
     return Suggestions(status=verdict.status, claim=claim, out_of_time=allowance.seconds <= 0, suggestions=tuple(ranked))
 

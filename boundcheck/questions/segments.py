@@ -13,6 +13,8 @@ from .budget import ABSURD, Allowance, has_failed, is_established
 #: A "boundary" is a narrow range around a change that has no closed form. Of an "unclear" piece nothing is known.
 Kind = Literal["holds", "fails", "undefined", "outside", "boundary", "unclear"]
 MOST_RESCANS = 8
+#: No piece may use up the time that is needed to show that the pieces leave no gap.
+_MOST_SHARE = 0.85
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Segment:
     is_proved: bool = False
     #: For a piece on which the claim holds, the verdict that says so.
     verdict: Verdict | None = None
+    #: Every verdict that its proof needs, and the one that leaves no point between it and the piece before.
+    support: tuple[Verdict, ...] = ()
 
     @property
     def is_point(self) -> bool:
@@ -75,12 +79,37 @@ def proved_pieces(allowance: Allowance, claim: Claim, name: str, only: Kind | No
         waiting = [piece for piece in waiting if only in (None, piece.kind)]
         waiting.sort(key=lambda piece: (piece.kind != "outside", not piece.is_point, piece.kind != "holds"))
         for position, piece in enumerate(waiting):
-            known[piece], surprise = _checked(allowance, claim, name, piece, min(1.0, 1.5 / (len(waiting) - position)))
+            known[piece], surprise = _checked(allowance, claim, name, piece, min(_MOST_SHARE, 1.5 / (len(waiting) - position)))
             if surprise is not None and surprise not in hints and rounds_left:
                 hints.append(surprise)
         if len(hints) == count:
             break
-    return [known.get(piece, piece) for piece in pieces]
+    pieces = [known.get(piece, piece) for piece in pieces]
+    return pieces if only else _covering(allowance, claim, name, pieces)
+
+
+def _covering(allowance: Allowance, claim: Claim, name: str, pieces: list[Segment]) -> list[Segment]:
+    """The pieces, with proofs that each starts no later than the one before it ends. Any gap that may be left is unclear.
+
+    So a point that is in no piece is past the end of the first, hence past the end of each, and the last has none.
+    """
+    x, covering = var(name), []
+    end, has_end = -OO, False
+    for piece in pieces:
+        if piece.low is not -OO and end is not OO:
+            past = Domain(() if end is -OO else (x > end if has_end else x >= end,), claim.domain.integers)
+            seam = allowance.check(Claim.of(x >= piece.low if piece.has_low else x > piece.low, past))
+            if seam.status == Status.PROVED:
+                piece = replace(piece, support=(*piece.support, seam))
+            else:
+                covering.append(Segment("unclear", end, piece.low, not has_end and end is not -OO, not piece.has_low))
+        covering.append(piece)
+        end, has_end = piece.high, piece.has_high
+    return covering if end is OO else [*covering, Segment("unclear", end, OO, not has_end and end is not -OO, False)]
+
+
+def support_of(pieces: list[Segment]) -> tuple[Verdict, ...]:
+    return tuple(verdict for piece in pieces for verdict in piece.support)
 
 
 def _checked(allowance: Allowance, claim: Claim, name: str, piece: Segment, share: float) -> tuple[Segment, Term | None]:
@@ -97,13 +126,15 @@ def _checked(allowance: Allowance, claim: Claim, name: str, piece: Segment, shar
             goals.append(Claim.of(claim.links[piece.link].negated(), cell))
         else:
             goals.append(Claim.of(ABSURD, cell & Domain(tuple(side.eq(side) for side in claim.sides))))
+    support = []
     for goal in goals:
         verdict = allowance.check(goal.subs({name: piece.low}) if piece.is_point else goal, share)
         if has_failed(verdict):
             return replace(piece, kind="unclear"), (verdict.point or {}).get(name)
         if not is_established(verdict):
             return replace(piece, kind=piece.kind if verdict.status == Status.TESTED or verdict.out_of_time else "unclear"), None
-    return replace(piece, is_proved=True, verdict=verdict if piece.kind == "holds" else None), None
+        support.append(verdict)
+    return replace(piece, is_proved=True, support=tuple(support), verdict=verdict if piece.kind == "holds" else None), None
 
 
 def status_of(pieces: list[Segment]) -> Status:

@@ -19,11 +19,12 @@ from ..numerics.evaluator import rational
 from ..numerics.roots import solve
 from ..numerics.simplest import neatest, tidy
 from ..terms import OO, ZERO, Claim, Relation, Term, fresh_name, var
+from .budget import own_conditions
 
 _MOST_VARIABLES = 4
 
 
-def _link_with(claim: Claim, name: str) -> Relation | None:
+def link_with(claim: Claim, name: str) -> Relation | None:
     """The one inequality that holds the constant, if no condition ties it to another variable."""
     links = [link for link in claim.links if name in link.variables]
     is_tied = any(name in condition.variables and len(condition.variables) > 1 for condition in claim.domain.conditions)
@@ -32,7 +33,7 @@ def _link_with(claim: Claim, name: str) -> Relation | None:
 
 def gap_slope(claim: Claim, name: str) -> Term | None:
     """The derivative, in the constant, of the larger side minus the smaller."""
-    link = _link_with(claim, name)
+    link = link_with(claim, name)
     try:
         return None if link is None else tidy(derivative(link.gap, name))
     except NotDifferentiable:
@@ -41,7 +42,7 @@ def gap_slope(claim: Claim, name: str) -> Term | None:
 
 def linear_parts(claim: Claim, name: str) -> tuple[Term, Term] | None:
     """(A, B) such that the inequality says A + c*B >= 0, or > 0, for the constant c."""
-    link, slope = _link_with(claim, name), gap_slope(claim, name)
+    link, slope = link_with(claim, name), gap_slope(claim, name)
     if link is None or slope is None or name in slope.variables:
         return None
     return tidy(link.gap.subs({name: 0})), slope
@@ -53,11 +54,11 @@ def sharp_point(claim: Claim, name: str, form: Term, sign: int, near: dict[str, 
     On a path to the point the sides are equal at one value of the constant, and the gap falls strictly as it gets better. If
     that value tends to `form`, every better constant fails somewhere on the path. The kernel confirms each of these things.
     """
-    link, slope, parts = _link_with(claim, name), gap_slope(claim, name), linear_parts(claim, name)
+    link, slope, parts = link_with(claim, name), gap_slope(claim, name), linear_parts(claim, name)
     if link is None or slope is None or len(near) > _MOST_VARIABLES:
         return None
     roots = [-parts[0] / parts[1]] if parts else solve(link.left, link.right, name)
-    own = tuple(condition for condition in claim.domain.conditions if condition.variables == {name})
+    own = own_conditions(claim, name)
     s = var(fresh_name("s", claim.variables))
     deadline = time.monotonic() + seconds
 

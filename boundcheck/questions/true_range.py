@@ -9,7 +9,7 @@ from typing import Any
 from ..results import Status
 from .answer import Answer
 from .budget import Allowance, only_variable, posed
-from .segments import Segment, proved_pieces, status_of
+from .segments import Segment, proved_pieces, status_of, support_of
 
 _MOST_LISTED = 12
 
@@ -88,4 +88,6 @@ def holds_on(claim: Any, where: Any = "", *, at: Mapping[Any, Any] | None = None
     pieces = proved_pieces(allowance, stated, name)
     status = status_of(pieces)
     late = allowance.out_of_time and status not in (Status.PROVED, Status.VACUOUS)
-    return TrueRange(status=status, claim=stated, out_of_time=late, variable=name, pieces=tuple(pieces))
+    return TrueRange(
+        status=status, claim=stated, out_of_time=late, variable=name, pieces=tuple(pieces), support=support_of(pieces)
+    )

@@ -11,7 +11,7 @@ from ..results.verdict import as_sympy
 from ..terms import BINDERS, Claim, Domain, Term
 from .answer import Answer
 from .budget import Allowance, about_bounds, has_failed, is_established
-from .segments import Segment, proved_pieces, status_of
+from .segments import Segment, proved_pieces, status_of, support_of
 from .true_range import listed
 
 
@@ -57,14 +57,20 @@ class Comparison(Answer):
         if self.le.status == self.ge.status == Status.PROVED:
             return ["They are equal everywhere."]
         lines = [f"first {op} second: {v.status}. {v.witness_text()}".rstrip() for op, v in (("<=", self.le), (">=", self.ge))]
+        if self.status == Status.UNDEFINED and Status.UNDEFINED not in (self.le.status, self.ge.status):
+            lines.append(self.support[0].witness_text())
+        if self.status == Status.UNDEFINED:
+            lines.append("Add conditions under which both have a value.")
         if crossings := self._crossings():
             (name,) = self.claim.variables
             places = ", ".join(str(place) if is_exact else _shortened(place) for place, is_exact in crossings)
             lines.append(f"They cross at {name} = {places}" + "." * (not places.endswith(".")))
             for kind, words in (("holds", "The first is no larger"), ("fails", "The second is smaller")):
                 lines.append(f"{words} for {listed([piece for piece in self.pieces if piece.kind == kind], name)}.")
-        if self.pieces and self.status != Status.PROVED:
+        if self.pieces and status_of(list(self.pieces)) != Status.PROVED:
             lines.append("That there is no other crossing was not proved.")
+        if self.support and self.support[0].status in (Status.TESTED, Status.UNKNOWN):
+            lines.append("That both have a value everywhere was not proved.")
         return lines
 
     def _fields(self) -> dict[str, Any]:
@@ -86,18 +92,26 @@ def compare(
     claim = about_bounds(allowance, first, "<=", second, where, at)
     le = allowance.check(claim, 0.4)
     ge = allowance.check(replace(claim, ops=(">=",)), 0.6)
+    defined = [] if is_established(le) or is_established(ge) else [_definedness(allowance, claim, le, ge)]
+    statuses = {verdict.status for verdict in (le, ge, *defined)}
     pieces: list[Segment] = []
-    is_relaxed = bool(claim.domain.integers) and _can_relax(claim)
-    decided = [is_established(verdict) or has_failed(verdict) for verdict in (le, ge)]
-    status = Status.PROVED if all(decided) else Status.TESTED if Status.TESTED in (le.status, ge.status) else Status.UNKNOWN
-    if Status.VACUOUS in (le.status, ge.status):
-        status = Status.VACUOUS
-    elif len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
-        relaxed = replace(claim, domain=Domain(claim.domain.conditions)) if is_relaxed else claim
+    if len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
+        relaxed = replace(claim, domain=Domain(claim.domain.conditions)) if _can_relax(claim) else claim
         pieces = proved_pieces(allowance, relaxed, min(claim.variables))
-        status = status_of(pieces)
+        statuses.add(status_of(pieces))
+    gravest_first = (Status.UNDEFINED, Status.VACUOUS, Status.UNKNOWN, Status.TESTED)
+    status = next((status for status in gravest_first if status in statuses), Status.PROVED)
     late = allowance.out_of_time and status in (Status.TESTED, Status.UNKNOWN)
-    return Comparison(status=status, claim=claim, out_of_time=late, le=le, ge=ge, pieces=tuple(pieces))
+    support = (*defined, *support_of(pieces))
+    return Comparison(status=status, claim=claim, out_of_time=late, support=support, le=le, ge=ge, pieces=tuple(pieces))
+
+
+def _definedness(allowance: Allowance, claim: Claim, *known: Verdict) -> Verdict:
+    """Whether both bounds have a value on the whole domain. Two points at which their order differs do not say."""
+    if undefined := [verdict for verdict in known if verdict.status == Status.UNDEFINED]:
+        return undefined[0]
+    difference = claim.sides[0] - claim.sides[1]
+    return allowance.check(Claim.of(difference.eq(difference), claim.domain), 0.3)
 
 
 def _can_relax(claim: Claim) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from ..kernel.certificate import FORMAT, sealed
@@ -37,6 +38,8 @@ class Attempt:
     out_of_time: bool = False
     constant: Term | None = None
     escape: dict[str, Term] | None = None
+    #: Where logarithms are ignored: the base and the power of the factor with which the certificate states the claim.
+    factor: tuple[Term, Fraction | int] | None = None
 
 
 class ProofSearch:

@@ -9,7 +9,7 @@ import shutil
 import sys
 import threading
 import time
-from typing import TextIO
+from typing import ClassVar, TextIO
 
 from ..results.rendering import printable
 
@@ -28,8 +28,9 @@ class Progress:
     Work that counts its own results calls `progress.show(done, total, name)` instead, which is shown at once.
     """
 
-    #: Work inside other work leaves the line to the outer one.
+    #: Work inside other work leaves the line to the outer one, and keeps its clock going.
     _line = threading.Lock()
+    _holder: ClassVar[Progress | None] = None
 
     def __init__(self, label: str = "", total: float = 1) -> None:
         self.label, self.total, self.done, self.width = label, total, 0.0, 0
@@ -40,11 +41,17 @@ class Progress:
     def __enter__(self) -> Progress:
         watched = is_terminal(sys.stderr) or "ipykernel" in sys.modules
         self.visible = watched and multiprocessing.parent_process() is None and self._line.acquire(blocking=False)
+        if self.visible:
+            Progress._holder = self
         return self
 
     def advance(self, amount: float = 1) -> None:
         self.done += amount
-        if self.visible and (now := time.monotonic()) >= self.due:
+        if (holder := Progress._holder) is not None and holder.label:
+            holder._tick()
+
+    def _tick(self) -> None:
+        if (now := time.monotonic()) >= self.due:
             self.due = now + _SECONDS_BETWEEN_UPDATES
             share = min(1, self.done / self.total)
             self._draw(share, f"{self.label}: {share:.0%} after {now - self.start:.0f} s")
@@ -55,6 +62,7 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         if self.visible:
+            Progress._holder = None
             self._line.release()
         if self.width:
             self._write("", end="\r")

@@ -122,3 +122,16 @@ def test_checking_and_printing_load_no_heavy_library(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=tmp_path, timeout=120)
     assert (done.stdout, done.stderr) == ("proved refuted\n[]\n", "")
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "status"),
+    [
+        ("n <~ n^(2/3)", "n >= 1, m := 2^n", "refuted"),
+        ("n <~ sqrt(n)", "n >= 1, 0 < eps <= exp(-n)", "refuted"),
+        ("L*n <~ n", "L := log(m), m >= 2, n >= 1", "proved"),
+    ],
+)
+def test_only_the_claims_own_variables_give_logarithms(claim, where, status):
+    verdict = check(claim, where, ignore_logs=True, budget=60)
+    assert verdict.status == status and ("uncertified" in verdict.to_dict()) == (status == "refuted")

@@ -136,3 +136,11 @@ def test_samplers_keep_to_their_laws():
 def test_refusals(law, options, message):
     with pytest.raises(InputError, match=message):
         g.annealed_entropy(law, **{"ell": 3, "Delta": 0.1} | options)
+
+
+def test_sampling_that_would_take_minutes_is_refused_unless_it_is_asked_for():
+    points = np.random.default_rng(1).uniform(-1, 1, (900, 3))
+    for law in (points, lambda rng, size: rng.uniform(-1, 1, (size, 3))):
+        with pytest.raises(InputError, match="samples=10"):
+            g.annealed_entropy(law, 500, Delta=2)
+    assert g.annealed_entropy(points, 500, Delta=2, samples=1).value == pytest.approx(math.log(2))

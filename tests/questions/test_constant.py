@@ -77,3 +77,33 @@ def test_a_path_on_which_a_better_constant_helps_does_not_make_a_closed_form_bes
     answer = best("c", "c*x <= 1e-20*max(x, 0) + x^2", "c >= 0, -1 <= x <= 1", budget=60)
     assert answer.low <= sympy.Rational(1, 10**20) <= answer.high
     assert answer.closed_form in (None, sympy.Rational(1, 10**20))
+
+
+@pytest.mark.parametrize(
+    "where",
+    ["x >= 0, (c - 2)*(c - 5) > 0", "x >= 0, abs(c - 4) >= 1", "x >= 0, d := c - 4, d^2 > 1", "x >= 0, 0 <= y <= (c - 4)^2 - 1"],
+)
+def test_a_constant_that_its_conditions_forbid_is_not_the_best(where):
+    with pytest.raises(InputError, match="near c = 5,.*Keep c to one interval"):
+        best("c", "x^2 + 4 >= c*x", where, budget=60)
+
+
+def test_a_best_constant_that_is_excluded_is_only_bracketed():
+    answer = best("c", "x^2 + 4 >= c*x", "x >= 0, c != 4", budget=60)
+    assert (answer.status, answer.closed_form) == ("proved", None) and answer.low < 4 < answer.high
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "last"),
+    [("x^2 + 4 >= c*x", "x >= 0", ("proved", "c > 4")), ("x/(1 + x) <= c", "x >= 0", ("refuted", "x >= 0"))],
+)
+def test_sharpness_replays(claim, where, last):
+    answer = best("c", claim, where, budget=60)
+    assert answer.closed_form is not None and not answer.uncertified
+    replayed = [replay(part["certificate"]) for part in answer.to_dict()["support"]]
+    assert (replayed[-1].status, replayed[-1].claim.where) == last
+
+
+def test_sharpness_without_a_certificate_says_so():
+    answer = best("c", "cosh(x) <= exp(c*x^2)", budget=60)
+    assert answer.to_dict()["uncertified"] and "no certificate that no c" in str(answer)

@@ -4,7 +4,9 @@ import mpmath
 import pytest
 from sympy import EmptySet, FiniteSet, Interval, Rational, Union, oo, pi, sqrt
 
+from boundcheck.checking.replaying import replay
 from boundcheck.questions import compare, holds_on
+from boundcheck.questions.budget import Allowance
 from boundcheck.terms import InputError
 
 
@@ -75,3 +77,25 @@ def test_crossovers_ignore_that_the_variable_is_an_integer():
 )
 def test_touching_points_and_poles_are_no_crossovers(first, second, where, crossovers):
     assert compare(first, second, where, budget=60).crossovers == crossovers
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "where"),
+    [("sqrt(x)", "x + 1", ""), ("sqrt(x)", "x/3", "x > -1, x != 0"), ("1/(x - y - 7/3)", "x", "x > 0")],
+)
+def test_bounds_with_no_value_somewhere_are_not_compared(first, second, where):
+    answer = compare(first, second, where, budget=60)
+    assert answer.status == "undefined" and "has no value" in str(answer)
+
+
+def test_the_pieces_are_proved_to_leave_no_gap():
+    replayed = [replay(verdict.certificate).claim for verdict in holds_on("n^2 >= 10", "n integer, n >= 0", budget=60).support]
+    assert "n >= 4   where n integer, n > 3" in map(str, replayed)
+
+
+@pytest.mark.parametrize("lost", [0, 1, 2])
+def test_a_piece_that_the_scan_loses_is_undecided(monkeypatch, lost):
+    work = Allowance.work
+    monkeypatch.setattr(Allowance, "work", lambda *a, **k: [piece for at, piece in enumerate(work(*a, **k)) if at != lost])
+    answer = holds_on("x^2 <= 4", budget=60)
+    assert answer.status == "unknown" and [-3, 0, 3][lost] in answer.undecided

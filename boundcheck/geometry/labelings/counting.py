@@ -22,6 +22,8 @@ from .tree import estimated_work, leaves
 MAX_POINTS = 1000
 #: The most work for one count, about a minute. A partial labeling costs its number of points, plus `_overhead`.
 MAX_WORK = 2e9
+#: What a level of the tree costs, however narrow it is.
+_WORK_A_POINT = 3e4
 #: Larger sets are checked for a closed form first.
 _ALWAYS_ENUMERATED = 16
 _MAX_ORDERED = 300
@@ -84,6 +86,19 @@ def count(cloud: Cloud, delta: Term, remedy: str) -> Measurement:
         low, high = low + 2 * int(np.count_nonzero(block.outcomes == REALISED)), high + 2 * len(block.outcomes)
     exact = low if low == high and decider.evidence == Evidence.RIGOROUS else None
     return Measurement(low, low, high, decider.evidence, exact, method="enumeration")
+
+
+def is_within(work: float, cloud: Cloud, delta: Term) -> bool:
+    """Whether `count` is expected to need no more than that work."""
+    size = len(cloud)
+    if size > _ALWAYS_ENUMERATED and (family := recognise(cloud)) and family.count(delta) is not None:
+        return True
+    _check_size(cloud)
+    if (work := work - size * _WORK_A_POINT) < 0:
+        return False
+    decider = Decider(cloud.take(_dependent_points_first(cloud)) if 8 < size <= _MAX_ORDERED else cloud, delta)
+    overhead = _overhead(decider)
+    return (size + overhead) * 2**size <= work or estimated_work(decider, overhead, work)[0] <= work
 
 
 def _dependent_points_first(cloud: Cloud) -> np.ndarray:

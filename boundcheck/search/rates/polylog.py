@@ -1,7 +1,7 @@
 """What it means to ignore logarithmic factors, as ordinary claims that a certificate can state.
 
-Let M be e plus the variables' sizes. Then f <~ g up to logarithms if f <~ g*log(M)^k for some k. No k will do if even
-f <~ g*M^c fails for some c > 0, since log(M)^k <~ M^c for every k.
+Let M be e plus the sizes of the claim's own variables. Then f <~ g up to logarithms if f <~ g*log(M)^k for some k.
+No k will do if even f <~ g*M^c fails for some c > 0, since log(M)^k <~ M^c for every k.
 """
 
 from __future__ import annotations
@@ -11,12 +11,26 @@ from fractions import Fraction
 from ...kernel.goal import Goal
 from ...kernel.queries import limit, simplify
 from ...kernel.records.atoms import absolute, exp, log
-from ...terms import ONE, OO, RATES, ZERO, Claim, Domain, E, Term, var
+from ...terms import ONE, OO, RATES, ZERO, Claim, Domain, E, Term, var, variables_of
 from ..proving.gaps import total
 from ..proving.plan import is_evident
 from ..proving.samples import explicit_bounds
 from ..tactics.scalar.tidying import range_bounds
 from .monomials import multiplied, raised
+
+
+def own_variables(claim: Claim) -> frozenset[str]:
+    """Those in the claim's sides, and in their definitions. One that only the conditions name may be as large as it likes.
+
+    >>> from boundcheck.terms import read_claim
+    >>> sorted(own_variables(read_claim("L <~ d", "L == log(T), T >= 2, d >= 1, delta == exp(-d)")))
+    ['L', 'T', 'd']
+    """
+    definitions = [each for each in claim.domain.conditions if each.op == "==" and each.left.op == "var"]
+    own = variables_of(claim.sides)
+    for _ in definitions:
+        own |= variables_of(each.right for each in definitions if each.left.name in own)
+    return own
 
 
 def sizes(domain: Goal, name: str) -> list[Term]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
+from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.records.atoms import exp, log
@@ -13,7 +14,7 @@ from ..prove import Attempt
 from ..proving.engine import Engine
 from .dominance import Strength
 from .one_rate import Question, Round
-from .polylog import outgrows_every_log, overall, relaxed
+from .polylog import outgrows_every_log, overall, own_variables, relaxed
 from .rough_values import has_sums
 
 ROUNDS = (
@@ -43,6 +44,7 @@ class RateSearch:
         self.claim, self.depends_on, self.ignore_logs = claim, tuple(sorted(set(constant_depends_on))), ignore_logs
         self.engine = Engine()
         self.questions: dict[Claim, Question] = {}
+        self.factors: dict[Question, tuple[Term, Fraction | int]] = {}
 
     def advance(self, level: int, deadline: float) -> Attempt:
         plan = ROUNDS[level]
@@ -60,6 +62,7 @@ class RateSearch:
     def _relaxed(self, base: Term, power: Fraction | int, steps: float, deadline: float) -> Question:
         """The claim with the factor base^power allowed, once paths have been tried on it."""
         question = self._question(relaxed(self.claim, base, power))
+        self.factors[question] = base, power
         question.retry([rise.path for other in self.questions.values() for _, rise in other.rises], deadline)
         question.explore(steps, 1, deadline)
         return question
@@ -67,7 +70,7 @@ class RateSearch:
     def _up_to_logs(self, plain: Question, plan: Round, deadline: float) -> Attempt | None:
         if not plain.rises and (found := plain.prove(plan, deadline)):
             return found
-        sizes = {name: plain.sizes(name) for name in sorted(self.claim.variables - set(self.depends_on))}
+        sizes = {name: plain.sizes(name) for name in sorted(own_variables(self.claim) - set(self.depends_on))}
         every = overall([size for found in sizes.values() for size in found], self.claim)
         # The less a factor holds, the more the verdict says.
         written = {part for side in self.claim.sides for part in side.subterms()}
@@ -89,7 +92,7 @@ class RateSearch:
             if found is None or found.escape is None or found.certificate is None:
                 continue
             if outgrows_every_log(found.escape, read_term(found.certificate["growth"]), real, size):
-                return found
+                return replace(found, factor=self.factors[question])
         return None
 
     def _with_logs(self, sizes: list[Term], plan: Round, deadline: float) -> Attempt | None:
@@ -98,5 +101,5 @@ class RateSearch:
             questions = (self._relaxed(log(size), power, plan.path_steps, deadline) for power in LOG_POWERS)
             for question in itertools.islice((question for question in questions if not question.rises), PROOFS_A_ROUND):
                 if found := question.prove(plan, deadline):
-                    return found
+                    return replace(found, factor=self.factors[question])
         return None

@@ -1,0 +1,97 @@
+"""Instances of a definition or a statement, found by matching its parts with those of a step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from ..normalising.operators_on_terms import unknowns_in
+from ..notation.nodes import BIG, Node, bound_by, head_of, negated, node
+from .premises import Link, Premise
+
+Bindings = dict[Node, Node]
+MOST_INSTANCES = 6
+
+
+def _bare(tree: Node) -> Node:
+    return tree.args[0] if tree.op in ("vec", "mat") else tree
+
+
+def _slots(unknown: Node) -> Iterator[tuple[str, Node]]:
+    """The indices and the arguments of an unknown."""
+    while unknown.op in ("sub", "label", "apply", "vec", "mat"):
+        if len(unknown.args) == 2:
+            slot = unknown.args[1]
+            yield from ((unknown.op, part) for part in (slot.args if slot.op == "join" else [slot]))
+        unknown = unknown.args[0]
+
+
+@lru_cache(maxsize=1 << 12)
+def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
+    """The symbols for which other terms may be put: they stand on both sides, and only as indices or arguments do they show that."""
+    unknowns = unknowns_in(link.left) if defines else unknowns_in(link.left) | unknowns_in(link.right)
+    slots = [slot for unknown in unknowns for slot in _slots(unknown)]
+    indices = {name for op, slot in slots if op != "apply" for name in slot.symbols if len(name) == 1 and name.islower()}
+    arguments = {name for op, slot in slots if op == "apply" for name in slot.symbols} if defines or is_general else set()
+    both = link.left.symbols & link.right.symbols
+    heads = {head_of(part).text for side in (link.left, link.right) for part in side.walk() if part.op in ("apply", "sub")}
+    bound = {name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])}
+    if is_general and not defines:
+        return frozenset((indices | arguments) - heads - bound)
+    return frozenset(((indices | arguments) & both) - heads - bound)
+
+
+def match(pattern: Node, tree: Node, variables: frozenset[str], found: Bindings) -> bool:
+    pattern, bare = _bare(pattern), _bare(tree)
+    if pattern.op == "sym" and pattern.text in variables:
+        return bare.op not in ("nothing", "word", "relation") and bare.text not in (",", ";", r"\mid") and _bare(found.setdefault(pattern, tree)) is bare
+    if variables.isdisjoint(pattern.symbols):
+        return pattern is bare
+    if (pattern.op, pattern.text, len(pattern.args)) == (bare.op, bare.text, len(bare.args)):
+        attempt = dict(found)
+        if all(match(one, other, variables, attempt) for one, other in zip(pattern.args, bare.args, strict=True)):
+            found.update(attempt)
+            return True
+    if pattern.op == "add" and len(pattern.args) == 2 and not pattern.args[1].symbols and bare.symbols:
+        return match(pattern.args[0], node("add", bare, negated(pattern.args[1])), variables, found)
+    return False
+
+
+def _put(tree: Node, bindings: Bindings) -> Node:
+    """A symbol that is marked as a vector takes its mark from what is put for it, if that has one."""
+    changes = dict(bindings)
+    for variable, value in bindings.items():
+        for mark in ("vec", "mat"):
+            is_marked = value.has(lambda part: part.op in ("vec", "mat")) and value.op != "apply"
+            changes[node(mark, variable)] = value if is_marked else node(mark, value)
+    return tree.replace(changes)
+
+
+def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
+    """Those in which an unknown of the premise becomes one of the targets."""
+    source, link = premise.source, premise.link
+    if source is None:
+        return
+    is_named = link.op == "==" and unknowns_in(link.left) == {_bare(link.left)}
+    variables = _variables(link, source.defines or (is_named and source.bearing != "far"), source.is_general)
+    if not variables or not (source.defines or source.is_general or is_named):
+        return
+    patterns = unknowns_in(link.left) if source.defines else unknowns_in(link.left) | unknowns_in(link.right)
+    wanted = sorted((pattern for pattern in patterns if pattern.op != "sym" and pattern.symbols & variables), key=lambda x: (-x.size, x.order))
+    targets = list(targets)
+    bound = {name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])}
+    seen: list[Bindings] = []
+    for pattern in wanted[:3]:
+        for target in targets:
+            bindings: Bindings = {}
+            if head_of(target).text != head_of(pattern).text or not match(pattern, target, variables, bindings):
+                continue
+            for other in wanted:
+                if any(name in variables and node("sym", text=name) not in bindings for name in other.symbols):
+                    next((x for x in targets if x is not target and match(other, x, variables, attempt := dict(bindings)) and not bindings.update(attempt)), None)
+            bindings = {variable: value for variable, value in bindings.items() if _bare(value) is not variable}
+            is_captured = any(bound & value.symbols for value in bindings.values())
+            if bindings and bindings not in seen and not is_captured and len(seen) < MOST_INSTANCES:
+                seen.append(bindings)
+                yield replace(premise, link=Link(_put(link.left, bindings), link.op, _put(link.right, bindings)), is_instance=True)

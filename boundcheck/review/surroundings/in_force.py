@@ -1,0 +1,174 @@
+"""Which hypotheses are in force at each place, and which of them bear on a step."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from ..notation.clauses import Clause
+from ..notation.nodes import ZERO, head_of
+from ..notation.vocabulary import CONNECTIVES, ORDERS
+from . import cues
+from .cues import Role
+from .hypotheses import Hypothesis, is_called_positive, is_definite, is_unknown, relations
+from .passages import Block, Passage, Walk
+
+#: How many hypotheses a step is given: of those near it, and of those from afar.
+MOST_NEAR, MOST_FAR = 40, 25
+_HEDGE = re.compile(r"\b(if|iff|or|when|whenever|otherwise|unless|s\.?t|subject|such|exists|with prob\w*|w\.p)\b|\\exists|:")
+
+
+def is_hedged(clauses: list[Clause], at: int) -> bool:
+    """Whether a clause is a condition, or holds only under one that the formula names."""
+    return any(_HEDGE.search(clause.lead.lower()) for clause in clauses[at : at + 2])
+
+
+def put_forward(passage: Passage, clause: Clause, defines: bool = False) -> Iterator[Hypothesis]:
+    tokens = passage.formula.tokens
+    for left, sign, right, at in relations(clause):
+        if is_definite(left) and is_definite(right) and left is not right:
+            token = tokens[min(clause.signs[at].place, len(tokens) - 1)]
+            is_definition = (sign == ":=" or (defines and sign == "=" and left is clause.sides[0])) and is_unknown(left)
+            yield Hypothesis(left, "=" if sign == ":=" else sign, right, token.file, token.line, passage.number, is_definition)
+
+
+@dataclass
+class _Scope:
+    block: Block | None
+    held: list[Hypothesis] = field(default_factory=list)
+    #: Where the hypotheses start that end with the sentence, and those that end with the case.
+    passing: int | None = None
+    case: int | None = None
+
+
+class InForce:
+    """Call `enter` with each passage in order, then `bearing_on` for its steps, then `leave`."""
+
+    def __init__(self, walk: Walk) -> None:
+        self.walk, self.scopes = walk, [_Scope(None)]
+        #: The latest definitions and bounds of each symbol, wherever they stood.
+        self.meanings: dict[str, list[Hypothesis]] = defaultdict(list)
+        self.statements: list[Block] = []
+        self.cites: list[str] = []
+        self.stated = cache(self._stated)
+
+    def _stated(self, passage: Passage) -> list[Hypothesis]:
+        """What a formula says by itself."""
+        defines = passage.role == Role.DEFINED or (passage.block is not None and passage.block.kind == "definition")
+        defines |= passage.block is not None and passage.block.role == "algorithm"
+        clauses = passage.clauses
+        if any(clause.lead in CONNECTIVES for clause in clauses[1:]) or (passage.role == Role.MENTIONED and not passage.formula.labels):
+            return []
+        found = [h for at, clause in enumerate(clauses) if not is_hedged(clauses, at) for h in put_forward(passage, clause, defines)]
+        if len(clauses) == 1 and not clauses[0].signs and is_called_positive(passage.before, passage.after):
+            found.append(Hypothesis(clauses[0].sides[0], ">", ZERO, passage.formula.file, passage.formula.line, passage.number))
+        return found
+
+    def _premises(self, statement: Block) -> list[Hypothesis]:
+        """What a statement assumes or defines, and never what it concludes."""
+        turn = next((passage.number for passage in statement.passages if re.search(r"\bthen\b", passage.before)), -1)
+        found = []
+        for passage in statement.passages:
+            is_assumed = passage.role in (Role.DEFINED, Role.SUPPOSED, Role.PASSING)
+            is_premise = is_assumed and (passage.number < turn or not passage.formula.is_display or "where" in passage.before)
+            is_premise &= passage.role != Role.PASSING or not re.search(r"\b(exists?|there is|satisfies)\b", passage.sentence)
+            found += [h for h in self.stated(passage) if is_premise or h.defines or not passage.clauses[0].signs]
+        return found
+
+    def enter(self, passage: Passage) -> None:
+        shared = 1
+        while shared < len(self.scopes) and shared <= len(passage.blocks) and self.scopes[shared].block is passage.blocks[shared - 1]:
+            shared += 1
+        for scope in self.scopes[shared:]:
+            self._close(scope)
+        del self.scopes[shared:]
+        for block in passage.blocks[shared - 1 :]:
+            statement = self.walk.statement_of(block) if block.role == "proof" else None
+            self.scopes.append(_Scope(block, self._premises(statement) if statement else []))
+            self.cites = []
+        scope, breaks = self.scopes[-1], passage.breaks
+        if "sentence" in breaks and scope.passing is not None:
+            del scope.held[scope.passing :]
+            scope.passing = None
+        ends_case = cues.opens_case(passage.before) or "item" in breaks or ("paragraph" in breaks and scope.block is None)
+        if scope.case is not None and ends_case and scope.passing is None:
+            del scope.held[scope.case :]
+            scope.case = None
+        if "subsection" in breaks:
+            self.scopes[0] = _Scope(None)
+            self.cites = []
+        if "chapter" in breaks:
+            self.statements = []
+            self.meanings = defaultdict(list, {name: [h for h in held if h.is_general] for name, held in self.meanings.items()})
+        self.cites += passage.cites
+
+    def _close(self, scope: _Scope) -> None:
+        if scope.block and scope.block.role == "statement":
+            self.statements.append(scope.block)
+
+    def leave(self, passage: Passage) -> None:
+        scope, role, block = self.scopes[-1], passage.role, passage.block
+        found = [] if role == Role.MENTIONED else self.stated(passage)
+        # An index such as "for i >= 1" limits what is said, but "if" makes all that follows in the sentence hang on it.
+        is_conditional = role == Role.PASSING and re.search(r"\b(if|when|whenever|at)\b", passage.sentence)
+        is_setting = role == Role.PASSING and not passage.formula.is_display and any(h.sign == "=" and not h.right.symbols for h in found)
+        opens_case = role == Role.SUPPOSED or (is_conditional and block is not None and block.role == "proof")
+        if found and opens_case and scope.case is None:
+            scope.case = len(scope.held)
+        elif found and opens_case and is_conditional and scope.case is not None and re.match(r"\W*(if|when)\b[^§]*$", passage.sentence):
+            del scope.held[scope.case :]
+        if found and (is_setting or is_conditional and not opens_case) and scope.passing is None:
+            scope.passing = len(scope.held)
+        scope.held += found
+        is_lasting = block is None or block.kind in ("definition", "assumption", "condition") or block.role == "algorithm"
+        for hypothesis in found if is_lasting and scope.passing is None and (scope.case is None or block) else ():
+            self._remember(replace(hypothesis, is_general=block is not None and block.role == "statement"))
+        if passage.formula.is_display:
+            self.cites = []
+
+    def _remember(self, hypothesis: Hypothesis) -> None:
+        sides = [hypothesis.left] if hypothesis.sign == "=" else [hypothesis.left, hypothesis.right]
+        is_bound = hypothesis.sign != "=" and not (hypothesis.left.symbols and hypothesis.right.symbols)
+        is_meaning = hypothesis.sign == "=" and bool(hypothesis.right.symbols)
+        for side in sides if is_bound or is_meaning or hypothesis.is_general else ():
+            if is_unknown(side):
+                held = self.meanings[head_of(side).text]
+                same = [h for h in held if (h.left, ORDERS[h.sign][0]) == (hypothesis.left, ORDERS[hypothesis.sign][0]) and h.number != hypothesis.number]
+                held[:] = [h for h in held if h not in same or (h.defines and not hypothesis.defines)][-7:] + [hypothesis]
+
+    def _cited(self, keys: Iterable[str], passage: Passage) -> Iterator[Hypothesis]:
+        own = [self.walk.statement_of(block) if block.role == "proof" else block for block in passage.blocks]
+        for key in keys:
+            target = self.walk.labels.get(key)
+            for source in target.passages if isinstance(target, Block) else [target] if target else []:
+                is_stated = source.block is not None and source.block.role == "statement"
+                if source.block not in own and (is_stated or source.number < passage.number):
+                    yield from (replace(h, is_general=is_stated) for h in self.stated(source))
+
+    def bearing_on(self, passage: Passage, symbols: frozenset[str], beside: list[Hypothesis], keys: list[str]) -> list[Hypothesis]:
+        """The most telling first. `beside` and `keys` are the hypotheses and the citations of the formula itself."""
+        later = list(self.walk.following(passage))
+        beside = beside + [h for other in later for h in self.stated(other)]
+        keys = keys + self.cites + [key for other in later for key in other.cites]
+        if cues.gives_grounds(passage.after) and not later and "¶" in cues.first_sentence(passage.after.lstrip(" .")):
+            keys += self.walk.passages[passage.number + 1].cites[:2] if passage.number + 1 < len(self.walk.passages) else []
+        found = [replace(h, bearing="beside") for h in beside]
+        found += [replace(h, bearing="cited") for h in self._cited(keys, passage)][:MOST_NEAR]
+        held = [h for scope in self.scopes for h in scope.held][::-1]
+        linked = symbols.union(*[h.symbols for h in (*found, *held[:12]) if h.symbols & symbols])
+        outer = set(self.scopes[0].held) if len(self.scopes) > 1 else set()
+        found += [replace(h, bearing="far" if h in outer else "near") for h in held[:200] if h.symbols & linked][:MOST_NEAR]
+        linked = symbols.union(*[h.symbols for name in symbols for h in self.meanings.get(name, ())])
+        far = sorted({h for name in linked for h in self.meanings.get(name, ())}, key=lambda h: (-h.number, h.line, h.right.order))
+        far.sort(key=lambda h: head_of(h.left).text not in symbols)
+        own = [self.walk.statement_of(block) for block in passage.blocks]
+        results = [source for block in self.statements[-6:][::-1] if block not in own for source in block.passages]
+        stated = [h for source in results if source.role in (Role.DEDUCED, Role.SHOWN) for h in self.stated(source)]
+        found += far[:MOST_FAR] + [replace(h, is_general=True) for h in stated if len(h.symbols & symbols) > 1][:10]
+        distinct: dict[object, Hypothesis] = {}
+        for hypothesis in found:
+            distinct.setdefault((hypothesis.left, hypothesis.sign, hypothesis.right), hypothesis)
+        return list(distinct.values())

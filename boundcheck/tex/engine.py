@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from .arguments import Mismatch, Unclosed, argument, read_arguments
 from .files import Files
@@ -16,6 +18,7 @@ from .stream import ALONE, Lexeme, Runaway, Stream, spelled
 WORK_AT_ONCE, WORK_PER_CHARACTER = 250_000, 40
 MAX_RUNAWAYS = 3
 _WORK_OF_A_CALL = 8
+_DEFINER = re.compile(r"\\([gex]?def|let|\w+[cC]ommand|@unknowable)")
 
 Action = Callable[["Engine", Lexeme], None]
 PRIMITIVES: dict[str, Meaning] = {}
@@ -132,6 +135,8 @@ class Engine:
                     return
                 if meaning.doubt:
                     self.taint(meaning.doubt)
+                if meaning.expandable:
+                    self.spend(1)
                 meaning.act(self, token if token[0] == meaning.name else (meaning.name, token[1], token[2]))
             elif isinstance(meaning, Symbol):
                 self.taint(meaning.doubt)
@@ -231,8 +236,7 @@ class Engine:
 
     def report(self, place: Lexeme, kind: str, reason: str) -> None:
         self.taint(reason)
-        if not self.out.formula:
-            self.out.emit(Problem(place[1], place[2], kind, reason))
+        self.out.emit(Problem(place[1], place[2], kind, reason))
 
     # Assignments and groups
 
@@ -241,6 +245,10 @@ class Engine:
         if doubt or self.doubt:
             if old == meaning and not doubt and not globally and "\\global" not in self.prefixes:
                 return
+            if isinstance(old, Macro) and (defined := _defined_by(old)):
+                # It may still mean the old thing, so its use casts doubt on whatever that would have defined.
+                meaning = meaning if isinstance(meaning, Macro) else Macro(())
+                meaning = replace(meaning, body=(*(part for each in defined for part in ("\\@unknowable", each)), *meaning.body))
             meaning = replace(meaning or Symbol(name), doubt=doubt or self.doubt)
         self.scope.assign(name, meaning, globally=globally or "\\global" in self.prefixes)
 
@@ -313,6 +321,11 @@ class Engine:
         aside.run()
         self.work += aside.work
         return comment[:start] + source(formula.finished().tokens), formula.problem
+
+
+def _defined_by(macro: Macro) -> list[str]:
+    parts = [part for part in macro.body if isinstance(part, str) and part not in "{* "]
+    return list({name: None for definer, name in pairwise(parts) if _DEFINER.fullmatch(definer) and name[0] == "\\"})
 
 
 def is_expandable(meaning: Meaning | None) -> bool:

@@ -22,6 +22,12 @@ _PROOF = re.compile(r"proof|^(pf|prf|preuve|beweis|dem)\*?$", re.IGNORECASE)
 @primitive(r"\begin")
 def _begin(tex: Engine, token: Lexeme) -> None:
     name = tex.name()
+    _open_environment(tex, name, token)
+    if f"\\@begin@{name}" in tex.meanings:  # from \AtBeginEnvironment
+        tex.stream.pending.append((f"\\@begin@{name}", token[1], token[2]))
+
+
+def _open_environment(tex: Engine, name: str, token: Lexeme) -> None:
     meaning = tex.meanings.get(f"\\{name}")
     if name == "document":
         begin_document(tex, token)

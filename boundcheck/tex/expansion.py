@@ -56,7 +56,7 @@ def built_name(tex: Engine) -> str:
             tex.stream.pending.append(token)
             raise Mismatch
         parts.append(token[0])
-    return "\\" + ("".join(parts) or "csname")
+    return "\\" + ("".join(parts) or " with no name")
 
 
 @primitive(r"\csname", expandable=True)
@@ -68,7 +68,7 @@ def _csname(tex: Engine, token: Lexeme) -> None:
 def _string(tex: Engine, token: Lexeme) -> None:
     tokens = argument(tex.stream) if token[0] == "\\detokenize" else [tex.stream.next() or token]
     text = "".join(each[0].lstrip(ACTIVE) for each in tokens)
-    escaped = {"\\": "\\textbackslash"} | {character: f"\\{character}" for character in "%$&#{}"}
+    escaped = {"\\": "⧵"} | {character: f"\\{character}" for character in "%$&#{}"}
     tex.stream.push([(escaped.get(character, character), token[1], token[2]) for character in text])
 
 

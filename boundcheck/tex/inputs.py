@@ -16,7 +16,7 @@ from .standard import DISTRIBUTED_INPUTS, DISTRIBUTED_PACKAGES, stand_in
 from .stream import LETTER, Lexeme, lexemes, spelled
 
 MAX_INPUTS, MAX_INPUT_DEPTH = 2_000, 30
-_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*?(?=\\begin ?\{document\})", re.MULTILINE)
+_BEGIN_DOCUMENT = re.compile(r"%.*|(\\begin ?\{document\})")
 
 
 def enter(tex: Engine, frame: Frame, text: str, place: Lexeme) -> None:
@@ -65,7 +65,7 @@ def _read(tex: Engine, frame: Frame, place: Lexeme) -> None:
     records = tex.records
     if len(records.files) > MAX_INPUTS or records.characters > MAX_FILE_BYTES:
         tex.stop(place, f"the inputs are past the limit of {MAX_INPUTS} files or {MAX_FILE_BYTES} bytes. Check a part at a time.")
-    elif sum(each.name == frame.name for each in tex.frames) > 1:  # once more may be meant, behind a guard
+    elif any(each.name == frame.name for each in tex.frames):
         tex.report(place, "input", f"{frame.name} inputs itself, in a loop. Remove this \\input.")
     elif len(tex.frames) > MAX_INPUT_DEPTH:
         tex.report(place, "input", f"the inputs are past the limit of {MAX_INPUT_DEPTH} deep. Check a part at a time.")
@@ -189,9 +189,10 @@ def _process_options(tex: Engine, token: Lexeme) -> None:
 @primitive(r"\documentclass \documentstyle")
 def _documentclass(tex: Engine, token: Lexeme) -> None:
     options, name, stream = _options(tex), tex.name(), tex.stream
-    if tex.records.has_begun:  # a part that can also be set by itself: its own preamble does not count
-        if start := _BEGIN_DOCUMENT.search(stream.text, stream.at):
-            stream.skip_to(start.end())
+    if tex.records.has_begun or tex.frames[-1].kind == "subfile":
+        # A part that can also be set by itself. Its own preamble does not count.
+        if start := next((found for found in _BEGIN_DOCUMENT.finditer(stream.text, stream.at) if found[1]), None):
+            stream.skip_to(start.start())
         if tex.frames[-1].kind == "text" and len(tex.frames) > 1:
             tex.frames[-1].kind = "subfile"
         return
@@ -220,7 +221,7 @@ def _at_begin_document(tex: Engine, token: Lexeme) -> None:
 def begin_document(tex: Engine, token: Lexeme) -> None:
     if tex.frames[-1].kind == "preamble":
         _leave_file(tex)
-    elif not tex.records.has_begun:
+    elif not tex.records.has_begun and tex.frames[-1].kind != "subfile":
         tex.records.has_begun = True
         tex.stream.push([*tex.records.at_begin_document, ("\\@startprinting", token[1], token[2])])
 

@@ -25,7 +25,7 @@ def open_formula(tex: Engine, start: Lexeme, environment: str, closer: str) -> N
         tex.out.formula, later = None, []
         if not formula.is_closed:
             what = "display" if environment else "formula"
-            formula.problem = f"this {what} is never closed. End it before the next one starts."
+            formula.problem = formula.problem or f"this {what} is never closed. End it before the next one starts."
             later, formula.comments = formula.comments, []  # they were meant for what follows
         if environment or not tex.out.silent:
             tex.out.emit(formula.finished())
@@ -42,7 +42,7 @@ def close_formula(tex: Engine, end: Lexeme) -> None:
         if any(group.kind != "begingroup" for group in tex.scope.groups[depth + 1 :]):
             tex.taint("a { or an environment in this formula is never closed. Close it.")
         formula.is_closed = True
-        formula.last_line = end[2] if end[1] == formula.start[1] else formula.start[2]
+        formula.last_line = end[2] if end[1] == formula.start[1] else 0
         tex.close_groups(depth)
 
 

@@ -100,7 +100,7 @@ def test_inputs_share_macros_and_keep_their_own_lines(displays, tmp_path):
 
 
 def test_a_macro_is_whole_as_an_argument_and_local_to_its_group(displays):
-    found = displays(r"\def\up{a+b} {\def\up{0}} \[ \frac\up2 \le \sqrt\up \]", unmarked=True)
+    found = displays(r"\def\up{a+b} {\def\up{0}} \[ \frac\up2 \le \sqrt{\up} \]", unmarked=True)
     assert steps_of(found) == [(1, "(a + b)/2 <= sqrt(a + b)")]
 
 
@@ -109,8 +109,11 @@ def test_a_macro_is_whole_as_an_argument_and_local_to_its_group(displays):
     [
         ("\\def\\a{\\b}\\def\\b{\\a}\n% boundcheck\n\\[ \\a < 1 \\]", "loop"),
         ("\\def\\a#1{\\a{#1#1}}\n% boundcheck\n\\[ \\a x < 1 \\]", "loop"),
-        ("\\def\\a(#1){#1}\n% boundcheck\n\\[ \\a(x) < 1 \\]", "delimited"),
-        ("\n\n% boundcheck\n\\[ x\n < \\oops \\]", "line 5, column 4"),
+        ("\\ifvmode\\def\\a{2}\\fi\n% boundcheck\n\\[ \\a < 1 \\]", "cannot be decided"),
+        ("% boundchek: where x > 0", "misspelt"),
+        ("% bound check: where x > 0", "misspelt"),
+        ("%% Boundcheck assume x > 0", "misspelt"),
+        ("\n\n% boundcheck\n\\[ x\n < \\oops \\]", "line 5, column 3"),
         ("% boundcheck\n\\[ x < 1 > y \\]", "both ways"),
         ("% boundcheck\n\\begin{align} x < 1", "never closed"),
         ("% boundcheck: erratum 3\n\\[ x < 1 \\]", "not there"),
@@ -126,7 +129,28 @@ def test_one_problem_does_not_stop_the_rest(displays, text, problem):
 
 
 def test_a_comment_with_no_display_is_a_problem(displays):
-    assert "no display follows" in displays("% boundcheck: where x > 0\n$x > 0$")[0].problem
+    (found,) = displays("% boundcheck: where x > 0\nLet $x > 0$.\n\n\\[ 0 < 1 \\]")
+    assert "no display follows" in found.problem
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("For $x > 0$, $x < 1$ whenever $x < 2$. Also $x < 3$.\n\n\\[ 0 < 1 \\]", ["x < 1"]),
+        ("Let $x > 0$, $x < 2$. With $x < 3$ we have \\[ 0 < 1 \\]", ["0 < 1"]),
+        ("Clearly $x < 1$, and so \\[ 0 < 1 \\]", ["x < 1", "0 < 1"]),
+        ("\\newenvironment{e}{\\par\\[}{\\]}\\begin{e} x < 1 \\end{e} \\[ 0 < 1 \\]", ["x < 1"]),
+        ("% boundcheck reads this file\n% bounds check out here\n\\begin{empheq}{align} x < 1 \\end{empheq}", ["x < 1"]),
+    ],
+)
+def test_a_comment_marks_what_its_paragraph_asserts(displays, text, claims):
+    assert [claim for _, claim in steps_of(displays(f"% boundcheck\n{text}"))] == claims
+
+
+def test_conditions_use_the_macros_and_a_skipped_input_is_not_checked(displays, tmp_path):
+    (tmp_path / "part.tex").write_text("\\def\\low#1{#1 > 2}\\input{absent}\n% boundcheck\n\\[ 1 < 0 \\]")
+    (found,) = displays("% boundcheck: skip\n\\input{part}\n% boundcheck: where \\low{x}, n integer\n\\[ n < x + n \\]")
+    assert found.derivation.steps[0].claim.where == "n integer, x > 2"
 
 
 def test_a_file_that_is_no_text_is_refused(displays, tmp_path):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...terms import InputError
 from ..one_reading import names_in
 
 _DIRECTIVE = re.compile(r"%+\s*boundcheck\s*(?::|$|(?=where\b))\s*(.*)", re.IGNORECASE)
+#: Some plain words that are no request, as in "boundcheck reads this file".
+_PROSE = re.compile(r"%\W*\w+(?:'s)? (?!where|were|assum|errat|skip|forget|check\b)[a-z]{2,} [^<>=\\≤≥]+", re.IGNORECASE)
 _ERRATUM = re.compile(r"errat(?:um|a)\b\s*(?:steps?\b)?([0-9,\s]*)[;:]?\s*(?:where\b(.*))?", re.IGNORECASE)
 _WITH_CONDITIONS = re.compile(r"(where|assume)\b:?(.*)", re.IGNORECASE)
 
@@ -22,17 +24,27 @@ class Directive:
     conditions: str = ""
     #: For an erratum, the steps that it names, from 1.
     steps: tuple[int, ...] = ()
+    #: Why its conditions cannot be trusted.
+    problem: str = field(default="", repr=False)
+
+    def doubting(self, problem: str) -> Directive:
+        return replace(self, problem=problem)
 
 
 def directive_in(comment: str, line: int) -> Directive | None:
-    """What a comment asks for, or None if it is not addressed to boundcheck.
+    """What a comment that starts with our name, or nearly, asks for. None if it only speaks of boundcheck.
 
     >>> directive_in("% boundcheck: erratum 2 where x > 0", 7)
     Directive(verb='erratum', line=7, conditions='x > 0', steps=(2,))
     """
     found = _DIRECTIVE.match(comment.strip())
-    if not found:
+    if not found and _PROSE.fullmatch(comment.strip()):
         return None
+    if not found:
+        raise InputError(
+            f"the comment {comment.strip()[:60]!r} looks like a misspelt marker.\n"
+            "  Write `% boundcheck` or `% boundcheck: where CONDITIONS`, or reword it."
+        )
     request = re.split(r"(?<!\\)%", found[1])[0].strip()
     if request.lower() in ("", "check", "skip", "forget"):
         return Directive(request.lower() or "check", line)

@@ -28,7 +28,7 @@ def decide(
     refuter, faults = RefuteSearch(claim, seed), list[str]()
     proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs)
     still_open: tuple[str, ...] = ()
-    whole_rounds = 0
+    whole_rounds, is_late = 0, False
     for level in range(ROUNDS):
         with _surviving(faults, "counterexamples"):
             refuter.advance(level, deadline)
@@ -43,10 +43,11 @@ def decide(
                     verdict = _proved(claim, attempt, seed)
                     return rate_verdict(verdict, attempt, ignore_logs) if claim.is_rate else verdict
                 still_open = tuple(attempt.open) or still_open
+                is_late |= attempt.out_of_time
                 report(_undecided(refuter, whole_rounds, seed, still_open, faults))
         if time.monotonic() > deadline:
             break
-    is_late = refuter.out_of_time or time.monotonic() > deadline
+    is_late |= refuter.out_of_time or time.monotonic() > deadline
     return replace(_undecided(refuter, whole_rounds, seed, still_open, faults), out_of_time=is_late)
 
 

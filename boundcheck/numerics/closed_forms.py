@@ -8,10 +8,10 @@ from fractions import Fraction
 from flint import arb, ctx, fmpz_mat
 
 from ..terms import ONE, PI, ZERO, E, Term, function, num, var
-from .evaluator import Evaluator, TooHard, Undefined, Unsure, fraction, magnitude
-from .rationals import simplest_between
+from .balls import TooHard, Undefined, Unsure, fraction, magnitude
+from .evaluator import Evaluator
 from .roots import solve
-from .simplest import complexity, tidy
+from .simplest import complexity, simplest_between, tidy
 
 exp, log, sqrt, atan, lambertw = map(function, ("exp", "log", "sqrt", "atan", "lambertw"))
 _X = var("x")

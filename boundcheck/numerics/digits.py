@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpz
 
 from ..kernel.queries import enclose_value, sign_of, simplify
 from ..terms import OO, InputError, Term, apply, num
-from .evaluator import MAX_BITS, fraction, magnitude
+from .balls import MAX_BITS, fraction, magnitude
 from .simplest import decimal_exponent, neatest, tidy
 
 LONGEST_EXACT = 48

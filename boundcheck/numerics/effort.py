@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -17,25 +19,72 @@ class Exhausted(Exception):
     """No steps or no time left."""
 
 
+class OutOfTime(Exhausted, TimeoutError):
+    """No time left."""
+
+
 @dataclass
 class Effort:
-    """A step is about a millisecond's work."""
+    """One search's work. A step of a proof search is about a millisecond; a step of the evaluator, one multiplication."""
 
-    steps: float
-    deadline: float
+    limit: float = math.inf
+    deadline: float = math.inf
     #: What tactics have worked out so far. It belongs to one search, so that steps are counted alike in every process.
-    memory: dict[Any, Any]
+    memory: dict[Any, Any] = field(default_factory=dict)
+    spent: float = 0.0
+    #: Whether the clock stopped any part of the work, so that another machine might have found more.
     out_of_time: bool = False
+
+    def check_clock(self) -> None:
+        if time.monotonic() > self.deadline:
+            self.out_of_time = True
+            raise OutOfTime
+
+    @contextmanager
+    def timed(self, usual_seconds: float) -> Iterator[float]:
+        """Seconds for a solver whose own count of work does not bound its time. If it uses them up, that is recorded."""
+        start = time.monotonic()
+        left = min(self.deadline - start, 3600)
+        seconds = min(left, max(usual_seconds, left / 10))
+        yield seconds
+        self.out_of_time |= time.monotonic() - start >= 0.99 * seconds
 
 
 current: ContextVar[Effort] = ContextVar("effort")
 
 
+@contextmanager
+def allowing(steps: float, deadline: float, memory: dict[Any, Any]) -> Iterator[Effort]:
+    """`spend` counts against these steps inside the block, which ends early if they or the time run out."""
+    outer, effort = current.get(None), Effort(steps, deadline, memory)
+    token = current.set(effort)
+    try:
+        with suppress(Exhausted):
+            yield effort
+    finally:
+        current.reset(token)
+        if outer:
+            outer.out_of_time |= effort.out_of_time
+
+
+@contextmanager
+def share_of_steps(share: float) -> Iterator[None]:
+    """The block ends early once it has used this share of the steps that are left."""
+    effort = current.get()
+    limit = effort.limit
+    effort.limit = effort.spent + (limit - effort.spent) * share
+    try:
+        with suppress(Exhausted):
+            yield
+    finally:
+        effort.limit = limit
+
+
 def spend(steps: float) -> None:
     effort = current.get()
-    effort.steps -= steps
-    effort.out_of_time = time.monotonic() > effort.deadline
-    if effort.steps < 0 or effort.out_of_time:
+    effort.spent += steps
+    effort.check_clock()
+    if effort.spent > effort.limit:
         raise Exhausted
 
 
@@ -44,7 +93,7 @@ def spend_once(work: object, steps: float) -> None:
     effort = current.get(None)
     if effort and work not in effort.memory:
         effort.memory[work] = None
-        effort.steps -= steps
+        effort.spent += steps
 
 
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
@@ -58,7 +107,3 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
         return memory[key]
 
     return recall
-
-
-def seconds_left() -> float:
-    return current.get().deadline - time.monotonic()

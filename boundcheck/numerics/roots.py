@@ -10,19 +10,16 @@ from itertools import islice
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from ..terms import BINDERS, ONE, PI, ZERO, Term, apply, function, num, var
-from .evaluator import TooHard, fraction, rational
+from ..terms import ONE, ZERO, Term, function, num
+from .balls import TooHard, fraction, rational
+from .functions import NUMERICS, roots_of
 from .simplest import neatest, tidy
 
-#: Solutions that recur, as those of sin(x) = 0 do, hold this variable, which stands for any integer.
-TURN = var("_k")
 MAX_SOLUTIONS = 8
 MAX_SIZE = 300
 _MAX_DEGREE = 24
 _MAX_PRODUCTS = 4000
 exp, log, sqrt = map(function, ("exp", "log", "sqrt"))
-_INVERSE = {"exp": "log", "asin": "sin", "acos": "cos", "atan": "tan", "sinh": "asinh", "asinh": "sinh", "tanh": "atanh"}
-_INVERSE |= {"atanh": "tanh", "acosh": "cosh", "neg": "neg"}
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +45,7 @@ def _solve(left: Term, right: Term, name: str, depth: int) -> Iterator[Term]:
         yield from _solve_mixed(left - right, name, depth)
     elif left.op == "var":
         yield right
-    elif left.op not in BINDERS:
+    elif left.op in NUMERICS:
         holders = [position for position, argument in enumerate(left.args) if name in argument.variables]
         if len(holders) == 1 or left.op in ("min", "max"):
             for position in holders:
@@ -60,63 +57,10 @@ def _solve(left: Term, right: Term, name: str, depth: int) -> Iterator[Term]:
 
 def _undo(term: Term, position: int, y: Term) -> list[Term]:
     """The values of one argument at which the term equals y."""
-    other = term.args[-1 if position == 0 else 0]
-    match term.op:
-        case "add":
-            return [y - other]
-        case "sub":
-            return [other - y if position else y + other]
-        case "mul":
-            return [y / other]
-        case "div":
-            return [y * other] if position == 0 else [] if y is ZERO else [other / y]
-        case "pow" if position:
-            return [] if y is ZERO else [log(y) / log(other)]
-        case "pow":
-            return _roots(y, other)
-        case "log" if len(term.args) == 2:
-            return [other ** (1 / y) if position else other**y]
-        case "log":
-            return [exp(y)]
-        case "log2" | "log10":
-            return [int(term.op[3:]) ** y]
-        case "sqrt":
-            return [y**2]
-        case "abs":
-            return [y, -y]
-        case "min" | "max":
-            return [y]
-        case "floor" | "ceil":
-            return [y, y + 1 if term.op == "floor" else y - 1]
-        case "cosh":
-            return [apply("acosh", y), -apply("acosh", y)]
-        case "lambertw":
-            return [y * exp(y)]
-        case "erf" if y is ZERO:
-            return [ZERO]
-        case "sin" | "cos" | "tan":
-            return _angles(term.op, y)
-    return [apply(_INVERSE[term.op], y)] if term.op in _INVERSE else []
-
-
-def _roots(y: Term, degree: Term) -> list[Term]:
-    if y is ZERO:
-        return [ZERO]
-    if degree.op != "num" or degree.value.denominator != 1:
-        return [y ** (1 / degree)]
-    return [y ** (1 / degree), -((-y if degree.value % 2 else y) ** (1 / degree))]
-
-
-def _angles(op: str, y: Term) -> list[Term]:
-    if op == "tan":
-        return [(PI * y / 4 if y in (ONE, num(-1)) else apply("atan", y)) + PI * TURN]
-    sixths = {0: 0, Fraction(1, 2): 1, 1: 3}.get(abs(y.value)) if y.op == "num" else None
-    if sixths is None:
-        angle = apply(f"a{op}", y)
-        return [angle + 2 * PI * TURN, (PI - angle if op == "sin" else -angle) + 2 * PI * TURN]
-    share = Fraction(sixths if y.value > 0 else -sixths, 6)
-    shares = (share, 1 - share) if op == "sin" else (Fraction(1, 2) - share, share - Fraction(1, 2))
-    return [(share + 2 * TURN) * PI for share in shares]
+    inverse, others = NUMERICS[term.op].inverse, term.args[:position] + term.args[position + 1 :]
+    if inverse is None:
+        return []
+    return inverse(y, position, *others) if others else inverse(y)
 
 
 def _solve_mixed(term: Term, name: str, depth: int) -> Iterator[Term]:
@@ -155,7 +99,7 @@ def _reductions(ring: _Ring, factor: fmpq_mpoly, held: list[int]) -> Iterator[tu
         (powers, weight), (other_powers, other_weight) = factor.terms()
         logs = [int(a - b) * _logarithm(atom) for atom, a, b in zip(ring.atoms, powers, other_powers, strict=True) if a != b]
         yield tidy(sum(logs, ZERO)), log(num(fraction(-other_weight / weight)))
-    if len(atoms) == 2 and atoms[0].op == atoms[1].op and atoms[0].op not in BINDERS:
+    if len(atoms) == 2 and atoms[0].op == atoms[1].op and atoms[0].op in NUMERICS:
         yield from ((a, b) for a, b in zip(atoms[0].args, atoms[1].args, strict=False) if a is not b)
 
 
@@ -179,13 +123,13 @@ def _polynomial_roots(coefficients: dict[int, Term]) -> list[Term]:
         return []
     lead, constant = coefficients[degree], coefficients.get(0, ZERO)
     if set(coefficients) <= {0, degree}:
-        return [-constant / lead] if degree == 1 else _roots(tidy(-constant / lead), num(degree))
+        return [-constant / lead] if degree == 1 else roots_of(tidy(-constant / lead), num(degree))
     if degree % 2 == 0 and set(coefficients) <= {0, degree // 2, degree}:
         centre = tidy(-coefficients[degree // 2] / (2 * lead))
         spread = sqrt(centre**2 - constant / lead)
         # The centre is the root if the discriminant is 0 in a way that factoring did not see.
         roots = [centre + spread, centre - spread, *([] if tidy(spread.args[0]).op == "num" else [centre])]
-        return roots if degree == 2 else [x for root in roots for x in _roots(tidy(root), num(degree // 2))]
+        return roots if degree == 2 else [x for root in roots for x in roots_of(tidy(root), num(degree // 2))]
     if degree == 3 and all(part.op == "num" for part in coefficients.values()):
         return _cardano(*(coefficients.get(power, ZERO).value / lead.value for power in (2, 1, 0)))
     return []

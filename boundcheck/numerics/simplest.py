@@ -8,7 +8,8 @@ from fractions import Fraction
 from flint import fmpz
 
 from ..kernel.queries import simplify
-from ..terms import BINDERS, ONE, ZERO, E, Term, apply, num
+from ..terms import ONE, ZERO, Declined, E, Term, apply, num
+from .functions import NUMERICS
 
 _FOLDED_BITS = 20_000
 _KNOWN = {("log", ONE): ZERO, ("log", E): ONE, ("exp", ZERO): ONE, ("exp", ONE): E, ("acos", ONE): ZERO, ("acosh", ONE): ZERO}
@@ -42,6 +43,26 @@ def _as_decimal(top: int, bottom: int) -> tuple[int, int] | None:
     return digits, -places
 
 
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator in [low, high], by continued fractions.
+
+    >>> simplest_between(Fraction("3.14"), Fraction("3.15"))
+    Fraction(22, 7)
+    """
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    a, b, c, d = low.numerator, low.denominator, high.numerator, high.denominator
+    top, bottom, top_before, bottom_before = 1, 0, 0, 1
+    while -(-a // b) * d > c:
+        whole = a // b
+        top, bottom, top_before, bottom_before = whole * top + top_before, whole * bottom + bottom_before, top, bottom
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    whole = -(-a // b)
+    return Fraction(whole * top + top_before, whole * bottom + bottom_before)
+
+
 def decimal_exponent(value: Fraction) -> int:
     """floor(log10|value|), for a value that is not 0."""
     exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator)) + 1
@@ -58,7 +79,7 @@ def roundings(value: Fraction, digits: int) -> tuple[Fraction, Fraction]:
 
 def tidy(term: Term) -> Term:
     """The term with arithmetic on rationals done and identities such as x*1 removed. It may gain points where it is defined."""
-    if not term.args or term.op in BINDERS:
+    if term.op not in NUMERICS:
         return term
     return folded(term.op, *map(tidy, term.args))
 
@@ -102,11 +123,11 @@ def folded(op: str, *args: Term) -> Term:
 
 def neatest(term: Term) -> Term:
     """A term, or the kernel's normal form of it if that is simpler."""
-    if term.op == "num" or any(part.op in BINDERS for part in term.subterms()):
+    if term.op == "num" or any(part.is_binder for part in term.subterms()):
         return tidy(term)
     try:
         normal = simplify(term)
-    except ArithmeticError:
+    except Declined:
         return tidy(term)
     best = min(normal, tidy(normal), tidy(term), key=lambda form: complexity(form) + len(str(form)))
     if best.op == "mul" and best.args[0].op == "num" and "/" in str(factor := best.args[0]):

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from ..kernel.witness import examine
+from ..numerics.balls import MAX_BITS, TooHard, Undefined, fraction, magnitude, rational
 from ..numerics.closed_forms import closed_forms
-from ..numerics.evaluator import MAX_BITS, TooHard, Undefined, fraction, magnitude, rational
-from ..numerics.rationals import simplest_between
-from ..numerics.roots import TURN
-from ..numerics.simplest import decimal_exponent, neatest, roundings
+from ..numerics.functions import TURN
+from ..numerics.long_sums import Estimating
+from ..numerics.simplest import decimal_exponent, neatest, roundings, simplest_between
 from ..search.refuting.domain_points import Sampler
-from ..search.refuting.problem import Coordinate, Problem, State, working_bits
+from ..search.refuting.problem import Coordinate, State, Terrain, working_bits
 from ..terms import OO, Claim, Term, num
 from .segments import Kind, Segment
 
@@ -50,10 +50,10 @@ def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: f
 
 class _Scanner:
     def __init__(self, claim: Claim, name: str, deadline: float) -> None:
-        self.problem, self.name = Problem(claim), name
-        self.problem.deadline, self.problem.evaluator.sums.estimating = deadline, True
+        self.problem, self.name = Terrain(claim), name
+        self.problem.effort.deadline, self.problem.evaluator.sums.estimate = deadline, Estimating.FINE
         self.is_integer = name in claim.domain.integers
-        self.links = [Problem(Claim.of(link)) for link in claim.links] if len(claim.links) > 1 else []
+        self.links = [Terrain(Claim.of(link)) for link in claim.links] if len(claim.links) > 1 else []
 
     def probe(self, value: Fraction, term: Term | None = None) -> _Probe:
         term = term or num(value)

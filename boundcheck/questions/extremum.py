@@ -10,14 +10,16 @@ from itertools import groupby
 from flint import arb, ctx
 
 from ..checking.attempts import failed
+from ..numerics.balls import MAX_BITS, fraction, magnitude, rational
 from ..numerics.closed_forms import closed_forms
-from ..numerics.evaluator import MAX_BITS, fraction, magnitude, rational
+from ..numerics.effort import OutOfTime
+from ..numerics.long_sums import Estimating
 from ..numerics.roots import solve
 from ..numerics.simplest import neatest, roundings
 from ..results import Verdict
 from ..search.refuting import RefuteSearch
 from ..search.refuting.descent import Descent
-from ..search.refuting.problem import Aim, Coordinate, OutOfTime, Problem, Sample
+from ..search.refuting.problem import Aim, Coordinate, Sample, Terrain
 from ..terms import OO, ZERO, Claim, Domain, Term, num, var
 from ..workers.child import report
 from .budget import own_conditions, with_constant
@@ -59,8 +61,8 @@ def refute_at(claim: Claim, name: str, value: Term, sample: Sample, seed: int, s
 class _Estimator:
     def __init__(self, claim: Claim, name: str, seed: int, deadline: float) -> None:
         self.claim, self.name, self.seed = claim, name, seed
-        self.problem = Problem(claim)
-        self.problem.deadline, self.problem.evaluator.sums.estimating = deadline, True
+        self.problem = Terrain(claim)
+        self.problem.effort.deadline, self.problem.evaluator.sums.estimate = deadline, Estimating.FINE
         self.own = list(own_conditions(claim, name))
         self.aims = [Aim(relation) for relation in self.problem.aims() if name in relation.variables] or [
             Aim(self.problem.aims()[0])
@@ -115,7 +117,7 @@ class _Estimator:
         # The constant stays a variable, so that a point on a boundary which depends on it moves with it.
         conditions = (var(self.name).eq(value), *(c for c in self.problem.conditions if c not in self.own))
         search = RefuteSearch(replace(self.claim, domain=Domain(conditions, self.problem.integers)), self.seed)
-        if any(search.advance(level, self.problem.deadline) for level in range(rounds)):
+        if any(search.advance(level, self.problem.effort.deadline) for level in range(rounds)):
             return tuple(coordinate for coordinate in search.witnesses.failing_sample if coordinate.name != self.name)
         if search.out_of_time:
             raise OutOfTime

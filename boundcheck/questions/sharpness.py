@@ -14,8 +14,8 @@ from ..kernel.evident.context import context_of
 from ..kernel.evident.derivative import NotDifferentiable, derivative
 from ..kernel.queries import limit, sign_of
 from ..kernel.records.interval import precision
+from ..numerics.balls import rational
 from ..numerics.closed_forms import closed_forms
-from ..numerics.evaluator import rational
 from ..numerics.roots import solve
 from ..numerics.simplest import neatest, tidy
 from ..terms import OO, ZERO, Claim, Relation, Term, fresh_name, var

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -10,12 +11,14 @@ from typing import Any
 from ..kernel.certificate import FORMAT, sealed
 from ..kernel.goal import Goal
 from ..kernel.records.interval import precision
-from ..kernel.replay import REFUSALS, opening_goals, replay
+from ..kernel.replay import opening_goals, replay
 from ..numerics import effort
-from ..terms import Claim, Term
+from ..terms import CertificateError, Claim, Term
 from .proving.engine import Engine, seems_true
 from .proving.explaining import explain
+from .proving.plan import DEAD_ENDS
 from .proving.samples import samples_of
+from .tactics import TACTICS
 
 #: The steps that each level adds.
 STEPS = (100, 700, 2200, 2500, 6000, 12_000, 30_000, 100_000)
@@ -47,7 +50,7 @@ class ProofSearch:
 
     def __init__(self, claim: Claim, fields: dict[str, Any] | None = None, engine: Engine | None = None) -> None:
         self.head = {"format": FORMAT, "kind": "proof", "status": "proved", **claim.to_dict(), **(fields or {})}
-        self.engine = engine or Engine()
+        self.engine = engine or Engine(TACTICS)
         self.round = 0
 
     def advance(self, level: int, deadline: float) -> Attempt:
@@ -55,33 +58,27 @@ class ProofSearch:
 
     def run(self, steps: float, deadline: float) -> Attempt:
         """Go on from where the last call stopped, for this many more steps."""
-        spent = effort.Effort(steps, deadline, self.engine.memory)
-        token = effort.current.set(spent)
         goals: list[Goal] = []
-        try:
-            with precision():
-                head = self.head
-                goals = opening_goals(head)[1]
-                if head["status"] == "proved" and not samples_of(goals[0]).points:
-                    empty = head | {"status": "vacuous"}
-                    if self.engine.solve(opening_goals(empty)[1][0], ALLOWANCES[min(self.round + 1, 3)]):
-                        return self._finished(empty)
-                while self.round < len(ALLOWANCES) and all(map(seems_true, goals)):
-                    if all(self.engine.solve(goal, ALLOWANCES[self.round]) for goal in goals):
-                        return self._finished(head)
-                    self.round += 1
-        except (effort.Exhausted, *REFUSALS):
-            pass
-        finally:
-            effort.current.reset(token)
-        return Attempt(
-            open=tuple(str(self._open_part(g)) for g in goals if g not in self.engine.proofs)[:3], out_of_time=spent.out_of_time
-        )
+        with effort.allowing(steps, deadline, self.engine.memory) as spent, precision(), suppress(*DEAD_ENDS):
+            goals = opening_goals(self.head)[1]
+            if self.head["status"] == "proved" and not samples_of(goals[0]).points:
+                empty = self.head | {"status": "vacuous"}
+                if self.engine.solve(opening_goals(empty)[1][0], ALLOWANCES[min(self.round + 1, 3)]):
+                    return self._finished(empty)
+            while self.round < len(ALLOWANCES) and all(map(seems_true, goals)):
+                if all(self.engine.solve(goal, ALLOWANCES[self.round]) for goal in goals):
+                    return self._finished(self.head)
+                self.round += 1
+        still_open = [str(self._open_part(goal)) for goal in goals if goal not in self.engine.proofs]
+        return Attempt(open=tuple(still_open[:3]), out_of_time=spent.out_of_time)
 
     def _finished(self, head: dict[str, Any]) -> Attempt:
         goals = opening_goals(head)[1]
         certificate = sealed(head, ((node.rule, node.arguments) for goal in goals for node in self.engine.steps(goal)))
-        replayed = replay(certificate)
+        try:
+            replayed = replay(certificate)
+        except CertificateError as error:
+            raise RuntimeError(f"the kernel refused a finished proof: {error}") from error
         return Attempt(
             replayed.status, certificate, explain(self.engine, goals), constant=replayed.constant, escape=replayed.escape
         )

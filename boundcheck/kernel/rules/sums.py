@@ -28,10 +28,6 @@ def _halves(goal: Goal, n: Term, start: Term) -> tuple[Goal, Goal]:
     return goal.given(n <= start), goal.given(n > start)
 
 
-def term_at(fold: Term, index: Term) -> Term:
-    return fold.at(index)
-
-
 def _require_series(goal: Goal, series: Term, others: frozenset[str]) -> None:
     if series.op != "sum" or series.last is not OO:
         raise CertificateError(f"{series} is not an infinite sum")

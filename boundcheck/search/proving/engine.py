@@ -3,102 +3,66 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from ...kernel.goal import Goal
-from ...kernel.replay import REFUSALS
 from ...numerics.effort import spend
-from ..tactics.scalar import (
-    angles,
-    bisecting,
-    both_sides,
-    cases,
-    collars,
-    estimates,
-    grouping,
-    integers,
-    new_variables,
-    polynomial,
-    sliding,
-    special_functions,
-    tidying,
-    turning,
-)
-from ..tactics.sums import finite, induction, infinite
-from .plan import Move, Node, is_evident
+from .plan import DEAD_ENDS, Move, Node, Tactic, is_evident
 from .samples import samples_of
 
-Tactic = Callable[[Goal], Iterator[Move]]
-#: The first of these that has a move is the only one tried.
-PREPARING: tuple[Tactic, ...] = (tidying.equalities, cases.simplification, tidying.tidy)
-#: Each with the least cost of its moves, so that it is not even asked while cheaper moves are left.
-TACTICS: tuple[tuple[float, Tactic], ...] = (
-    (0, cases.two_sided),
-    (0, polynomial.algebra),
-    (0.012, tidying.narrowing),
-    (0.015, cases.factors),
-    (0.015, cases.hidden_signs),
-    (0.025, bisecting.boxes),
-    (0.03, new_variables.sizes),
-    (0.035, cases.kinks),
-    (0.035, tidying.punctures),
-    (0.035, both_sides.both_sides),
-    (0.035, integers.roundings),
-    (0.035, integers.ranges),
-    (0.035, integers.gaps),
-    (0.035, finite.sums),
-    (0.035, infinite.series),
-    (0.035, special_functions.inverses),
-    (0.04, new_variables.namings),
-    (0.052, new_variables.scalings),
-    (0.055, polynomial.hypotheses),
-    (0.055, sliding.slides),
-    (0.06, integers.residues),
-    (0.07, turning.turns),
-    (0.09, collars.collars),
-    (0.1, special_functions.classical),
-    (0.1, angles.angles),
-    (0.12, polynomial.squares),
-    (0.14, grouping.sharing),
-    (0.14, induction.inductions),
-    (0.2, new_variables.inversions),
-    (0.3, estimates.estimates),
-)
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.25, 70
+
+
+class Repertoire(NamedTuple):
+    """The tactics, by the state of the goal that they serve."""
+
+    #: These lose nothing, so the first of them that has a move is the only one tried.
+    preparing: tuple[Tactic, ...]
+    #: Further such, for a goal that is evidently defined and has sample points.
+    tidying: tuple[Tactic, ...]
+    general: tuple[Tactic, ...]
+    #: For a goal that is not evidently defined.
+    defining: tuple[Tactic, ...]
+    #: For a goal in whose domain no point was found.
+    emptying: tuple[Tactic, ...]
 
 
 class _Choices:
     """A goal's plans in order of cost, each built once."""
 
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal, tactics: Repertoire) -> None:
         self.goal = goal
         self.plans: list[tuple[float, Node]] = []
         self.count = 0
         self.queue: list[tuple[float, int, Move | Tactic]] = []
-        for cost, item in self._opening():
+        for cost, item in self._opening(tactics):
             self._push(cost, item)
 
     def _push(self, cost: float, item: Move | Tactic) -> None:
         self.count += 1
         heapq.heappush(self.queue, (cost, self.count, item))
 
-    def _opening(self) -> list[tuple[float, Move | Tactic]]:
+    def _opening(self, tactics: Repertoire) -> list[tuple[float, Move | Tactic]]:
         goal = self.goal
         has_points = bool(samples_of(goal).points)
         defined = goal.context.obstacle(goal.conclusion.gap) is None
-        for tactic in PREPARING if defined and has_points else PREPARING[:1]:
+        for tactic in tactics.preparing + (tactics.tidying if defined and has_points else ()):
             for move in _moves(tactic, goal):
                 if plan := _built(move, goal):
                     self.plans.append((0, plan))
                     return []
+        sides = (side for relation in (goal.conclusion, *goal.hypotheses) for side in relation.sides)
+        operations = {part.op for side in sides for part in side.subterms(bound=True)}
+
+        def priced(listed: tuple[Tactic, ...], extra: float = 0) -> list[tuple[float, Move | Tactic]]:
+            return [(t.least_cost + extra, t) for t in listed if not t.looks_for or t.looks_for & operations]
+
         if not has_points:
-            return [
-                (0, tidying.contradiction),
-                (0.1, tidying.emptiness),
-                *((cost + 1, tactic) for cost, tactic in TACTICS if defined),
-            ]
-        return list(TACTICS) if defined else [(0, cases.definedness), (0, infinite.series)]
+            return priced(tactics.emptying) + (priced(tactics.general, 1) if defined else [])
+        return priced(tactics.general if defined else tactics.defining)
 
     def within(self, allowance: float) -> Iterator[tuple[float, Node]]:
         position = 0
@@ -125,11 +89,10 @@ class _Choices:
 def _moves(tactic: Tactic, goal: Goal) -> list[Move]:
     spend(0.1 + goal.conclusion.gap.size / 200)
     found = []
-    try:
+    with suppress(*DEAD_ENDS):
         for move in tactic(goal):
-            found.append(move)  # noqa: PERF402
-    except REFUSALS:
-        pass
+            move.tactic = tactic.name
+            found.append(move)
     return found
 
 
@@ -137,12 +100,11 @@ def _built(move: Move, goal: Goal) -> Node | None:
     """The move's plan, unless the kernel refuses it, it leads back to the goal, or a sample shows one of its goals false."""
     spend(2)
     plan = Node(goal)
-    try:
+    plan.tactic = move.tactic
+    with suppress(*DEAD_ENDS):
         move.build(plan)
         if plan.rule and all(hole.goal != goal and seems_true(hole.goal) for hole in plan.holes()):
             return plan
-    except REFUSALS:
-        pass
     return None
 
 
@@ -151,7 +113,10 @@ def seems_true(goal: Goal) -> bool:
 
 
 class Engine:
-    def __init__(self) -> None:
+    """It keeps what it has proved and what has failed, so that a later call goes on from there."""
+
+    def __init__(self, tactics: Repertoire) -> None:
+        self.tactics = tactics
         self.proofs: dict[Goal, Node] = {}
         self.choices: dict[Goal, _Choices] = {}
         self.failed: dict[Goal, float] = {}
@@ -171,7 +136,7 @@ class Engine:
                 self.proofs[goal] = Node(goal)
                 self.proofs[goal].apply("evident")
                 return True
-            self.choices[goal] = _Choices(goal)
+            self.choices[goal] = _Choices(goal, self.tactics)
         self.path.add(goal)
         try:
             for cost, plan in self.choices[goal].within(allowance):

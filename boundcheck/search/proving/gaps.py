@@ -23,6 +23,7 @@ from ...kernel.evident.forms import (
 )
 from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
+from ...kernel.records.atoms import ATOMS
 from ...kernel.records.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, raised, within
 from ...numerics.effort import spend
 from ...terms import ZERO, Relation, Term
@@ -81,6 +82,15 @@ def is_strict(relation: Relation) -> bool:
 
 def is_inequality(relation: Relation) -> bool:
     return relation.op not in ("==", "!=")
+
+
+def is_whole_power(part: Term) -> bool:
+    return part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
+
+
+def is_call(part: Term) -> bool:
+    """Whether it is the value of a function of real numbers that goes beyond arithmetic."""
+    return part.op in ATOMS and part.op not in ("add", "sub", "neg", "mul", "div") and not is_whole_power(part)
 
 
 def mentions(base: Base, exponent: Exponent, name: str) -> bool:

@@ -82,7 +82,8 @@ def isolate(node: Node, relation: Relation, name: str) -> tuple[Node, Relation]:
             break
         small, large = bound.sides if bound.op[0] == "<" else bound.sides[::-1]
         images = _image(how, small), _image(how, large)
-        node = node.defining(*images).using(f"{how[0]}.keeps{'_strictly' * strict}", small, large, *[how[1]] if how[1] else [])
+        at = [small, large, how[1]] if how[1] else [small, large]
+        node = node.defining(*images).using(f"{how[0]}.keeps{'_strictly' * strict}", *at).rest
         gap = images[1] - images[0]
     raise CertificateError(f"cannot solve {relation} for {name}")
 

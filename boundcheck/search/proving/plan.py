@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...kernel.certificate import RULES
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import ATOMS, is_integer
+from ...kernel.records.facts import FACTS
 from ...numerics.effort import spend_once
-from ...terms import BINDERS, OO, CertificateError, Relation, Term
+from ...terms import OO, CertificateError, Declined, InputError, Relation, Term
 from .samples import samples_of
+
+#: How an idea turns out not to work. Any other exception is a fault of ours, and is left to be reported.
+DEAD_ENDS = (Declined, CertificateError, InputError)
+
+
+class Used(NamedTuple):
+    """The node from which to go on, and what is now at hand there."""
+
+    rest: Node
+    conclusion: Relation
 
 
 class Node:
@@ -26,6 +37,8 @@ class Node:
         self.note = ""
         #: The note says it all, so the steps below are not told.
         self.summarised = False
+        #: At the root of a plan, the name of the tactic that made it.
+        self.tactic = ""
 
     def apply(self, rule: str, /, **arguments: Any) -> list[Node]:
         self.children = [Node(goal) for goal in RULES[rule](self.goal, **arguments)]
@@ -71,8 +84,15 @@ class Node:
                 node = following
         return node
 
-    def using(self, fact: str, *at: Term) -> Node:
-        return self.then("fact", name=fact, at=list(at))
+    def using(self, fact: str, *at: Term) -> Used:
+        """Go on with an instance of one of the kernel's facts."""
+        return Used(self.then("fact", name=fact, at=list(at)), FACTS[fact](*at)[1])
+
+    def instance_of(self, general: Goal, at: dict[str, Term]) -> Used:
+        """Go on with an instance of a statement that is left to prove for all values."""
+        conditions, integers = list(general.hypotheses), sorted(general.integers)
+        rest = self.then("lemma", statement=general.conclusion, conditions=conditions, integers=integers, at=at)
+        return Used(rest, general.conclusion.subs(at))
 
     def rewritten(self, to: Relation, factor: Term) -> Node:
         if to == self.goal.conclusion:
@@ -109,6 +129,29 @@ class Move:
     build: Callable[[Node], object]
     #: Nothing is lost by this move, so it is free once its turn has come, and no later move is tried.
     final: bool = False
+    #: The engine fills this in.
+    tactic: str = ""
+
+
+@dataclass(frozen=True)
+class Tactic:
+    moves: Callable[[Goal], Iterator[Move]]
+    #: The tactic is not even asked while moves that cost less than this are left.
+    least_cost: float
+    #: It is asked only if the goal holds one of these operations; always, if none is named.
+    looks_for: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        return self.moves.__name__
+
+    def __call__(self, goal: Goal) -> Iterator[Move]:
+        return self.moves(goal)
+
+
+def tactic(least_cost: float, looks_for: Iterable[str] = ()) -> Callable[[Callable[[Goal], Iterator[Move]]], Tactic]:
+    """Make a tactic of a function from a goal to moves."""
+    return lambda moves: Tactic(moves, least_cost, frozenset(looks_for))
 
 
 def is_evident(goal: Goal, relation: Relation) -> bool:
@@ -117,7 +160,7 @@ def is_evident(goal: Goal, relation: Relation) -> bool:
 
 
 def domain_cases(part: Term) -> list[list[Relation]]:
-    if part.op in BINDERS:
-        return [[is_integer(end) for end in part.args[2:] if end is not OO]]
-    domain = ATOMS[part.op].domain if part.args else None
+    if part.is_binder and part.op != "integral":
+        return [[is_integer(end) for end in part.ends if end is not OO]]
+    domain = ATOMS[part.op].domain if part.op in ATOMS else None
     return [list(case) for case in domain(*part.args)] if domain else []

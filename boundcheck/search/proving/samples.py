@@ -2,77 +2,24 @@
 
 from __future__ import annotations
 
-import math
 import random
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
 from flint import arb
 
+from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
 from ...kernel.records.interval import Interval, precision
 from ...kernel.records.signs import ALLOWED, NEGATIVE, NOUGHT, POSITIVE
+from ...numerics.balls import NIL, Point
 from ...numerics.effort import spend_once
-from ...terms import BINDERS, PI, Relation, Term, var, variables_of
+from ...numerics.evaluator import BITS, PLAIN
+from ...numerics.functions import NUMERICS
+from ...numerics.variable_order import from_the_end
+from ...terms import Relation, Term, var, variables_of
 
-BITS, POINTS, LONGEST_SUM = 256, 48, 80
-NAN, NIL = arb.nan(), arb(0)
-Point = dict[str, arb]
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    if base.is_zero():
-        return NIL if exponent > 0 else arb(1) if exponent.is_zero() else NAN
-    if exponent.is_integer() and abs(exponent) < 1e9:
-        n = int(exponent.unique_fmpz())
-        return math.prod([base] * n, start=arb(1)) if 0 <= n <= 8 else base**n
-    return base**exponent
-
-
-def _binomial(n: arb, k: arb) -> arb:
-    return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
-
-
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
-    "add": arb.__add__, "sub": arb.__sub__, "mul": arb.__mul__, "div": arb.__truediv__, "neg": arb.__neg__, "abs": arb.__abs__,
-    "pow": _power, "binomial": _binomial, "loggamma": arb.lgamma, "factorial": lambda x: (x + 1).gamma(),
-    "log": lambda x, base=None: x.log() if base is None else x.log() / base.log(),
-    "log2": lambda x: x.log_base(2), "log10": lambda x: x.log_base(10),
-    "min": lambda *xs: min(xs, key=arb.mid) if all(map(arb.is_finite, xs)) else NAN,
-    "max": lambda *xs: max(xs, key=arb.mid) if all(map(arb.is_finite, xs)) else NAN,
-}  # fmt: skip
-
-
-def _fold(term: Term, point: Point) -> arb:
-    body, index, first, last = term.args
-    start, stop = (_value(end, point) for end in (first, last))
-    if not (start.is_integer() and stop.is_integer() and stop - start < LONGEST_SUM and abs(start) < 1e15):
-        return NAN
-    values = (_value(body, point | {index.name: arb(i)}) for i in range(int(start.unique_fmpz()), int(stop.unique_fmpz()) + 1))
-    return sum(values, NIL) if term.op == "sum" else math.prod(values, start=arb(1))
-
-
-@lru_cache(maxsize=5000)
-def _constant(term: Term) -> arb:
-    if term.op == "num":
-        return arb(term.value.numerator) / term.value.denominator
-    return arb.pi() if term is PI else arb.const_e() if term.name == "e" else NAN
-
-
-def _value(term: Term, point: Point) -> arb:
-    if term.op == "var":
-        return point.get(term.name, NAN)
-    if not term.args:
-        return _constant(term)
-    if term.op in BINDERS:
-        return _fold(term, point)
-    return (_FUNCTIONS.get(term.op) or getattr(arb, term.op))(*[_value(argument, point) for argument in term.args])
-
-
-def value_at(term: Term, point: Point) -> arb:
-    with precision(BITS):
-        return _value(term, point)
+POINTS = 48
 
 
 def sign(value: arb) -> int:
@@ -88,8 +35,10 @@ def _fails(op: str, value: arb) -> bool:
 class Samples:
     """With one variable, the points are in increasing order."""
 
-    def __init__(self, points: list[Point]) -> None:
+    def __init__(self, points: list[Point], stand_ins: dict[Term, Term] | None = None) -> None:
         self.points = points
+        #: The coordinate that stands for each opaque real, such as x[i] or E[X].
+        self.stand_ins = stand_ins or {}
         self._values: dict[Term, list[arb]] = {}
 
     def values(self, term: Term) -> list[arb]:
@@ -101,10 +50,10 @@ class Samples:
     def _evaluate(self, term: Term) -> list[arb]:
         found = self._values.get(term)
         if found is None:
-            if not term.args or term.op in BINDERS:
-                found = [_value(term, point) for point in self.points]
+            if term.op not in NUMERICS:
+                found = [PLAIN.value(self.stand_ins.get(term, term), point) for point in self.points]
             else:
-                found = list(map(_FUNCTIONS.get(term.op) or getattr(arb, term.op), *map(self._evaluate, term.args)))
+                found = list(map(PLAIN.operation(term), *map(self._evaluate, term.args)))
             self._values[term] = found
         return found
 
@@ -137,17 +86,44 @@ def explicit_bounds(relations: tuple[Relation, ...], name: str) -> list[Relation
 
 def samples_of(goal: Goal) -> Samples:
     spend_once(("samples", goal.hypotheses), 2 + len(goal.hypotheses))
+    if goal.conclusion.gap.scope or any(side.scope for relation in goal.premises for side in relation.sides):
+        return _opaque_samples(goal)
     return _samples(goal.hypotheses, goal.integers, variables_of((goal.conclusion, *goal.hypotheses)))
+
+
+def _opaque_parts(term: Term) -> list[Term]:
+    if term.op in NUMERICS:
+        return [part for argument in term.args if argument.scope for part in _opaque_parts(argument)]
+    return [term] if term.scope else []
+
+
+def movable(term: Term) -> list[str]:
+    """The real variables that can move while each opaque real stays as it is."""
+    return sorted(term.variables - variables_of(_opaque_parts(term)))
+
+
+@lru_cache(maxsize=400)
+def _opaque_samples(goal: Goal) -> Samples:
+    """Each opaque real is a free coordinate. What was derived about it does not follow from the points, so it is a condition."""
+    sides = (side for relation in (goal.conclusion, *goal.premises) for side in relation.sides)
+    parts = dict.fromkeys(part for side in sides for part in _opaque_parts(side))
+    stand_ins = {part: var(f"opaque___{number}") for number, part in enumerate(parts)}
+    bare = context_of((), goal.integers)
+    signs = [sign for part in parts for sign in (part >= 0, part > 0, part >= 1, part <= 1) if bare.shows(sign)]
+    conditions = tuple(relation.replace(stand_ins) for relation in (*goal.premises, *signs))
+    variables = variables_of((goal.conclusion.replace(stand_ins), *conditions))
+    return Samples(_samples(conditions, goal.integers, variables).points, stand_ins)
 
 
 @lru_cache(maxsize=400)
 def _samples(hypotheses: tuple[Relation, ...], integers: frozenset[str], variables: frozenset[str]) -> Samples:
-    context = Goal(var("x") >= 0, hypotheses, (), integers).context
+    context = context_of(hypotheses, integers)
     draws = [
         _Draw(name, name in integers, context.enclose(var(name)), conditions)
-        for name, conditions in _order(hypotheses, variables)
+        for name, conditions in reversed(list(from_the_end(sorted(variables), list(hypotheses), _demerit)))
     ]
     rng = random.Random(0)
+    PLAIN.forget_if_full()
     with precision(BITS):
         if context.is_empty or not draws:
             return Samples([] if context.is_empty else [{}])
@@ -165,22 +141,10 @@ def _samples(hypotheses: tuple[Relation, ...], integers: frozenset[str], variabl
     return Samples(points)
 
 
-def _order(hypotheses: tuple[Relation, ...], variables: frozenset[str]) -> list[tuple[str, tuple[Relation, ...]]]:
-    """Each variable with the conditions that it completes. Last comes one that its conditions bound explicitly."""
-    left = list(hypotheses)
-    order: list[tuple[str, tuple[Relation, ...]]] = []
-    for _ in variables:
-        options = []
-        for name in sorted(variables - {name for name, _ in order}):
-            own = tuple(relation for relation in left if name in relation.variables)
-            bounds = explicit_bounds(own, name)
-            options.append(
-                (not any(r.op == "==" for r in bounds), len(own) - len(bounds), -sum(r.right.size for r in bounds), name, own)
-            )
-        *_, name, own = min(options, key=lambda option: option[:4])
-        order.append((name, own))
-        left = [relation for relation in left if relation not in own]
-    return order[::-1]
+def _demerit(name: str, own: tuple[Relation, ...]) -> tuple[float, ...]:
+    """Last comes a variable that its conditions fix, or bound explicitly."""
+    bounds = explicit_bounds(own, name)
+    return not any(r.op == "==" for r in bounds), len(own) - len(bounds), -sum(r.right.size for r in bounds)
 
 
 _SMALL = [Fraction(1, 10**k) for k in (12, 8, 5, 4, 3)] + [Fraction(k, 1000) for k in (3, 10, 20)]
@@ -216,7 +180,7 @@ class _Draw:
 
     def ends(self, point: Point) -> tuple[arb | None, arb | None]:
         lows, highs = (
-            [value for r in self.bounds if r.op[0] in ops and (value := _value(r.right, point)).is_finite()]
+            [value for r in self.bounds if r.op[0] in ops and (value := PLAIN.value(r.right, point)).is_finite()]
             for ops in (">=", "<=")
         )
         lo = max(lows + [self.span.lo] * self.span.lo.is_finite(), key=arb.mid, default=None)
@@ -226,7 +190,7 @@ class _Draw:
         return lo, hi
 
     def accepts(self, point: Point) -> bool:
-        return all(sign(_value(gap, point)) & ALLOWED[op] for op, gap in self.conditions)
+        return all(sign(PLAIN.value(gap, point)) & ALLOWED[op] for op, gap in self.conditions)
 
     def rounded(self, value: arb) -> arb:
         return (value.mid() + 0.5).floor().mid() if self.integer else value

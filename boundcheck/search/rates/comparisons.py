@@ -15,9 +15,9 @@ from ...numerics.effort import spend
 from ...terms import ONE, Relation, Term
 from ..proving.gaps import total
 from ..tactics.scalar.tidying import range_bounds
-from .exponents import Comparison, Programme, Solution
+from .exponents import Domination, Programme, Weighting
 from .monomials import SUMS, Needs, Product, Reader
-from .proof_store import Ledger, Uses
+from .proof_store import ProofStore, Uses
 
 MOST_QUANTITIES = 40
 
@@ -33,8 +33,8 @@ class Cases:
 class Comparisons(Programme):
     """`study` notes what is plain about each quantity. `derive` adds what takes a linear programme to see."""
 
-    def __init__(self, domain: Goal, reader: Reader, ledger: Ledger) -> None:
-        super().__init__(domain, reader, ledger)
+    def __init__(self, domain: Goal, reader: Reader, store: ProofStore) -> None:
+        super().__init__(domain, reader, store)
         self.quantities: dict[Term, None] = {}
         self.cases: list[Cases] = []
         #: Each sum with what it adds and what it takes away.
@@ -42,9 +42,9 @@ class Comparisons(Programme):
         self._stated: set[Relation] = set()
 
     def add(
-        self, small: Term, large: Term, uses: Callable[[], Uses] = tuple, at: Callable[[Exponent], Comparison] | None = None
-    ) -> Comparison | None:
-        """Note small <= large, for sides that are not negative. `uses` gives what `Ledger.combine` needs to prove it."""
+        self, small: Term, large: Term, uses: Callable[[], Uses] = tuple, at: Callable[[Exponent], Domination] | None = None
+    ) -> Domination | None:
+        """Note small <= large, for sides that are not negative. `uses` gives what `ProofStore.combine` needs to prove it."""
         if (small <= large) in self._stated and not at:
             return None
         self._stated.add(small <= large)
@@ -58,16 +58,16 @@ class Comparisons(Programme):
                     return comparison
         return None
 
-    def comparison(self, small: Term, large: Term, uses: Callable[[], Uses]) -> Comparison:
+    def comparison(self, small: Term, large: Term, uses: Callable[[], Uses]) -> Domination:
         def prove() -> None:
             if steps := uses():
-                self.ledger.combine(self.domain, small <= large, steps)
-            self.ledger.require(self.domain, small <= large)
+                self.store.combine(self.domain, small <= large, steps)
+            self.store.require(self.domain, small <= large)
 
-        return Comparison(small, large, self.reader.size(small), self.reader.size(large), prove)
+        return Domination(small, large, self.reader.size(small), self.reader.size(large), prove)
 
     def by_fact(self, name: str, *at: Term, factor: Term = ONE) -> Callable[[], Uses]:
-        return lambda: [(factor, self.ledger.fact(self.domain, name, *at))]
+        return lambda: [(factor, self.store.fact(self.domain, name, *at))]
 
     @contextlib.contextmanager
     def noting_needs(self) -> Iterator[None]:
@@ -148,7 +148,7 @@ class Comparisons(Programme):
             self.add(small * apart, difference, self.by_fact("log.tangent", large / small, factor=small))
             self.add(difference, large * apart, self.by_fact("log.tangent", small / large, factor=large))
 
-    def within_constant(self, small: Term, large: Term) -> Solution | None:
+    def within_constant(self, small: Term, large: Term) -> Weighting | None:
         """A solution whose constant really is one."""
         solution = self.solve(small, large)
         return solution if solution and self.reader.is_constant(solution.constant) else None

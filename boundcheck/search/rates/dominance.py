@@ -3,50 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import cast
 
 from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
-from ...kernel.replay import REFUSALS
-from ...numerics.effort import spend
+from ...numerics.effort import share_of_steps, spend
 from ...terms import ONE, ZERO, CertificateError, Relation, Term, apply
 from ..proving.explaining import explain
 from ..proving.gaps import total
-from ..proving.plan import Node, domain_cases, is_evident
+from ..proving.plan import DEAD_ENDS, Node, domain_cases, is_evident
 from ..proving.samples import samples_of
+from ..standard_bounds import bounds_on
 from ..tactics.scalar.tidying import equalities
 from .constants import rounded_up
 from .exponents import Unproved
-from .found import Bound, stated, told, under
+from .found import Majorant, Strength, stated, told, under
 from .logarithms import Scales
 from .monomials import SUMS, Needs, Reader
-from .proof_store import Ledger, share_of_steps
+from .proof_store import ProofStore
 from .rate_sums import by_terms
 from .rough_values import guessed_constants
-from .special_orders import add_estimates, add_guesses, try_binomial_floor
+from .special_orders import add_estimates, add_guesses
 
 MOST_RETRIES, GLANCE = 4, 0.3
-
-
-class Strength(NamedTuple):
-    """How hard to try."""
-
-    #: Splits within splits.
-    depth: int
-    #: The general prover's allowance for a side condition.
-    aside: float
-    #: Its allowance for a whole claim with a guessed constant; 0 for no such attempt.
-    guessing: float
-    #: Down to which depth constants are guessed.
-    guessing_depth: int
 
 
 class Dominance:
     """The constant may depend on the variables in `fixed`."""
 
-    def __init__(self, ledger: Ledger, fixed: frozenset[str], strength: Strength) -> None:
-        self.ledger, self.fixed, self.strength = ledger, fixed, strength
+    def __init__(self, store: ProofStore, fixed: frozenset[str], strength: Strength) -> None:
+        self.store, self.fixed, self.strength = store, fixed, strength
         self.failed: set[Goal] = set()
         #: The last part that could not be bounded, of those that were not taken apart any further.
         self.stuck = ""
@@ -54,25 +42,25 @@ class Dominance:
         self.direction: dict[str, Fraction] = {}
         self.glanced = False
 
-    def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Bound | None:
+    def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Majorant | None:
         """A success is kept for the whole search, so that each round goes on where the last one stopped."""
         goal = domain.asking(small <= large)
-        kept, key = self.ledger.engine.memory, (Bound, goal, self.fixed)
+        kept, key = self.store.engine.memory, (Majorant, goal, self.fixed)
         if key not in kept and goal not in self.failed:
             spend(1)
-            self.ledger.allowance, result = self.strength.aside, None
+            self.store.allowance, result = self.strength.aside, None
             for method in (self._pinned, self._glance, self._structured, self._guessed):
                 try:
                     result = result or method(goal, small, large, depth)
-                except REFUSALS:
+                except DEAD_ENDS:
                     continue
             if result:
                 kept[key] = result
             else:
                 self.failed.add(goal)
-        return cast("Bound | None", kept.get(key))
+        return cast("Majorant | None", kept.get(key))
 
-    def _pinned(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+    def _pinned(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         """A variable that the hypotheses fix gives way to its value."""
         for move in equalities(domain):
             move.build(plan := Node(domain))
@@ -80,11 +68,11 @@ class Dominance:
             if not self.reader(domain).is_constant(plan.arguments["old"]) and (
                 found := self.bound(rest, *rest.conclusion.sides, depth)
             ):
-                self.ledger.enter(domain.asking(small <= found.constant * large), move.build)
-                return Bound(found.constant, (plan.note, *found.lines))
+                self.store.enter(domain.asking(small <= found.constant * large), move.build)
+                return Majorant(found.constant, (plan.note, *found.lines))
         return None
 
-    def _glance(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+    def _glance(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         """Taking a claim apart can use up every step, so the general prover has a short turn at the whole of it first."""
         if not self.strength.guessing or self.glanced:
             return None
@@ -96,7 +84,7 @@ class Dominance:
     def reader(self, domain: Goal, free_exponents: bool = False) -> Reader:
         return Reader(domain.context, self.fixed, free_exponents)
 
-    def _structured(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+    def _structured(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         context, reader = domain.context, self.reader(domain)
         try:
             if obstacle := context.obstacle(large - small):
@@ -120,11 +108,11 @@ class Dominance:
         except Needs as needs:
             return self._settle(domain, small, large, depth, needs.relation)
 
-    def _entered(self, domain: Goal, small: Term, large: Term, constant: Term, uses: list[tuple[Term, Relation]]) -> Bound:
-        self.ledger.combine(domain, small <= constant * large, uses) if uses else self.ledger.require(
+    def _entered(self, domain: Goal, small: Term, large: Term, constant: Term, uses: list[tuple[Term, Relation]]) -> Majorant:
+        self.store.combine(domain, small <= constant * large, uses) if uses else self.store.require(
             domain, small <= constant * large
         )
-        return Bound(constant)
+        return Majorant(constant)
 
     def widen(self, domain: Goal, small: Term, large: Term, constant: Term, wider: Term) -> None:
         if wider is not constant:
@@ -147,7 +135,7 @@ class Dominance:
                 return [apply(term.op, *term.args[:position], part, *term.args[position + 1 :]) for part in parts]
         return []
 
-    def _by_summands(self, domain: Goal, small: Term, parts: list[Term], large: Term, depth: int) -> Bound | None:
+    def _by_summands(self, domain: Goal, small: Term, parts: list[Term], large: Term, depth: int) -> Majorant | None:
         dropped = [part for part in parts if domain.context.shows(part <= 0)]
         bounds = []
         for part in parts:
@@ -159,14 +147,14 @@ class Dominance:
         uses = [(ONE, part <= found.constant * large) for part, found in bounds] + [(ONE, part <= 0) for part in dropped]
         self._entered(domain, small, large, constant, uses)
         lines = [line for part, found in bounds for line in under(f"{stated(part, found.constant, large)}", found.lines)]
-        return Bound(constant, ("Bound each summand that is positive." if dropped else "Bound each summand.", *lines))
+        return Majorant(constant, ("Bound each summand that is positive." if dropped else "Bound each summand.", *lines))
 
-    def _by_exponents(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+    def _by_exponents(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         parts = [part for term in (small, large, *(r.gap for r in domain.premises)) for part in term.subterms()]
         moving = any(p.op == "pow" and all(argument.variables - self.fixed for argument in p.args) for p in parts)
         splits = []
         for free_exponents in (True, False) if moving else (False,):
-            scales = Scales(domain, self.reader(domain, free_exponents), self.ledger)
+            scales = Scales(domain, self.reader(domain, free_exponents), self.store)
             target = scales.reader.size(small) / scales.reader.size(large)
             scales.study(small, large)
             scales.study_hypotheses()
@@ -187,7 +175,7 @@ class Dominance:
         # A question of sign often has one answer; a rivalry between two terms seldom has.
         return (self._settle if split.op in (">", ">=") else self._by_cases)(domain, small, large, depth, split)
 
-    def _solved(self, scales: Scales, small: Term, large: Term, depth: int) -> Bound | None:
+    def _solved(self, scales: Scales, small: Term, large: Term, depth: int) -> Majorant | None:
         domain = scales.domain
         for _ in range(MOST_RETRIES):
             solution = scales.solve(small, large, plain=True)
@@ -200,7 +188,7 @@ class Dominance:
                 continue
             except CertificateError:
                 return None
-            found = self.simplified(domain, small, large, Bound(solution.constant, told(solution)))
+            found = self.simplified(domain, small, large, Majorant(solution.constant, told(solution)))
             if found.constant.variables <= self.fixed:
                 return found
             # The exponents' variables are in the constant, which may still be bounded.
@@ -210,13 +198,13 @@ class Dominance:
             return None
         return None
 
-    def simplified(self, domain: Goal, small: Term, large: Term, found: Bound) -> Bound:
+    def simplified(self, domain: Goal, small: Term, large: Term, found: Majorant) -> Majorant:
         """With a simple number for the constant, if one is evidently no smaller."""
         constant = rounded_up(domain.context, found.constant) or found.constant
         self.widen(domain, small, large, found.constant, constant)
         return found._replace(constant=constant)
 
-    def _settle(self, domain: Goal, small: Term, large: Term, depth: int, relation: Relation | None) -> Bound | None:
+    def _settle(self, domain: Goal, small: Term, large: Term, depth: int, relation: Relation | None) -> Majorant | None:
         """Go on once a relation is decided: by a proof of it or of its opposite, or else in each case."""
         if relation is None or depth > 2 * self.strength.depth or {relation, relation.negated()} & set(domain.premises):
             return None
@@ -228,14 +216,18 @@ class Dominance:
         return self._by_cases(domain, small, large, depth, relation)
 
     def follows(self, domain: Goal, relation: Relation) -> bool:
-        try_binomial_floor(self.ledger, domain, relation)
-        return self.ledger.search(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
+        for instance in bounds_on(relation.left, "sign"):
+            if instance.relation == relation:
+                # In general no further condition distracts the prover.
+                with suppress(CertificateError):
+                    self.store.lemma(domain, instance.general, instance.at)
+        return self.store.search(domain.asking(relation), max(self.strength.aside, self.strength.guessing))
 
-    def _after(self, domain: Goal, small: Term, large: Term, found: Bound, build: Callable[[Node], object]) -> Bound:
-        self.ledger.enter(domain.asking(small <= found.constant * large), build)
+    def _after(self, domain: Goal, small: Term, large: Term, found: Majorant, build: Callable[[Node], object]) -> Majorant:
+        self.store.enter(domain.asking(small <= found.constant * large), build)
         return found
 
-    def _by_cases(self, domain: Goal, small: Term, large: Term, depth: int, on: Relation) -> Bound | None:
+    def _by_cases(self, domain: Goal, small: Term, large: Term, depth: int, on: Relation) -> Majorant | None:
         halves = []
         for case in (on, on.negated()):
             half = domain.given(case)
@@ -246,9 +238,9 @@ class Dominance:
         for _, half, found in halves:
             self.widen(half, small, large, found.constant, constant)
         lines = tuple(line for case, _, found in halves for line in under(f"If {case}", found.lines))
-        return self._after(domain, small, large, Bound(constant, lines), lambda node: node.apply("split", on=on))
+        return self._after(domain, small, large, Majorant(constant, lines), lambda node: node.apply("split", on=on))
 
-    def _guessed(self, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+    def _guessed(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         """Where the domain seems empty or a side is 0, the prover is asked at any depth."""
         allowance = self.strength.guessing if depth <= self.strength.guessing_depth else 0
         if not samples_of(domain).points or domain.context.shows(large <= 0):
@@ -257,6 +249,6 @@ class Dominance:
             constants = guessed_constants(domain, small, large) if allowance else []
         for constant in constants:
             goal = domain.asking(small <= constant * large)
-            if self.ledger.search(goal, allowance):
-                return Bound(constant, explain(self.ledger.engine, [goal]))
+            if self.store.search(goal, allowance):
+                return Majorant(constant, explain(self.store.engine, [goal]))
         return None

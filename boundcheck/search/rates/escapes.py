@@ -11,7 +11,7 @@ from flint import arb
 from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp, log
-from ...terms import BINDERS, Term, apply, var
+from ...terms import Term, apply, var
 from .dominance import Dominance
 from .monomials import raised
 from .paths import TIME, Path, Rise, height, point_on
@@ -50,7 +50,7 @@ def growths(rise: Rise) -> Iterator[Term]:
 
 
 def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, rise: Rise) -> Escape | None:
-    """The escape, once the ledger holds that small > growth*large along the path."""
+    """The escape, once the store holds that small > growth*large along the path."""
     whole = any(TIME.name in _needed(rise.path, name) for name in domain.integers)
     path = closed(rise.path, whole)
     above, below = small.subs(path), large.subs(path)
@@ -66,7 +66,7 @@ def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, r
                 share = along.context.form(1 / (2 * found.constant)).term
                 least = along.context.form(share * growth).term
                 uses = [(2 * share, growth * lower <= found.constant * upper), (least, below > 0)]
-                dominance.ledger.combine(along, above > least * below, uses)
+                dominance.store.combine(along, above > least * below, uses)
                 return Escape(path, along.hypotheses[0].right, least, whole)
     return None
 
@@ -88,7 +88,7 @@ def _starts(domain: Goal, small: Term, large: Term, path: Path) -> list[int]:
 
 def _unwound(term: Term) -> Term:
     """Without the logarithms and powers of exponentials that a path brings in."""
-    if not term.args or term.op in BINDERS:
+    if not term.args or term.is_binder:
         return term
     first, *rest = map(_unwound, term.args)
     if first.op == "exp" and (term.op == "pow" or (term.op == "log" and not rest)):

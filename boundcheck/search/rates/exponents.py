@@ -15,12 +15,14 @@ from ...kernel.evident.forms import Exponent, Form, as_exponent, as_form, make, 
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp
 from ...kernel.records.interval import fraction, precision
+from ...numerics.balls import Point
 from ...numerics.effort import spend
+from ...numerics.evaluator import BITS, value_at
 from ...terms import ONE, CertificateError, Relation, Term, variables_of
-from ..proving.samples import BITS, Point, samples_of, value_at
+from ..proving.samples import samples_of
 from .monomials import Needs, Product, Reader, multiplied
-from .proof_store import Ledger
-from .simplex import Outcome, cheapest_combination
+from .proof_store import ProofStore
+from .simplex import Cheapest, cheapest_combination
 
 #: The powers c at which a family such as log(u) <= u^c/c is offered. Weights on two of them stand for a power between.
 TRIED_POWERS = (Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(1, 10**7))
@@ -31,15 +33,15 @@ _Vector = dict[Term, Fraction]
 
 
 @dataclass(eq=False)
-class Comparison:
-    """small <= large, which `prove` enters in the ledger once it is wanted. A family has `at`, its member for a power c > 0."""
+class Domination:
+    """small <= large, which `prove` enters in the store once it is wanted. A family has `at`, its member for a power c > 0."""
 
     small: Term
     large: Term
     below: Product
     above: Product
     prove: Callable[[], object]
-    at: Callable[[Exponent], Comparison] | None = None
+    at: Callable[[Exponent], Domination] | None = None
 
     @property
     def relation(self) -> Relation:
@@ -51,19 +53,19 @@ class Comparison:
 
 
 class Unproved(CertificateError):
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, comparison: Domination) -> None:
         super().__init__(f"{comparison.relation} is not proved")
         self.comparison = comparison
 
 
 @dataclass
-class Solution:
+class Weighting:
     """small <= constant*large is the product of these comparisons, each to its power."""
 
     small: Term
     large: Term
     constant: Term
-    uses: list[tuple[Comparison, Exponent]]
+    uses: list[tuple[Domination, Exponent]]
 
     @property
     def relation(self) -> Relation:
@@ -73,13 +75,13 @@ class Solution:
 class Programme:
     """The comparisons at hand on one domain, and what follows from them by multiplying."""
 
-    def __init__(self, domain: Goal, reader: Reader, ledger: Ledger) -> None:
-        self.domain, self.reader, self.ledger = domain, reader, ledger
-        self.comparisons: list[Comparison] = []
+    def __init__(self, domain: Goal, reader: Reader, store: ProofStore) -> None:
+        self.domain, self.reader, self.store = domain, reader, store
+        self.comparisons: list[Domination] = []
         #: After a failure: how fast each quantity would grow, in a way that the comparisons allow and the target does not.
         self.direction: _Vector = {}
         self._directions: deque[_Vector] = deque(maxlen=12)
-        self._columns: dict[tuple[Comparison, int], list[tuple[_Vector, float]]] = {}
+        self._columns: dict[tuple[Domination, int], list[tuple[_Vector, float]]] = {}
 
     @cached_property
     def points(self) -> list[Point]:
@@ -106,14 +108,14 @@ class Programme:
     def vector(self, product: Product, where: int = 0) -> _Vector:
         return {quantity: self.number(exponent, where) for quantity, exponent in product.powers.items()}
 
-    def withdraw(self, comparison: Comparison) -> None:
+    def withdraw(self, comparison: Domination) -> None:
         """Give up a comparison that could not be proved, or the family of which it is a member."""
         self.comparisons = [c for c in self.comparisons if c is not comparison and not (c.at and c.small is comparison.small)]
 
     def growth(self, product: Product) -> float:
         return _along(self.direction, self.vector(product))
 
-    def _columns_of(self, comparison: Comparison, where: int) -> list[tuple[_Vector, float]]:
+    def _columns_of(self, comparison: Domination, where: int) -> list[tuple[_Vector, float]]:
         if (comparison, where) not in self._columns:
             constant = comparison.ratio.constant
             size = float(value_at(constant, self.points[where] if constant.variables else {}).log())
@@ -125,7 +127,7 @@ class Programme:
             self._columns[comparison, where] = columns
         return self._columns[comparison, where]
 
-    def solve(self, small: Term, large: Term, plain: bool = False) -> Solution | None:
+    def solve(self, small: Term, large: Term, plain: bool = False) -> Weighting | None:
         """A constant for small <~ large; it may hold the exponents' variables. If `plain`, no detour is taken to lessen it."""
         target = self.reader.size(small) / self.reader.size(large)
         found = None
@@ -138,29 +140,29 @@ class Programme:
             return None
         members = [(comparison.at(c) if comparison.at else comparison, weight) for comparison, weight, c in found]
         constants = [target.constant, *((member.ratio ** times(weight, -1)).constant for member, weight in members)]
-        return Solution(small, large, self.reader.tidy(multiplied(*constants)), members)
+        return Weighting(small, large, self.reader.tidy(multiplied(*constants)), members)
 
     def least_power(self, small: Term, large: Term, price: Term) -> Exponent | None:
         """A power C with small <= K*large^C, for which log(K) + price*C is least."""
         size = self.reader.size(large)
-        free = Comparison(large, ONE, size * Product(exp(-price)), Product(), lambda: None)
+        free = Domination(large, ONE, size * Product(exp(-price)), Product(), lambda: None)
         for uses in self._candidates(self.reader.size(small), [*self.comparisons, free]):
             return next((weight for comparison, weight, _ in uses if comparison is free), 0)
         return None
 
-    def _combination(self, target: _Vector, columns: list[_Vector], costs: list[float]) -> Outcome[Term]:
+    def _combination(self, target: _Vector, columns: list[_Vector], costs: list[float]) -> Cheapest[Term]:
         """Most targets are out of reach, and a direction that showed it for one often shows it for the next."""
         spend(0.1)
         for direction in reversed(self._directions):
             if _along(direction, target) > 0 and all(_along(direction, column) <= 0 for column in reversed(columns)):
-                return Outcome(None, direction)
+                return Cheapest(None, direction)
         spend(len(columns) / 20)
         outcome = cheapest_combination(target, columns, costs)
         if outcome.weights is None:
             self._directions.append({quantity: rate for quantity, rate in outcome.direction.items() if rate})
         return outcome
 
-    def _candidates(self, target: Product, comparisons: list[Comparison], plain: bool = False) -> Iterator[list[_Use]]:
+    def _candidates(self, target: Product, comparisons: list[Domination], plain: bool = False) -> Iterator[list[_Use]]:
         exponents = [e for product in (target, *(c.ratio for c in comparisons)) for e in product.powers.values()]
         symbolic = [e.term for e in exponents if isinstance(e, Form)]
         for where in range(len(self.points) if variables_of(symbolic) else 1):
@@ -170,7 +172,7 @@ class Programme:
             if weights is None:
                 self.direction = self.direction if where else direction
                 return
-            totals: dict[Comparison, tuple[Fraction, Fraction]] = {}
+            totals: dict[Domination, tuple[Fraction, Fraction]] = {}
             for position, weight in weights.items():
                 comparison, k = offered[position][:2]
                 so_far, mean = totals.get(comparison, (0, 0))
@@ -181,7 +183,7 @@ class Programme:
             if uses is not None:
                 yield uses
 
-    def prove(self, solution: Solution) -> Relation:
+    def prove(self, solution: Weighting) -> Relation:
         """Replace one factor at a time, so that nothing that may be 0 is divided by."""
         reader, waiting, steps = self.reader, list(solution.uses), []
         current = reader.size(solution.small)
@@ -198,7 +200,7 @@ class Programme:
             waiting.remove(use)
             steps.append((replace(rest, constant=reader.tidy(rest.constant)).term, use))
             current = rest * use[0].above ** use[1]
-        return self.ledger.combine(self.domain, solution.relation, [(factor, self._raised(*use)) for factor, use in steps])
+        return self.store.combine(self.domain, solution.relation, [(factor, self._raised(*use)) for factor, use in steps])
 
     def _doubtful(self, product: Product) -> list[Term]:
         return [q for q, e in product.powers.items() if (isinstance(e, Form) or e < 0) and not self.reader.is_positive(q)]
@@ -207,7 +209,7 @@ class Programme:
         if not self.domain.context.shows(relation):
             raise Needs(relation)
 
-    def _raised(self, comparison: Comparison, weight: Exponent) -> Relation:
+    def _raised(self, comparison: Domination, weight: Exponent) -> Relation:
         try:
             comparison.prove()
         except Unproved:
@@ -216,11 +218,11 @@ class Programme:
             raise Unproved(comparison) from None
         if weight == 1:
             return comparison.relation
-        return self.ledger.fact(self.domain, "pow.keeps", comparison.small, comparison.large, as_form(weight).term)
+        return self.store.fact(self.domain, "pow.keeps", comparison.small, comparison.large, as_form(weight).term)
 
 
 #: A comparison, its weight, and for a family the power at which it is taken.
-_Use = tuple[Comparison, Exponent, Exponent]
+_Use = tuple[Domination, Exponent, Exponent]
 
 
 def _along(direction: _Vector, vector: _Vector) -> float:

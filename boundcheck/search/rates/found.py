@@ -1,19 +1,48 @@
-"""A constant that was found for a rate, with the proof in words."""
+"""A constant that was found for a rate, with the proof in words, and what is asked of whoever finds one."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ...kernel.evident.forms import Form, as_form
+from ...kernel.goal import Goal
 from ...terms import ONE, Relation, Term
-from .exponents import Solution
+from .exponents import Weighting
+from .monomials import Reader
+from .proof_store import ProofStore
 
 
-class Bound(NamedTuple):
-    """The ledger holds a proof of small <= constant*large, which `lines` tell."""
+class Majorant(NamedTuple):
+    """The store holds a proof of small <= constant*large, which `lines` tell."""
 
     constant: Term
     lines: tuple[str, ...] = ()
+
+
+class Strength(NamedTuple):
+    """How hard to try."""
+
+    #: Splits within splits.
+    depth: int
+    #: The general prover's allowance for a side condition.
+    aside: float
+    #: Its allowance for a whole claim with a guessed constant; 0 for no such attempt.
+    guessing: float
+    #: Down to which depth constants are guessed.
+    guessing_depth: int
+
+
+class Bounder(Protocol):
+    """The part of `Dominance` that a method for one kind of rate calls back."""
+
+    store: ProofStore
+    strength: Strength
+
+    def reader(self, domain: Goal, free_exponents: bool = False) -> Reader: ...
+
+    def bound(self, domain: Goal, small: Term, large: Term, depth: int = 0) -> Majorant | None: ...
+
+    def simplified(self, domain: Goal, small: Term, large: Term, found: Majorant) -> Majorant: ...
 
 
 def stated(small: Term, constant: Term, large: Term) -> Relation:
@@ -26,7 +55,7 @@ def under(heading: str, lines: tuple[str, ...]) -> list[str]:
     return [f"{heading}:", *(f"  {line}" for line in lines)]
 
 
-def told(solution: Solution) -> tuple[str, ...]:
+def told(solution: Weighting) -> tuple[str, ...]:
     parts = []
     for comparison, weight in solution.uses:
         power = f"({weight})" if isinstance(weight, Form) and weight.term.args else as_form(weight)

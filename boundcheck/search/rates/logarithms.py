@@ -14,9 +14,9 @@ from ...terms import ONE, ZERO, Relation, Term
 from ..proving.gaps import total
 from .comparisons import Cases, Comparisons
 from .constants import rounded_up
-from .exponents import Comparison, Solution
+from .exponents import Domination, Weighting
 from .monomials import Needs, Product, Reader, raised
-from .proof_store import Ledger, Uses
+from .proof_store import ProofStore, Uses
 
 MOST_PAIRS, STEEPEST = 8, 50
 
@@ -24,12 +24,12 @@ MOST_PAIRS, STEEPEST = 8, 50
 class Scales(Comparisons):
     """Comparisons, with those that lead from one scale to the next."""
 
-    def __init__(self, domain: Goal, reader: Reader, ledger: Ledger) -> None:
-        super().__init__(domain, reader, ledger)
+    def __init__(self, domain: Goal, reader: Reader, store: ProofStore) -> None:
+        super().__init__(domain, reader, store)
         #: Each logarithm, with the term of which it is the logarithm.
         self.logs: dict[Term, Term] = {}
         #: For a logarithm that stays away from 0, a constant below it.
-        self.least: dict[Term, Solution] = {}
+        self.least: dict[Term, Weighting] = {}
 
     def study_quantity(self, quantity: Term) -> None:
         if quantity.op == "exp":
@@ -49,7 +49,7 @@ class Scales(Comparisons):
         steps = {"ceil.above": (x, low), "ceil.near": (low, x + 1), "floor.below": (low, x), "floor.near": (x, low + 1)}
 
         def uses(name: str) -> Uses:
-            self.ledger.combine(self.domain, steps[name][0] <= steps[name][1], self.by_fact(name, x)())
+            self.store.combine(self.domain, steps[name][0] <= steps[name][1], self.by_fact(name, x)())
             return self.by_fact("exp.keeps", *steps[name])()
 
         for name in steps:
@@ -61,7 +61,7 @@ class Scales(Comparisons):
             return
         self.logs[low] = high
 
-        def tangent(c: Exponent) -> Comparison:
+        def tangent(c: Exponent) -> Domination:
             power, share = raised(high, c), self.reader.tidy(1 / as_form(c).term)
             member = self.comparison(low, power if c == 1 else share * power, self.by_fact("log.tangent", power, factor=share))
             # 1/c counts as a constant even if it holds a variable, so that all members have the same quantities.
@@ -109,8 +109,8 @@ class Scales(Comparisons):
             least = self.reader.tidy(1 / found.constant)
 
             def uses() -> Uses:
-                self.ledger.combine(self.domain, least <= high, [(least, self.prove(found))])
-                return [(ONE, self.ledger.fact(self.domain, "log.keeps", least, high))]
+                self.store.combine(self.domain, least <= high, [(least, self.prove(found))])
+                return [(ONE, self.store.fact(self.domain, "log.keeps", least, high))]
 
             self.add(log(least), low, uses)
         if away := self.within_constant(ONE, low):
@@ -135,7 +135,7 @@ class Scales(Comparisons):
             factor = factor + excess * away.constant
 
         def uses() -> Uses:
-            taken = self.ledger.fact(self.domain, "log.keeps", *self.prove(found).sides)
+            taken = self.store.fact(self.domain, "log.keeps", *self.prove(found).sides)
             absorbed = [(excess, self.prove(away))] if excess and away else []
             return [(ONE, taken), *absorbed, (self.reader.tidy(simple - factor), other_low >= 0)]
 
@@ -148,8 +148,8 @@ class Scales(Comparisons):
         if found := self.within_constant(low, other_low):
             self.add(high, other_high**found.constant, partial(self._exponentiated, found))
 
-    def _exponentiated(self, found: Solution) -> Uses:
-        return [(ONE, self.ledger.fact(self.domain, "exp.keeps", *self.prove(found).sides))]
+    def _exponentiated(self, found: Weighting) -> Uses:
+        return [(ONE, self.store.fact(self.domain, "exp.keeps", *self.prove(found).sides))]
 
     def next_cases(self) -> Relation | None:
         """If log(u) outgrows log(v), then u outgrows every power of v. A split rules out a direction that denies it."""

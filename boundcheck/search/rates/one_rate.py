@@ -9,17 +9,19 @@ from typing import Any, NamedTuple
 
 from ...kernel.goal import Goal
 from ...kernel.queries import renamed, safe_names
-from ...kernel.replay import CONTRADICTION, REFUSALS
+from ...kernel.replay import CONTRADICTION
 from ...numerics import effort
 from ...terms import Claim, Term, var
 from ..prove import Attempt, ProofSearch
 from ..proving.engine import Engine
+from ..proving.plan import DEAD_ENDS
 from ..proving.samples import samples_of
-from .dominance import Dominance, Strength
+from .dominance import Dominance
 from .escapes import prove_escape
+from .found import Strength
 from .paths import Path, Paths, Rise, rise_along
 from .polylog import sizes
-from .proof_store import Ledger
+from .proof_store import ProofStore
 from .rough_values import has_sums
 
 MOST_LINES, UNLIMITED = 16, 1e9
@@ -42,7 +44,7 @@ class Question:
         safe, self.aliases = renamed(claim), safe_names(claim.variables)
         self.originals = {alias.name: var(name) for name, alias in self.aliases.items()}
         self.fixed = frozenset(var(name).subs(self.aliases).name for name in depends_on)
-        self.domain = Goal(CONTRADICTION, safe.domain.conditions, (), safe.domain.integers)
+        self.domain = Goal.on(safe.domain, CONTRADICTION)
         self.pairs = [pair for link in safe.links for pair in link.rate_pairs]
         self.names = sorted(safe.variables)
         self.paths: Paths | None = None
@@ -50,31 +52,31 @@ class Question:
         #: The paths along which a ratio seems unbounded, each with the number of its pair.
         self.rises: list[tuple[int, Rise]] = []
         self.stuck = ""
+        self.out_of_time = False
 
     @contextlib.contextmanager
     def _allowing(self, steps: float, deadline: float) -> Iterator[effort.Effort]:
         """The block ends early if the steps or the time run out, or if the kernel declines."""
-        token = effort.current.set(effort.Effort(steps, deadline, self.engine.memory))
-        try:
-            with contextlib.suppress(effort.Exhausted, *REFUSALS):
-                yield effort.current.get()
-        finally:
-            effort.current.reset(token)
+        with effort.allowing(steps, deadline, self.engine.memory) as spent, contextlib.suppress(*DEAD_ENDS):
+            try:
+                yield spent
+            finally:
+                self.out_of_time |= spent.out_of_time
 
     def sizes(self, name: str) -> list[Term]:
         return [size.subs(self.originals) for size in sizes(self.domain, var(name).subs(self.aliases).name)]
 
     def explore(self, steps: float, wanted: int, deadline: float) -> None:
         """Try further paths. The steps run out only between two of them, so that the next call can go on."""
-        with self._allowing(UNLIMITED, deadline) as left:
+        with self._allowing(UNLIMITED, deadline) as work:
             if self.paths is None:
                 self.paths = Paths(self.domain, self.pairs, self.names, self.fixed)
                 self.untried = iter(self.paths)
-            stop = left.steps - steps
-            while len(self.rises) < wanted and left.steps > stop and (path := next(self.untried, None)) is not None:
+            stop = work.spent + steps
+            while len(self.rises) < wanted and work.spent < stop and (path := next(self.untried, None)) is not None:
                 if self._rises_along(path):
                     # A find is worth a proof at once, and rivals to it only a short look.
-                    stop = max(stop, left.steps - steps / 5)
+                    stop = min(stop, work.spent + steps / 5)
 
     def retry(self, paths: Iterable[Path], deadline: float) -> None:
         """Try paths that served for a claim with the same domain."""
@@ -98,7 +100,7 @@ class Question:
     def refute(self, plan: Round, deadline: float) -> Attempt | None:
         for which, rise in self.rises[: plan.escapes]:
             with self._allowing(plan.escape_steps, deadline):
-                dominance = Dominance(Ledger(self.engine), frozenset(), plan.strength)
+                dominance = Dominance(ProofStore(self.engine), frozenset(), plan.strength)
                 if escape := prove_escape(dominance, self.domain, *self.pairs[which], rise):
                     path = {var(name).subs(self.originals).name: str(value) for name, value in escape.path.items()}
                     fields = {"status": "refuted", "escape": path, "start": str(escape.start), "growth": str(escape.growth)}
@@ -113,7 +115,7 @@ class Question:
         return f"For every {'integer ' * whole}t >= {start} the path is in the domain, and there {ratio} > {growth}."
 
     def prove(self, plan: Round, deadline: float) -> Attempt | None:
-        dominance = Dominance(Ledger(self.engine), self.fixed, plan.strength)
+        dominance = Dominance(ProofStore(self.engine), self.fixed, plan.strength)
         with self._allowing(plan.constant_steps, deadline):
             if not samples_of(self.domain).points:
                 attempt = self._finish({"status": "vacuous"}, plan.escape_steps, deadline)

@@ -20,12 +20,14 @@ from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import ceil, exp, floor, is_integer, log, sqrt
 from ...kernel.records.interval import precision
-from ...kernel.replay import REFUSALS
+from ...numerics.balls import Point
 from ...numerics.effort import spend
+from ...numerics.evaluator import BITS, value_at
 from ...terms import ONE, ZERO, E, Relation, Term, num, var
 from ..proving.gaps import total
 from ..proving.isolating import solve
-from ..proving.samples import BITS, Point, explicit_bounds, samples_of, value_at
+from ..proving.plan import DEAD_ENDS
+from ..proving.samples import explicit_bounds, samples_of
 from ..tactics.scalar.tidying import range_bounds
 from .rough_values import has_sums, rough_value
 
@@ -181,7 +183,7 @@ class Paths:
         return floor(value) if from_above else ceil(value)
 
     def _root(self, gap: Term, name: str) -> Term | None:
-        with contextlib.suppress(*REFUSALS):
+        with contextlib.suppress(*DEAD_ENDS):
             root = solve(self.simple, gap, name)
             return root and self.simple.form(root).term
         return None

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ...kernel.goal import Goal
 from ...kernel.records.facts import FACTS
-from ...numerics.effort import Exhausted, current, spend
+from ...numerics.effort import spend
 from ...terms import ONE, CertificateError, Relation, Term
 from ..prove import ALLOWANCES
 from ..proving.engine import Engine
@@ -17,20 +16,7 @@ from ..proving.plan import Node, is_evident
 Uses = Sequence[tuple[Term, Relation]]
 
 
-@contextlib.contextmanager
-def share_of_steps(share: float) -> Iterator[None]:
-    """The block ends early once it has used this share of the steps that are left."""
-    left = current.get()
-    kept = left.steps * (1 - share)
-    left.steps -= kept
-    try:
-        with contextlib.suppress(Exhausted):
-            yield
-    finally:
-        left.steps += kept
-
-
-class Ledger:
+class ProofStore:
     """A `domain` is a goal of which only the hypotheses matter. What a plan leaves open goes to the general prover."""
 
     def __init__(self, engine: Engine) -> None:
@@ -60,17 +46,14 @@ class Ledger:
         return relation
 
     def fact(self, domain: Goal, name: str, *at: Term) -> Relation:
-        return self.enter(domain.asking(FACTS[name](*at)[1]), lambda node: node.using(name, *at).apply("evident"))
+        return self.enter(domain.asking(FACTS[name](*at)[1]), lambda node: node.using(name, *at).rest.apply("evident"))
 
     def lemma(self, domain: Goal, general: Goal, at: dict[str, Term]) -> Relation:
         """An instance of a general statement, which the prover must prove for all values."""
         if not self.search(general, 2 * self.allowance + 0.4):
             raise CertificateError(f"{general} is not proved")
-        arguments = {"conditions": list(general.hypotheses), "integers": sorted(general.integers), "at": at}
-        return self.enter(
-            domain.asking(general.conclusion.subs(at)),
-            lambda node: node.then("lemma", statement=general.conclusion, **arguments).apply("evident"),
-        )
+        instance = domain.asking(general.conclusion.subs(at))
+        return self.enter(instance, lambda node: node.instance_of(general, at).rest.apply("evident"))
 
     def combine(self, domain: Goal, relation: Relation, uses: Uses) -> Relation:
         """The relation's gap is the sum of factor*gap over `uses`, and a remainder that is plainly not negative."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import time
 from dataclasses import replace
 from fractions import Fraction
 
@@ -12,7 +11,8 @@ from ...kernel.records.interval import precision
 from ...terms import Claim, Term, read_term, variables_of
 from ..prove import Attempt
 from ..proving.engine import Engine
-from .dominance import Strength
+from ..tactics import TACTICS
+from .found import Strength
 from .one_rate import Question, Round
 from .polylog import outgrows_every_log, overall, own_variables, relaxed
 from .rough_values import has_sums
@@ -36,13 +36,13 @@ class RateSearch:
     The search draws nothing at random, so `seed` changes nothing.
 
     >>> from boundcheck.terms import read_claim
-    >>> RateSearch(read_claim("log(n) <~ sqrt(n)", "n >= 1")).advance(0, time.monotonic() + 60).constant
+    >>> RateSearch(read_claim("log(n) <~ sqrt(n)", "n >= 1")).advance(0, float("inf")).constant
     2
     """
 
     def __init__(self, claim: Claim, seed: int = 0, constant_depends_on: tuple[str, ...] = (), ignore_logs: bool = False) -> None:
         self.claim, self.depends_on, self.ignore_logs = claim, tuple(sorted(set(constant_depends_on))), ignore_logs
-        self.engine = Engine()
+        self.engine = Engine(TACTICS)
         self.questions: dict[Claim, Question] = {}
         self.factors: dict[Question, tuple[Term, Fraction | int]] = {}
 
@@ -52,7 +52,8 @@ class RateSearch:
             plain = self._question(self.claim)
             plain.explore(plan.path_steps, plan.escapes, deadline)
             found = self._up_to_logs(plain, plan, deadline) if self.ignore_logs else plain.decide(plan, deadline)
-        return found or Attempt(open=(plain.stuck,) * bool(plain.stuck), out_of_time=time.monotonic() > deadline)
+        out_of_time = any(question.out_of_time for question in self.questions.values())
+        return found or Attempt(open=(plain.stuck,) if plain.stuck else (), out_of_time=out_of_time)
 
     def _question(self, claim: Claim) -> Question:
         if claim not in self.questions:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...kernel.evident.forms import Exponent, Form, as_form
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp, log, sqrt
 from ...kernel.rules.sums import termwise
+from ...numerics.effort import share_of_steps
 from ...terms import ONE, OO, Relation, Term, apply, fresh_name, num, var
-from .found import Bound, under
+from .found import Bounder, Majorant, under
 from .monomials import Needs, Product, Reader, raised
 from .paths import balances
-from .proof_store import share_of_steps
-
-if TYPE_CHECKING:
-    from .dominance import Dominance
 
 #: Beside the power that the body itself holds. Nearer to -1 asks less of the body, and gives a larger constant.
 UPPER_POWERS = (Fraction(-1, 2), -1, Fraction(-9, 10), Fraction(-11, 10))
@@ -35,7 +32,7 @@ class Model(NamedTuple):
 
 def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponent, upper: bool) -> Iterator[Model]:
     """For a body that holds i^own and exp(ratio*i)."""
-    shows, index, first = reader.context.shows, fold.args[1], fold.args[2]
+    shows, index, first = reader.context.shows, fold.index, fold.first
     place, count = (index, end) if first is ONE else (index - first + 1, end - first + 1)
     if ratio != 0:
         c = reader.tidy(as_form(ratio).term / 2)
@@ -48,8 +45,8 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
     for scale in _scales(reader, fold) if upper else ():
         yield Model((place + scale) ** -2, 1 / scale)
         yield Model(1 / (place + scale), log(1 + count / scale))
-    if not upper and shows(fold.args[0].subs({index.name: first}).eq(0)):
-        yield from [Model(index - first, count * (count - 1) / 2)] * shows(fold.args[3] > first)
+    if not upper and shows(fold.body.subs({index.name: first}).eq(0)):
+        yield from [Model(index - first, count * (count - 1) / 2)] * shows(fold.last > first)
         return
     for power in dict.fromkeys([own] * (own != 0) + list(UPPER_POWERS if upper else LOWER_POWERS)):
         a = as_form(power).term
@@ -66,7 +63,7 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
 
 def _peaks(reader: Reader, fold: Term, end: Term) -> Iterator[Model]:
     """Where two geometric terms cross, the body may rise and fall as the steps of x/(1 + x) do, for x the root of their ratio."""
-    body, index = fold.args[:2]
+    body, index = fold.body, fold.index
     for gap in balances([body]):
         if gap.op == "sub" and index.name in gap.variables:
             for x in (sqrt(gap.args[0] / gap.args[1]), sqrt(gap.args[1] / gap.args[0])):
@@ -78,7 +75,7 @@ def _peaks(reader: Reader, fold: Term, end: Term) -> Iterator[Model]:
 
 def _scales(reader: Reader, fold: Term) -> list[Term]:
     """Where the body changes from one power of the index to another, as 1/(h^2 + i^2) does at h."""
-    body, index = fold.args[:2]
+    body, index = fold.body, fold.index
     context, found = reader.context.over(index.name, ONE, OO), []
     for gap in balances([body]) if index.name not in reader.context.variables else ():
         sides = [Reader(context, reader.fixed, True).size(side) for side in gap.args] if gap.op == "sub" else []
@@ -89,14 +86,14 @@ def _scales(reader: Reader, fold: Term) -> list[Term]:
     return [scale for scale in usable if reader.is_positive(scale)][:1]
 
 
-def by_terms(dominance: Dominance, domain: Goal, small: Term, large: Term, depth: int) -> Bound | None:
+def by_terms(dominance: Bounder, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
     """For a ratio that holds a sum S as a factor: the rate says that S is at most, or at least, of some order."""
     reader = dominance.reader(domain, free_exponents=True)
     ratio = reader.size(small) / reader.size(large)
     for fold, exponent in ratio.powers.items():
-        if fold.op != "sum" or fold.args[3] is OO or isinstance(exponent, Form):
+        if fold.op != "sum" or fold.last is OO or isinstance(exponent, Form):
             continue
-        first, last = fold.args[2:]
+        first, last = fold.ends
         if not domain.context.shows(first <= last):
             raise Needs(first <= last)
         order = (ratio / Product(ONE, {fold: exponent})) ** (-1 / Fraction(exponent))
@@ -110,15 +107,15 @@ def by_terms(dominance: Dominance, domain: Goal, small: Term, large: Term, depth
                 if isinstance(left, Form) or left < 0:
                     reader.require_positive(quantity)
             constant = reader.tidy(raised(found.constant, power))
-            step = dominance.ledger.fact(domain, "pow.keeps", sides[0], found.constant * sides[1], num(power))
-            dominance.ledger.combine(domain, small <= constant * large, [(rest.term, step)])
-            return dominance.simplified(domain, small, large, Bound(constant, found.lines))
+            step = dominance.store.fact(domain, "pow.keeps", sides[0], found.constant * sides[1], num(power))
+            dominance.store.combine(domain, small <= constant * large, [(rest.term, step)])
+            return dominance.simplified(domain, small, large, Majorant(constant, found.lines))
     return None
 
 
-def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper: bool, depth: int) -> Bound | None:
-    ledger, reader = dominance.ledger, dominance.reader(domain)
-    index, first, last = fold.args[1:]
+def _compare(dominance: Bounder, domain: Goal, fold: Term, order: Term, upper: bool, depth: int) -> Majorant | None:
+    store, reader = dominance.store, dominance.reader(domain)
+    index, (first, last) = fold.index, fold.ends
     [inside] = termwise(domain.asking(fold <= fold))
     j, term = var(min(inside.integers - domain.integers)), inside.conclusion.left
     end = var(fresh_name("n", domain.variables | {index.name}))
@@ -138,23 +135,28 @@ def _compare(dominance: Dominance, domain: Goal, fold: Term, order: Term, upper:
         whole = fold <= compared if upper else compared <= fold
         [each] = termwise(domain.asking(whole))
         proved = term <= constant * model if upper else model <= constant * term
-        ledger.combine(inside, each.conclusion, [(ONE if upper else 1 / constant, proved)])
-        ledger.enter(domain.asking(whole), lambda node: node.apply("termwise"))
+        store.combine(inside, each.conclusion, [(ONE if upper else 1 / constant, proved)])
+        store.enter(domain.asking(whole), lambda node: node.apply("termwise"))
         listed = _listed(dominance, domain, powers, known.sharper or known.value, end, upper)
         if known.sharper:
-            listed = ledger.combine(domain, powers <= known.value, [(ONE, listed)])
+            listed = store.combine(domain, powers <= known.value, [(ONE, listed)])
         if upper:
-            ledger.combine(domain, fold <= constant * order, [(ONE, whole), (factor, listed)])
+            store.combine(domain, fold <= constant * order, [(ONE, whole), (factor, listed)])
         else:
-            ledger.combine(domain, order <= constant * fold, [(constant, whole), (scale, listed)])
-        return Bound(constant, (*under(f"Term by term, {proved}", found.lines), f"Add up, with {listed}."))
+            store.combine(domain, order <= constant * fold, [(constant, whole), (scale, listed)])
+        return Majorant(constant, (*under(f"Term by term, {proved}", found.lines), f"Add up, with {listed}."))
     return None
 
 
-def _listed(dominance: Dominance, domain: Goal, powers: Term, value: Term, end: Term, upper: bool) -> Relation:
+def _listed(dominance: Bounder, domain: Goal, powers: Term, value: Term, end: Term, upper: bool) -> Relation:
     """The model's sum, which the general prover bounds with the sum's end as a variable of its own."""
-    first, last = powers.args[2:]
-    total = apply("sum", *powers.args[:3], end)
+    first, last = powers.ends
+    total = powers.rebound(last=end)
     kept = (*(r for r in domain.premises if r.variables <= total.variables), end >= first)
-    general = Goal(total <= value if upper else value <= total, kept, (), domain.integers & total.variables | {end.name})
-    return dominance.ledger.lemma(domain, general, {end.name: last})
+    general = (
+        domain.asking(total <= value if upper else value <= total)
+        .keeping(kept, ())
+        .with_integer(end.name)
+        .without_idle_integers()
+    )
+    return dominance.store.lemma(domain, general, {end.name: last})

@@ -14,7 +14,7 @@ from flint import fmpq
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Outcome(NamedTuple, Generic[Key]):
+class Cheapest(NamedTuple, Generic[Key]):
     #: The positive weight of each column that is used, by position; None if the target is out of reach.
     weights: dict[int, Fraction] | None
     #: If it is out of reach, a direction in which the target rises and no column does.
@@ -23,27 +23,27 @@ class Outcome(NamedTuple, Generic[Key]):
 
 def cheapest_combination(
     target: Mapping[Key, Fraction], columns: Sequence[Mapping[Key, Fraction]], costs: Sequence[float]
-) -> Outcome[Key]:
+) -> Cheapest[Key]:
     """Weights >= 0 with which the columns add up to the target, at the least cost.
 
     >>> cheapest_combination({"n": Fraction(1)}, [{"n": Fraction(2)}, {"n": Fraction(-1)}], [1, 1]).weights
     {0: Fraction(1, 2)}
     >>> cheapest_combination({"n": Fraction(1)}, [{"n": Fraction(-1)}], [1])
-    Outcome(weights=None, direction={'n': Fraction(1, 1)})
+    Cheapest(weights=None, direction={'n': Fraction(1, 1)})
     """
     keys = list(dict.fromkeys(key for vector in (target, *columns) for key in vector))
     signs = {key: -1 if target.get(key, 0) < 0 else 1 for key in keys}
-    table = _Table(len(columns))
+    table = _Tableau(len(columns))
     for key in keys:
         entries = {j: vector[key] for j, vector in (*enumerate(columns), (_VALUE, target)) if vector.get(key)}
         table.add_row({j: fmpq(signs[key] * entry.numerator, entry.denominator) for j, entry in entries.items()})
     reduced = table.minimise({j: fmpq(1) for j in table.basis})
     if reduced.get(_VALUE):
         prices = (1 - reduced.get(len(columns) + i, fmpq(0)) for i in range(len(keys)))
-        return Outcome(None, {key: signs[key] * _fraction(price) for key, price in zip(keys, prices, strict=True)})
+        return Cheapest(None, {key: signs[key] * _fraction(price) for key, price in zip(keys, prices, strict=True)})
     table.drive_out_slacks()
     table.minimise({j: fmpq(round(1000 * cost), 1000) for j, cost in enumerate(costs)})
-    return Outcome({j: _fraction(row[_VALUE]) for j, row in zip(table.basis, table.rows, strict=True) if _VALUE in row}, {})
+    return Cheapest({j: _fraction(row[_VALUE]) for j, row in zip(table.basis, table.rows, strict=True) if _VALUE in row}, {})
 
 
 def _fraction(value: Any) -> Fraction:
@@ -64,7 +64,7 @@ def _subtract(row: _Row, other: _Row, factor: Any) -> None:
             del row[j]
 
 
-class _Table:
+class _Tableau:
     """A sparse simplex tableau. Columns from `width` on are the slacks that start in the basis, and never come back."""
 
     def __init__(self, width: int) -> None:

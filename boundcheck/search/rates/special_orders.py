@@ -5,49 +5,27 @@ Neither kind is trusted. Each is a lemma, which the general prover must prove if
 
 from __future__ import annotations
 
-import contextlib
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 
 from flint import arb
 
 from ...kernel.goal import Goal
-from ...kernel.records.atoms import binomial, exp, is_integer, log
+from ...kernel.records.atoms import exp, log
 from ...kernel.records.interval import fraction
-from ...terms import BINDERS, ONE, CertificateError, Claim, Relation, Term, read_claim, var
+from ...numerics.evaluator import value_at
+from ...terms import ONE, Term, var
 from ..proving.plan import is_evident
-from ..proving.samples import value_at
+from ..standard_bounds import bounds_on
 from ..tactics.scalar.tidying import range_bounds
 from .comparisons import Cases, Comparisons
 from .monomials import SUMS, Needs, Product
-from .proof_store import Ledger, Uses
+from .proof_store import Uses
 from .rough_values import guessed_constants
 
-#: One side of each is a function of x, or of x and k.
-_ESTIMATES = """
-log(binomial(x, k)) <= k*log(e*x/k) | x integer, k integer, 1 <= k <= x
-k*log(x/k) <= log(binomial(x, k)) | x integer, k integer, 1 <= k <= x
-log(factorial(x)) <= x*log(x) | x >= 1
-x*log(x)/4 <= log(factorial(x)) | x >= 1
-factorial(x) <= 3*sqrt(x)*x^x*exp(-x) | x >= 1
-sqrt(x)*x^x*exp(-x) <= factorial(x) | x > 0
-gamma(x) <= 3*x^x*exp(-x)/sqrt(x) | x >= 1
-x^x*exp(-x)/sqrt(x) <= gamma(x) | x > 0
-erfc(x) <= exp(-x^2) | x >= 0
-erfc(x) <= exp(-x^2)/x | x > 0
-exp(-x^2)/(2*(1 + x)) <= erfc(x) | x >= 0
-zeta(x) <= x/(x - 1) | x > 1
-1/(x - 1) <= zeta(x) | x > 1
-abs(sin(x)) <= abs(x) |
-"""
 _X = var("x")
-_UNDERSTOOD = ("var", "min", "max", "floor", "ceil", "abs", "exp", "log", *SUMS, *BINDERS)
+_UNDERSTOOD = ("var", "min", "max", "floor", "ceil", "abs", "exp", "log", *SUMS, "sum", "prod")
 _ALGEBRAIC = ("var", "num", "const", "add", "sub", "neg", "mul", "div")
-
-
-@cache
-def _estimates() -> list[Claim]:
-    return [read_claim(*line.split("|")) for line in _ESTIMATES.strip().splitlines()]
 
 
 def add_estimates(known: Comparisons) -> None:
@@ -62,36 +40,18 @@ def add_guesses(known: Comparisons) -> None:
                 _add_guess(known, quantity)
 
 
-def try_binomial_floor(ledger: Ledger, domain: Goal, relation: Relation) -> None:
-    """If the relation is binomial(x, k) >= 1, prove it in general, where no further condition distracts the prover."""
-    if relation.left.op == "binomial" and relation == (relation.left >= 1):
-        k = var("k")
-        general = Goal(binomial(_X, k) >= 1, (k >= 1, k <= _X), (), frozenset("xk"))
-        with contextlib.suppress(CertificateError):
-            ledger.lemma(domain, general, dict(zip("xk", relation.left.args, strict=True)))
-
-
-def _match(pattern: Term, term: Term, at: dict[str, Term]) -> bool:
-    if pattern.op == "var":
-        return at.setdefault(pattern.name, term) is term
-    same = pattern.op == term.op and len(pattern.args) == len(term.args) > 0
-    return same and all(_match(part, other, at) for part, other in zip(pattern.args, term.args, strict=True))
-
-
 def _add_estimates(known: Comparisons, quantity: Term) -> bool:
-    matched = False
-    for claim in _estimates() if quantity.args else ():
-        for side in claim.sides:
-            at: dict[str, Term] = {}
-            if side.op not in _ALGEBRAIC and side.op != "exp" and _match(side, quantity, at) and set(at) == claim.variables:
-                matched, domain = True, claim.domain
-                needed = [*(is_integer(at[name]) for name in sorted(domain.integers)), *(c.subs(at) for c in domain.conditions)]
-                missing = [condition for condition in needed if not is_evident(known.domain, condition)]
-                if not missing:
-                    _add_lemma(known, Goal(claim.links[0], domain.conditions, (), domain.integers), at)
-                elif missing[0].op != "==":
-                    known.cases.append(Cases(missing[0], [Product()]))
-    return matched
+    instances = list(bounds_on(quantity, "order"))
+    for instance in instances:
+        missing = [condition for condition in instance.conditions if not is_evident(known.domain, condition)]
+        general = instance.general
+        if not missing:
+            _add_lemma(
+                known, general if general.conclusion.op == "<=" else general.asking(general.conclusion.mirrored()), instance.at
+            )
+        elif missing[0].op != "==":
+            known.cases.append(Cases(missing[0], [Product()]))
+    return bool(instances)
 
 
 def _add_lemma(known: Comparisons, general: Goal, at: dict[str, Term]) -> None:
@@ -101,10 +61,10 @@ def _add_lemma(known: Comparisons, general: Goal, at: dict[str, Term]) -> None:
 def _instance(known: Comparisons, general: Goal, at: dict[str, Term]) -> Uses:
     sides = general.conclusion.sides
     if not any(side.op == "log" and side.args[0].op == "binomial" for side in sides):
-        return [(ONE, known.ledger.lemma(known.domain, general, at))]
+        return [(ONE, known.store.lemma(known.domain, general, at))]
     # The prover finds these sooner without the logarithm.
     small, large = (side.args[0] if side.op == "log" else exp(side) for side in sides)
-    return known.by_fact("log.keeps", *known.ledger.lemma(known.domain, general.asking(small <= large), at).sides)()
+    return known.by_fact("log.keeps", *known.store.lemma(known.domain, general.asking(small <= large), at).sides)()
 
 
 def _is_hard(known: Comparisons, quantity: Term) -> bool:

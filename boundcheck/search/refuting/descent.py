@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from ...numerics.evaluator import magnitude
-from .problem import OFFSET, Aim, Coordinate, Problem, Reading, Sample, State
+from ...numerics.balls import magnitude
+from .problem import OFFSET, Aim, Coordinate, Reading, Sample, State, Terrain
 
 _FINEST = -120
 _NEWTON_ACCURACY = 400
@@ -18,7 +18,7 @@ _NEWTON_VARIABLES = 6
 class Descent:
     """Walks from `sample` while the slack falls. It stops at the first sure failure, unless told to go for the deepest."""
 
-    def __init__(self, problem: Problem, sample: Sample, aim: Aim, reach: int, *, deepest: bool = False) -> None:
+    def __init__(self, problem: Terrain, sample: Sample, aim: Aim, reach: int, *, deepest: bool = False) -> None:
         self.problem, self.aim, self.deepest = problem, aim, deepest
         #: Offsets stay between 2^-reach and 2^reach.
         self.reach = reach

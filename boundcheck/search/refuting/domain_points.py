@@ -10,12 +10,12 @@ from itertools import count, islice, product
 
 from flint import arb, fmpq
 
-from ...numerics.evaluator import fraction, magnitude
-from ...numerics.roots import TURN
+from ...numerics.balls import fraction, magnitude
+from ...numerics.functions import TURN
 from ...numerics.simplest import complexity, folded
 from ...terms import ONE, ZERO, Term, function, num, var
-from .landmarks import Family, Landmarks, Plan, Stage, families_of
-from .problem import OFFSET, Coordinate, Problem, Sample
+from .landmarks import Landmarks, Plan, Recurring, Stage, families_of
+from .problem import OFFSET, Coordinate, Sample, Terrain
 
 floor, ceil, exp, absolute = map(function, ("floor", "ceil", "exp", "abs"))
 #: Small numbers, the simplest first.
@@ -34,20 +34,20 @@ _PLANS = 6
 
 
 class Sampler:
-    def __init__(self, problem: Problem, rng: random.Random) -> None:
+    def __init__(self, problem: Terrain, rng: random.Random) -> None:
         self.problem, self.rng = problem, rng
         self.landmarks = Landmarks(problem)
         self.plans = [self.landmarks.plan()]
         #: Whether turning points and other orders of the variables are used. They take a little longer to find.
         self.thorough = False
-        self._usable: dict[tuple[Stage, frozenset[str], bool], tuple[list[Term], list[Family]]] = {}
+        self._usable: dict[tuple[Stage, frozenset[str], bool], tuple[list[Term], list[Recurring]]] = {}
 
     def be_thorough(self) -> None:
         if not self.thorough:
             self.thorough = True
             self.plans += [self.landmarks.plan(self.rng) for _ in range(_PLANS if 1 < len(self.problem.names) < 16 else 0)]
 
-    def places(self, stage: Stage, before: Sample) -> tuple[list[Term], list[Family]]:
+    def places(self, stage: Stage, before: Sample) -> tuple[list[Term], list[Recurring]]:
         """The stage's edges and landmarks that need no variable that is still to come."""
         known = frozenset(coordinate.name for coordinate in before)
         key = (stage, known, self.thorough)
@@ -82,7 +82,7 @@ class Sampler:
                 return
             for rank in range(ranks + 1) if len(before) + 1 < len(plan) else [ranks]:
                 if (coordinate := option(before, rank)) is None:
-                    self.problem.evaluator.steps += 5
+                    self.problem.effort.spent += 5
                     yield ()
                     return
                 yield from complete((*before, coordinate), ranks - rank)
@@ -147,7 +147,7 @@ class Sampler:
 
     def _coordinate(self, stage: Stage, before: Sample, spread: int) -> Coordinate:
         rng, name = self.rng, stage.name
-        self.problem.evaluator.steps += 15
+        self.problem.effort.spent += 15
         places, families = self.places(stage, before)
         is_integer = name in self.problem.integers
         if stage.is_pinned and not families:
@@ -198,7 +198,7 @@ class Sampler:
         size = fmpq(int(10 ** (2 + rng.random())), 100) * fmpq(10) ** rng.randrange(-spread, spread)
         return size if rng.random() < 0.6 else -size
 
-    def _at_nearest(self, family: Family, sample: Sample, spread: int) -> Coordinate | None:
+    def _at_nearest(self, family: Recurring, sample: Sample, spread: int) -> Coordinate | None:
         """The family's member that is next to the sample's last coordinate, or a point just beside it."""
         turns = self.problem.value(family.counter, sample)
         if turns is None or abs(magnitude(turns)) > 2000:

@@ -7,16 +7,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...kernel.evident.derivative import NotDifferentiable, derivative
-from ...numerics.roots import MAX_SIZE, TURN, solve
+from ...numerics.functions import TURN
+from ...numerics.roots import MAX_SIZE, solve
 from ...numerics.simplest import complexity, tidy
+from ...numerics.variable_order import from_the_end
 from ...terms import ONE, OO, PI, ZERO, Relation, Term, var
-from .problem import Problem, sums_in
+from .problem import Terrain, sums_in
 
 MOST_EQUATIONS = 40
 _STEPPED = ("floor", "ceil", "gamma", "factorial", "digamma")
 
 
-class Family(NamedTuple):
+class Recurring(NamedTuple):
     """A landmark that recurs: `place` holds TURN, and `counter` gives the turn that a point is nearest to."""
 
     place: Term
@@ -39,19 +41,18 @@ Plan = tuple[Stage, ...]
 
 
 class Landmarks:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Terrain) -> None:
         self.problem = problem
-        self._found: dict[tuple[str, bool], tuple[list[Term], list[Family]]] = {}
+        self._found: dict[tuple[str, bool], tuple[list[Term], list[Recurring]]] = {}
 
     def plan(self, rng: random.Random | None = None) -> Plan:
         """An order for the variables in which side conditions are solved for, not hit by luck. It is built from the end."""
-        names, conditions, stages = list(self.problem.names), list(self.problem.conditions), []
-        while names:
-            merits = {name: self._merit(name, conditions) + (rng.random() * 3 if rng else 0) for name in names}
-            name = max(reversed(names), key=merits.__getitem__)
-            names.remove(name)
-            mine = [condition for condition in conditions if name in condition.variables]
-            conditions = [condition for condition in conditions if name not in condition.variables]
+        conditions, stages = list(self.problem.conditions), []
+
+        def demerit(name: str, own: tuple[Relation, ...]) -> tuple[float, ...]:
+            return -self._merit(name, own) - (rng.random() * 3 if rng else 0), -self.problem.names.index(name)
+
+        for name, mine in from_the_end(self.problem.names, conditions, demerit):
             pins = [condition for condition in mine if condition.op == "==" and _edges(condition, name)]
             edges = tuple(dict.fromkeys(edge for condition in pins[:1] or mine for edge in _edges(condition, name)))
             if pins:
@@ -59,14 +60,14 @@ class Landmarks:
                 edge = rng.choice(edges) if rng else edges[0]
                 moved = [c.subs({name: edge}) for c in mine if c is not pins[0] and TURN.name not in edge.variables]
                 conditions += [c for c in moved if c.variables and c.left.size + c.right.size < MAX_SIZE]
-            stages.append(Stage(name, tuple(mine), edges, bool(pins)))
+            stages.append(Stage(name, mine, edges, bool(pins)))
         return tuple(reversed(stages))
 
-    def _merit(self, name: str, conditions: list[Relation]) -> float:
+    def _merit(self, name: str, conditions: tuple[Relation, ...]) -> float:
         """How well the variable would do as the last to be chosen."""
         merit, is_defined = 0.0, False
         for condition in conditions:
-            if name not in condition.variables or (len(condition.variables) == 1 and condition.op != "=="):
+            if len(condition.variables) == 1 and condition.op != "==":
                 continue
             alone = var(name) in condition.sides
             if not _edges(condition, name):
@@ -80,7 +81,7 @@ class Landmarks:
                 merit += 0.5 * alone
         return merit + 3 * is_defined
 
-    def of(self, name: str, thorough: bool) -> tuple[list[Term], list[Family]]:
+    def of(self, name: str, thorough: bool) -> tuple[list[Term], list[Recurring]]:
         """The variable's landmarks as terms in the other variables, and its recurring ones."""
         if (name, thorough) not in self._found:
             equations = self._equations + (self._turning_points(name) if thorough else [])
@@ -88,7 +89,7 @@ class Landmarks:
             roots = [root for root in dict.fromkeys(roots) if root.variables <= {*self.problem.names, TURN.name}]
             families = [family for root in roots if TURN.name in root.variables for family in families_of(root, name)]
             for argument, step in self.cycles:
-                families += [Family(root, argument / step) for root in solve(argument, tidy(step * TURN), name)]
+                families += [Recurring(root, argument / step) for root in solve(argument, tidy(step * TURN), name)]
             places = sorted((root for root in roots if TURN.name not in root.variables), key=complexity)
             self._found[name, thorough] = places, families
         return self._found[name, thorough]
@@ -110,9 +111,9 @@ class Landmarks:
         for _, relation in problem.requirements:
             equations.append(relation.sides)
             for fold in sums_in(problem.parts):
-                index = fold.args[1].name
+                index = fold.index.name
                 if index in relation.variables:
-                    equations += [relation.subs({index: end}).sides for end in (TURN, *fold.args[2:]) if end is not OO]
+                    equations += [relation.subs({index: end}).sides for end in (TURN, *fold.ends) if end is not OO]
         for part in problem.parts:
             if part.op == "abs" or (part.op == "pow" and part.args[1].op == "num"):
                 equations.append((part.args[0], ZERO))
@@ -131,8 +132,8 @@ class Landmarks:
         return found
 
 
-def families_of(root: Term, name: str) -> list[Family]:
-    return [Family(root, counter) for counter in solve(root, var(name), TURN.name)[:1] if TURN.name not in counter.variables]
+def families_of(root: Term, name: str) -> list[Recurring]:
+    return [Recurring(root, counter) for counter in solve(root, var(name), TURN.name)[:1] if TURN.name not in counter.variables]
 
 
 def _edges(condition: Relation, name: str) -> tuple[Term, ...]:

@@ -8,17 +8,18 @@ from itertools import islice, permutations, product
 
 from flint import fmpq, fmpz_mat
 
-from ...numerics.evaluator import fraction, magnitude
-from ...numerics.roots import TURN, solve
+from ...numerics.balls import fraction, magnitude
+from ...numerics.functions import TURN
+from ...numerics.roots import solve
 from ...terms import ONE, PI, ZERO, Term, num, var
 from .landmarks import Landmarks
-from .problem import OFFSET, Coordinate, Problem, Sample
+from .problem import OFFSET, Coordinate, Sample, Terrain
 
 _MOST_WAVES = 3
 _MOST_CONVERGENTS = 250
 
 
-def resonances(problem: Problem, landmarks: Landmarks, start: Sample | None) -> Iterator[Sample]:
+def resonances(problem: Terrain, landmarks: Landmarks, start: Sample | None) -> Iterator[Sample]:
     """Samples made by moving one variable, or two integer ones, from a point of the domain if one is known."""
     exact = dict.fromkeys(problem.names, ONE) if start is None else problem.exact(start)
     for name in problem.names[:4]:
@@ -32,12 +33,12 @@ def _changed(point: dict[str, Term], values: dict[str, Term]) -> Sample:
     return tuple(Coordinate.at(name, value) for name, value in (point | values).items())
 
 
-def _number(problem: Problem, term: Term, bits: int) -> Fraction | None:
+def _number(problem: Terrain, term: Term, bits: int) -> Fraction | None:
     value = problem.value(term, (Coordinate("_", OFFSET, fmpq(2) ** bits),), bits)
     return None if value is None or abs(magnitude(value)) > 2000 else fraction(value)
 
 
-def _in_phase(problem: Problem, cycles: list[tuple[Term, Term]], point: dict[str, Term], name: str) -> Iterator[Term]:
+def _in_phase(problem: Terrain, cycles: list[tuple[Term, Term]], point: dict[str, Term], name: str) -> Iterator[Term]:
     """Values of one variable at which every linear argument of a wave or a floor is close to a peak, a zero or a jump."""
     others = {other: value for other, value in point.items() if other != name}
     bits = 400 + 4 * min(problem.bits, 200)
@@ -61,11 +62,11 @@ def _in_phase(problem: Problem, cycles: list[tuple[Term, Term]], point: dict[str
         values = [[_number(problem, aim.subs({name: path}).subs({TURN.name: origin + k}), bits) for k in (0, 1)] for aim in aims]
         lines = [(b - a, a) for a, b in values if a is not None and b is not None]
         for scale in (4, 8, 12, 16, 24, 32, 48, 64, 100, 160):
-            problem.evaluator.steps += 300
+            problem.effort.spent += 300
             yield from (path.subs({TURN.name: origin + turn}) for turn in _close_to_integers(lines, scale))
 
 
-def _is_linear(problem: Problem, term: Term, name: str) -> bool:
+def _is_linear(problem: Terrain, term: Term, name: str) -> bool:
     bend = problem.value(term.subs({name: 3}) - 2 * term.subs({name: 5}) + term.subs({name: 7}), ())
     return bend is not None and bend.is_zero()
 
@@ -86,7 +87,7 @@ def _close_to_integers(lines: list[tuple[Fraction, Fraction]], scale: int) -> li
     return found
 
 
-def _along_curve(problem: Problem, landmarks: Landmarks, point: dict[str, Term], x: str, y: str) -> Iterator[dict[str, Term]]:
+def _along_curve(problem: Terrain, landmarks: Landmarks, point: dict[str, Term], x: str, y: str) -> Iterator[dict[str, Term]]:
     """Where a landmark for x tends to a line x = slope*y, the slope's convergents come closest to it (Pell's equation)."""
     edges = [root for condition in problem.conditions for root in solve(condition.left, condition.right, x)]
     for place in [place for place in (*landmarks.of(x, False)[0], *edges) if y in place.variables][:4]:

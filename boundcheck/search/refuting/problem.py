@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cached_property
@@ -12,11 +11,11 @@ from flint import arb, fmpq
 
 from ...kernel.evident.normal import summands
 from ...kernel.records.atoms import ATOMS
-from ...numerics import evaluator as balls
-from ...numerics.evaluator import Evaluator, Point, TooHard, Undefined, Unsure, fraction
-from ...numerics.roots import TURN
+from ...numerics.balls import NIL, Point, TooHard, Undefined, Unsure, fraction, rational
+from ...numerics.evaluator import Evaluator
+from ...numerics.functions import TURN
 from ...numerics.simplest import tidy
-from ...terms import BINDERS, OO, RATES, ZERO, Claim, Relation, Term, num, var
+from ...terms import OO, RATES, ZERO, Claim, Relation, Term, num, var
 
 OFFSET = var("_t")
 MOST_BITS = 16384
@@ -38,7 +37,7 @@ class Coordinate(NamedTuple):
 
     @classmethod
     def at(cls, name: str, value: Term) -> Coordinate:
-        return cls(name, OFFSET, balls.rational(value.value)) if value.op == "num" else cls(name, value)
+        return cls(name, OFFSET, rational(value.value)) if value.op == "num" else cls(name, value)
 
 
 Sample = tuple[Coordinate, ...]
@@ -52,8 +51,8 @@ class Reading(NamedTuple):
     state: State
     #: Whether the state rests on a seeming tie.
     tied: bool = False
-    #: (tier, amount): lower is nearer to failing. See `Problem.slack`.
-    slack: tuple[int, arb] = (9, balls.ZERO)
+    #: (tier, amount): lower is nearer to failing. See `Terrain.slack`.
+    slack: tuple[int, arb] = (9, NIL)
 
     @property
     def is_bad(self) -> bool:
@@ -67,18 +66,14 @@ class Aim(NamedTuple):
     by_ratio: bool = True
 
 
-class OutOfTime(TimeoutError):
-    pass
-
-
-class Problem:
+class Terrain:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.integers = claim, claim.domain.integers
         self.names = sorted(claim.variables)
         self.conditions = claim.domain.conditions
         self.links = claim.links
         self.evaluator = Evaluator()
-        self.deadline = float("inf")
+        self.effort = self.evaluator.effort
         self.parts = _parts(claim.sides)
         everything = _parts([*claim.sides, *(side for condition in self.conditions for side in condition.sides)])
         self.constants = [part for part in everything if not part.variables and part is not OO]
@@ -87,7 +82,7 @@ class Problem:
 
     @property
     def steps(self) -> float:
-        return self.evaluator.steps
+        return self.effort.spent
 
     @cached_property
     def requirements(self) -> list[tuple[Term, Relation]]:
@@ -108,9 +103,8 @@ class Problem:
 
     def settle(self, sample: Sample, work: Callable[[Point], T], least_bits: int = 64) -> T:
         """`work` at the sample, at rising precision until it is sure."""
-        if time.monotonic() > self.deadline:
-            raise OutOfTime
-        self.evaluator.steps += 12
+        self.effort.check_clock()
+        self.effort.spent += 12
         try:
             self.evaluator.use(least_bits, False)
             return work(self._point(sample))
@@ -121,7 +115,7 @@ class Problem:
         bits = least_bits
         while True:
             bits = min(4 * bits, last)
-            self.evaluator.steps += 12
+            self.effort.spent += 12
             try:
                 self.evaluator.use(bits, bits == last)
                 return work(self._point(sample))
@@ -132,7 +126,7 @@ class Problem:
     def _point(self, sample: Sample) -> Point:
         point: Point = {}
         for name, shape, offset, turn in sample:
-            self.evaluator.steps += 2
+            self.effort.spent += 2
             if shape is OFFSET:
                 point[name] = arb(offset)
                 continue
@@ -157,7 +151,7 @@ class Problem:
     def _accurate(self, x: arb, accuracy: int) -> arb:
         if x.rel_accuracy_bits() < accuracy and not self.evaluator.snapping and not self.evaluator.rough:
             raise Unsure
-        return x if self.evaluator.sign(x) else balls.ZERO
+        return x if self.evaluator.sign(x) else NIL
 
     def _gap(self, relation: Relation, point: Point) -> tuple[arb, arb]:
         """The side that is said to be smaller, and the other."""
@@ -188,12 +182,12 @@ class Problem:
 
         def work(point: Point) -> Reading:
             if not self._meets(self.conditions, point):
-                return Reading(State.OUTSIDE, False, self._violation(point, accuracy) if aim else (9, balls.ZERO))
+                return Reading(State.OUTSIDE, False, self._violation(point, accuracy) if aim else (9, NIL))
             self.evaluator.tied = False
             try:
                 truths = [self._holds(link, point) for link in self.links]
             except Undefined:
-                return Reading(State.UNDEFINED, self.evaluator.tied, (-2, balls.ZERO))
+                return Reading(State.UNDEFINED, self.evaluator.tied, (-2, NIL))
             reading = Reading(State.HOLDS if all(truths) else State.FAILS, self.evaluator.tied)
             return reading._replace(slack=self.slack(aim, point, accuracy)) if aim else reading
 
@@ -216,7 +210,7 @@ class Problem:
 
     def _violation(self, point: Point, accuracy: int) -> tuple[int, arb]:
         """Outside the domain the tier is 2 and up, and the amount is how far outside."""
-        tier, total = 2, balls.ZERO
+        tier, total = 2, NIL
         for condition in self.conditions:
             try:
                 if not self._holds(condition, point):
@@ -225,7 +219,7 @@ class Problem:
                     total += distance * distance
             except Undefined:
                 tier = 3
-        return tier, total.mid() if total.is_finite() else balls.ZERO
+        return tier, total.mid() if total.is_finite() else NIL
 
     def exact(self, sample: Sample) -> dict[str, Term]:
         """The sample as closed terms."""
@@ -274,4 +268,4 @@ def _offset_bits(coordinate: Coordinate) -> int:
 
 
 def sums_in(parts: Iterable[Term]) -> Iterator[Term]:
-    return (part for part in parts if part.op in BINDERS)
+    return (part for part in parts if part.is_binder)

@@ -11,17 +11,19 @@ from flint import arb, ctx
 
 from ...kernel.evident.context import context_of
 from ...kernel.records.interval import precision
-from ...numerics.evaluator import TooHard
+from ...numerics.balls import TooHard
+from ...numerics.effort import OutOfTime
+from ...numerics.long_sums import Estimating
 from ...terms import OO, Claim, Relation, Term
 from .descent import Descent
 from .domain_points import Sampler
 from .lattices import resonances
-from .problem import Aim, OutOfTime, Problem, Reading, Sample, State, balanced, sums_in
+from .problem import Aim, Reading, Sample, State, Terrain, balanced, sums_in
 from .ties import crossing, exact_guesses, is_near_a_tie
 from .witnesses import Failure, Found, Witnesses
 
 
-class Effort(NamedTuple):
+class Shares(NamedTuple):
     """Steps for each part of a round, and its limits."""
 
     simplest: int
@@ -34,13 +36,13 @@ class Effort(NamedTuple):
     examinations: int
 
 
-EFFORTS = (
-    Effort(12_000, 15_000, 0, 0, 100, 4),
-    Effort(30_000, 120_000, 150_000, 200, 200, 10),
-    Effort(80_000, 400_000, 600_000, 1500, 400, 20),
-    Effort(0, 1_000_000, 1_500_000, 6000, 2000, 30),
+SHARES = (
+    Shares(12_000, 15_000, 0, 0, 100, 4),
+    Shares(30_000, 120_000, 150_000, 200, 200, 10),
+    Shares(80_000, 400_000, 600_000, 1500, 400, 20),
+    Shares(0, 1_000_000, 1_500_000, 6000, 2000, 30),
 )
-ROUNDS = len(EFFORTS)
+ROUNDS = len(SHARES)
 _KEPT_STARTS = 4000
 
 
@@ -53,11 +55,10 @@ class RefuteSearch:
     """
 
     def __init__(self, claim: Claim, seed: int = 0) -> None:
-        self.claim, self.problem, self.rng = claim, Problem(claim), random.Random(seed)
+        self.claim, self.problem, self.rng = claim, Terrain(claim), random.Random(seed)
         self.sampler = Sampler(self.problem, self.rng)
         edges = {stage.name: [edge for edge in stage.edges if not edge.variables] for stage in self.sampler.plans[0]}
         self.witnesses = Witnesses(self.problem, edges)
-        self.out_of_time = False
         self._held: set[Sample] = set()
         self._tightest: tuple[arb, Sample] | None = None
         self._aims = self.problem.aims()
@@ -68,6 +69,10 @@ class RefuteSearch:
     @property
     def failure(self) -> Failure | None:
         return self.witnesses.failure
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.problem.effort.out_of_time
 
     @property
     def suspect(self) -> dict[str, Term] | None:
@@ -82,53 +87,52 @@ class RefuteSearch:
         """The ratio of the sides that came nearest to 1, and where."""
         if self._tightest is None:
             return None
-        self.problem.deadline = float("inf")
+        self.problem.effort.deadline = float("inf")
         with ctx.workprec(64):
             return float(1 / (1 + self._tightest[0])), self.problem.exact(self._tightest[1])
 
     def advance(self, level: int, deadline: float = float("inf"), hints: Iterable[Sample] = ()) -> Failure | None:
         """One round. `hints` are tried first."""
-        effort, problem = EFFORTS[level], self.problem
-        problem.deadline, self.witnesses.patience = deadline, effort.examinations
+        shares, problem = SHARES[level], self.problem
+        problem.effort.deadline, self.witnesses.patience = deadline, shares.examinations
         with ctx.workprec(64):
             try:
                 for sample in hints:
                     self._visit(sample)
                 if problem.names:
-                    self._round(level, effort)
+                    self._round(level, shares)
                 elif self.witnesses.state(()) == "true":
                     self._held.add(())
-            except (Found, TooHard):  # A number too long to write down ends the round, not the search.
+            except (Found, TooHard, OutOfTime):  # A number too long to write down ends the round, not the search.
                 pass
-            except OutOfTime:
-                self.out_of_time = True
         return self.failure
 
-    def _round(self, level: int, effort: Effort) -> None:
+    def _round(self, level: int, shares: Shares) -> None:
         if level == 1:
             self.sampler.be_thorough()
             self._simplest = self.sampler.simplest(self.sampler.plans[0])
         sums = self.problem.evaluator.sums
-        sums.longest, sums.estimating = effort.longest_sum * (25 if level == 1 else 1), level > 1
+        sums.longest = shares.longest_sum * (25 if level == 1 else 1)
+        sums.estimate = Estimating.FINE if level > 1 else Estimating.SERIES
         # Whether a series converges can turn on a hair, so the kernel is asked about the first few points.
-        asked = 8 if level == 1 and any(fold.args[3] is OO for fold in sums_in(self.problem.parts)) else 0
-        for _, sample in zip(self._for(effort.simplest), self._simplest, strict=False):
+        asked = 8 if level == 1 and any(fold.last is OO for fold in sums_in(self.problem.parts)) else 0
+        for _, sample in zip(self._for(shares.simplest), self._simplest, strict=False):
             if sample and (asked := asked - 1) >= 0:
                 self.witnesses.ask(sample)
-                self.witnesses.patience = effort.examinations
+                self.witnesses.patience = shares.examinations
             if sample:
                 self._visit(sample)
-        sums.longest = effort.longest_sum
-        for _, sample in zip(self._for(effort.sampling), self._proposals(level), strict=False):
+        sums.longest = shares.longest_sum
+        for _, sample in zip(self._for(shares.sampling), self._proposals(level), strict=False):
             self._visit(sample)
-        for _ in self._for(effort.sampling):
+        for _ in self._for(shares.sampling):
             sample, inside = self.sampler.draw()
             if inside:
                 self._visit(sample)
             elif len(self._outside) < _KEPT_STARTS:
                 self._outside.append(sample)
-        if effort.descending:
-            self._descend(effort)
+        if shares.descending:
+            self._descend(shares)
 
     def _for(self, steps: int) -> Iterator[None]:
         limit = self.problem.steps + steps
@@ -176,19 +180,19 @@ class RefuteSearch:
 
     # Descents
 
-    def _descend(self, effort: Effort) -> None:
+    def _descend(self, shares: Shares) -> None:
         relations = [*self._aims, *self._aims, *self._doubtful_requirements()[:6]]
         aims = [Aim(relation, by_ratio) for by_ratio in (True, False) for relation in relations if relation.op != "=="]
         starts = {aim: self._starts(aim) for aim in aims}
-        share = effort.descending / (8 if len(self.problem.names) > 1 else 16)
+        share = shares.descending / (8 if len(self.problem.names) > 1 else 16)
         idle = 0
-        for _, aim in zip(self._for(effort.descending), cycle(aims or [Aim(self._aims[0])]), strict=False):
+        for _, aim in zip(self._for(shares.descending), cycle(aims or [Aim(self._aims[0])]), strict=False):
             start = next(starts.setdefault(aim, self._starts(aim)), None)
             idle = idle + 1 if start is None else 0
             if idle > len(aims):
                 return
             if start is not None:
-                self._follow(Descent(self.problem, start, aim, effort.reach + 2 * self.problem.bits), share)
+                self._follow(Descent(self.problem, start, aim, shares.reach + 2 * self.problem.bits), share)
 
     def _follow(self, descent: Descent, steps: float) -> None:
         descent.walk(steps)

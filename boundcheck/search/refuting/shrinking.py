@@ -6,20 +6,19 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from ...numerics.balls import MAX_BITS, fraction, magnitude, rational
 from ...numerics.closed_forms import closed_forms
-from ...numerics.evaluator import MAX_BITS, fraction, magnitude, rational
-from ...numerics.rationals import simplest_between
-from ...numerics.simplest import complexity, decimal_exponent, roundings
+from ...numerics.simplest import complexity, decimal_exponent, roundings, simplest_between
 from ...terms import Term, num, var
 from .domain_points import SIMPLE
-from .problem import OFFSET, Coordinate, Problem, Sample
+from .problem import OFFSET, Coordinate, Sample, Terrain
 
 _PASSES = 3
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 55, 70)
 
 
 def shrink(
-    problem: Problem, sample: Sample, edges: dict[str, list[Term]], fails: Callable[[Sample], bool], steps: float
+    problem: Terrain, sample: Sample, edges: dict[str, list[Term]], fails: Callable[[Sample], bool], steps: float
 ) -> Sample:
     """Simplify one coordinate at a time, for as long as `fails` stays true. Later coordinates follow if they are tied to it."""
     shrinker = _Shrinker(problem, sample, fails, problem.steps + steps)
@@ -33,7 +32,7 @@ def shrink(
 
 
 class _Shrinker:
-    def __init__(self, problem: Problem, sample: Sample, fails: Callable[[Sample], bool], limit: float) -> None:
+    def __init__(self, problem: Terrain, sample: Sample, fails: Callable[[Sample], bool], limit: float) -> None:
         self.problem, self.fails, self.limit = problem, fails, limit
         self.sample, self.point = sample, problem.exact(sample)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
+from ...numerics.balls import fraction, magnitude
 from ...numerics.closed_forms import closed_forms
-from ...numerics.evaluator import fraction, magnitude
 from ...numerics.simplest import roundings
 from ...terms import Term, num, var
 from .descent import Descent, with_offset
@@ -30,7 +30,7 @@ def exact_guesses(descent: Descent) -> Iterator[Sample]:
     for bits in (100, 48, 24):
         guess = list(sample)
         for position, value in values.items():
-            problem.evaluator.steps += _RECOGNISING_STEPS
+            problem.effort.spent += _RECOGNISING_STEPS
             if value is not None and (
                 forms := closed_forms(arb(0) if magnitude(value) < -bits else value, bits, problem.constants)
             ):

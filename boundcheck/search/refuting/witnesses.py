@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ...kernel.witness import Finding, examine
-from ...numerics.evaluator import TooHard
+from ...numerics.balls import TooHard
+from ...numerics.effort import OutOfTime
 from ...numerics.simplest import neatest
 from ...terms import Term
-from .problem import OutOfTime, Problem, Reading, Sample, State, sums_in
+from .problem import Reading, Sample, State, Terrain, sums_in
 from .shrinking import shrink, total_complexity
 
 _SHRINKING_STEPS = 150_000
@@ -30,7 +31,7 @@ class Found(Exception):
 
 
 class Witnesses:
-    def __init__(self, problem: Problem, edges: dict[str, list[Term]]) -> None:
+    def __init__(self, problem: Terrain, edges: dict[str, list[Term]]) -> None:
         """`edges` are each variable's constant bounds, which make good coordinates."""
         self.problem, self.edges = problem, edges
         self.failure: Failure | None = None
@@ -83,11 +84,11 @@ class Witnesses:
         with suppress(TooHard, OutOfTime):
             simple = shrink(self.problem, sample, self.edges, fails, _SHRINKING_STEPS)
         # A failure in hand is worth confirming even if time is up.
-        self.problem.deadline, deadline = float("inf"), self.problem.deadline
+        self.problem.effort.deadline, deadline = float("inf"), self.problem.effort.deadline
         if self._confirms(simple) or self.failure or self._confirms(sample):
             self._finish(sample)
         self._doubt(simple)
-        self.problem.deadline = deadline
+        self.problem.effort.deadline = deadline
 
     def _doubt(self, sample: Sample) -> None:
         if self.suspect is None and self.state(sample) == "unsure":

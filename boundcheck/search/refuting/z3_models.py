@@ -5,25 +5,25 @@ It finds what has no width: a domain of one point, a degenerate case such as u =
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import z3
 
-from ...numerics.evaluator import TooHard
+from ...numerics.balls import TooHard
 from ...numerics.roots import solve
 from ...terms import RATES, ZERO, Relation, Term, num, var
-from .problem import Coordinate, Problem, Sample
+from .problem import Coordinate, Sample, Terrain
 
 _MAX_POWER = 12
 _RESOURCES = {2: 60_000, 3: 400_000}
 _COMPARE = {"<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__", "==": "__eq__", "!=": "__ne__"}
 
 
-def models(problem: Problem, level: int, need_start: bool) -> Iterator[Sample]:
+def models(problem: Terrain, level: int, need_start: bool) -> Iterator[Sample]:
     """Points where a link fails or a part has no value; and, if `need_start`, any point of the domain."""
     goals = [link.negated() for link in problem.links if link.op not in RATES]
     goals += [relation.negated() for part, relation in problem.requirements if part.variables <= set(problem.names)][:4]
@@ -43,7 +43,7 @@ def models(problem: Problem, level: int, need_start: bool) -> Iterator[Sample]:
 
 
 class _Translation:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Terrain) -> None:
         # A context of its own, so that earlier questions do not change the answer.
         self.problem, self.context = problem, z3.Context()
         self.facts: list[Any] = []
@@ -95,13 +95,12 @@ class _Translation:
 
     def model(self, resources: int) -> Sample | None:
         solver = z3.Solver(ctx=self.context) if self.has_integers else z3.Tactic("qfnra-nlsat", self.context).solver()
-        seconds = min(self.problem.deadline - time.monotonic(), resources / 100_000)
-        solver.set("rlimit", resources, "timeout", max(1, int(1000 * seconds)))
         solver.add(self.facts)
-        try:
-            if solver.check() != z3.sat:
-                return None
-        except z3.Z3Exception:
+        answer = z3.unknown
+        with self.problem.effort.timed(resources / 100_000) as seconds, suppress(z3.Z3Exception):
+            solver.set("rlimit", resources, "timeout", max(1, int(1000 * seconds)))
+            answer = solver.check()
+        if answer != z3.sat:
             return None
         model = solver.model()
         return tuple(Coordinate.at(name, self._exact(model.eval(x, True))) for name, x in self.variables.items())

@@ -1,1 +1,60 @@
-"""The tactics. Each looks at a goal and offers moves."""
+"""The tactics that the engine is given. Each one's least cost, and the operations that it looks for, stand beside it."""
+
+from ..proving.engine import Repertoire
+from .scalar import (
+    angles,
+    bisecting,
+    both_sides,
+    cases,
+    collars,
+    estimates,
+    grouping,
+    integers,
+    new_variables,
+    polynomial,
+    sliding,
+    special_functions,
+    tidying,
+    turning,
+)
+from .sums import finite, induction, infinite
+
+TACTICS = Repertoire(
+    preparing=(tidying.equalities,),
+    tidying=(cases.simplification, tidying.tidy),
+    # Among tactics of one least cost, the earlier is asked first.
+    general=(
+        cases.two_sided,
+        polynomial.algebra,
+        tidying.narrowing,
+        cases.factors,
+        cases.hidden_signs,
+        bisecting.boxes,
+        new_variables.sizes,
+        cases.kinks,
+        tidying.punctures,
+        both_sides.both_sides,
+        integers.roundings,
+        integers.ranges,
+        integers.gaps,
+        finite.sums,
+        infinite.series,
+        special_functions.inverses,
+        new_variables.namings,
+        new_variables.scalings,
+        polynomial.hypotheses,
+        sliding.slides,
+        integers.residues,
+        turning.turns,
+        collars.collars,
+        special_functions.classical,
+        angles.angles,
+        polynomial.squares,
+        grouping.sharing,
+        induction.inductions,
+        new_variables.inversions,
+        estimates.estimates,
+    ),
+    defining=(cases.definedness, infinite.series),
+    emptying=(tidying.contradiction, tidying.emptiness),
+)

@@ -6,11 +6,11 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boundcheck.numerics.balls import fraction
 from boundcheck.numerics.closed_forms import closed_forms
-from boundcheck.numerics.evaluator import fraction
-from boundcheck.numerics.rationals import simplest_between
 from boundcheck.numerics.roots import solve
-from boundcheck.search.refuting.problem import Problem
+from boundcheck.numerics.simplest import simplest_between
+from boundcheck.search.refuting.problem import Terrain
 from boundcheck.terms import FUNCTIONS, ZERO, read_claim, read_term
 
 UNARY = sorted(name for name, (least, _) in FUNCTIONS.items() if least == 1)
@@ -18,7 +18,7 @@ UNARY = sorted(name for name, (least, _) in FUNCTIONS.items() if least == 1)
 
 def number(term):
     """The search's own value of a closed term, or None."""
-    problem = Problem(read_claim("0 <= 1"))
+    problem = Terrain(read_claim("0 <= 1"))
     problem.evaluator.sums.estimating = True
     with ctx.workprec(64):
         found = problem.value(read_term(term) if isinstance(term, str) else term, ())

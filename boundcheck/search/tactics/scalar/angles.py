@@ -9,11 +9,12 @@ from ....kernel.evident.normal import summands
 from ....kernel.goal import Goal
 from ....terms import Term
 from ...proving.gaps import core_of, is_inequality
-from ...proving.plan import Move, Node
+from ...proving.plan import Move, Node, tactic
 from .polynomial import by_algebra
 from .replacing import replace
 
 
+@tactic(0.1, looks_for=["sin", "cos", "tan"])
 def angles(goal: Goal) -> Iterator[Move]:
     context = goal.context
     waves = [
@@ -36,11 +37,11 @@ def angles(goal: Goal) -> Iterator[Move]:
 
 def _on_the_circle(present: list[Term], node: Node) -> None:
     for angle in present:
-        node = node.using("sin.circle", angle)
+        node = node.using("sin.circle", angle).rest
     by_algebra(60_000, node)
 
 
 def _add(wave: Term, first: Term, second: Term, node: Node) -> None:
-    rest = node.using(f"{wave.op}.addition", first, second)
-    value = rest.goal.known[-1].right
+    rest, identity = node.using(f"{wave.op}.addition", first, second)
+    value = identity.right
     replace(rest.saying(f"Use {wave} == {value}."), wave, "==", value).back_to(node.goal)

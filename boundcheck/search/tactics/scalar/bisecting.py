@@ -13,7 +13,7 @@ from ....kernel.rules.boxes import Box, first_box, halves, least_face, taylor
 from ....numerics.effort import remembered, spend
 from ....terms import CertificateError, Term, var
 from ...proving.gaps import core_of, is_inequality, is_strict, like
-from ...proving.plan import Move, Node
+from ...proving.plan import Move, Node, tactic
 from ...proving.samples import explicit_bounds, samples_of
 from .cases import to_core
 from .tidying import range_bounds
@@ -147,8 +147,9 @@ def open_ends(goal: Goal) -> list[int]:
     return [side for side in (1, -1) if not _bisection(goal).reaches(name, side)]
 
 
+@tactic(0.025)
 def boxes(goal: Goal) -> Iterator[Move]:
-    if goal.conclusion.op == "==" or len(goal.variables) > 10:
+    if goal.conclusion.op == "==" or len(goal.variables) > 10 or goal.scope:
         return
     samples, gap = samples_of(goal), goal.conclusion.gap
     core = core_of(goal.context, gap, weak=not is_strict(goal.conclusion) and is_inequality(goal.conclusion))

@@ -24,7 +24,7 @@ from ...proving.gaps import (
     signed_summands,
     total,
 )
-from ...proving.plan import Move, Node
+from ...proving.plan import Move, Node, tactic
 from ...proving.samples import samples_of
 from .cases import cases_on, normalised
 
@@ -54,6 +54,7 @@ def two_sides(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
             yield context.form(small).term, context.form(large).term, scale
 
 
+@tactic(0.035)
 def both_sides(goal: Goal) -> Iterator[Move]:
     """Take logarithms of products of powers, raise roots to a power, and exponentiate sums of logarithms."""
     if not is_inequality(goal.conclusion):
@@ -142,4 +143,4 @@ def _keep(small: Term, large: Term, node: Node) -> None:
     ends = [small.args[0], large.args[0]][:: ATOMS[small.op].monotone]
     node.saying(f"{small.op} is monotone.").using(
         f"{small.op}.keeps{'_strictly' * is_strict(node.goal.conclusion)}", *ends
-    ).apply("evident")
+    ).rest.apply("evident")

@@ -10,12 +10,13 @@ from ....kernel.goal import Goal
 from ....kernel.records.signs import NEGATIVE, NOUGHT, POSITIVE, decided
 from ....terms import ONE, ZERO, Relation, Term
 from ...proving.gaps import core_of, difficulty, like, ordered
-from ...proving.plan import Move, Node, domain_cases, is_evident
+from ...proving.plan import Move, Node, domain_cases, is_evident, tactic
 from ...proving.samples import samples_of
 
 KINKS = ("abs", "min", "max", "floor", "ceil")
 
 
+@tactic(0)
 def definedness(goal: Goal) -> Iterator[Move]:
     """Prove the condition that the innermost doubtful part needs; or, if that differs from place to place, split."""
     obstacle = goal.context.obstacle(goal.conclusion.gap)
@@ -39,6 +40,7 @@ def cases_on(relation: Relation, node: Node) -> list[Node]:
     return node.defining(*relation.sides).apply("split", on=relation)
 
 
+@tactic(0)
 def simplification(goal: Goal) -> Iterator[Move]:
     """Go over to the normal form where that loses a variable, or is much shorter."""
     gap, context = goal.conclusion.gap, goal.context
@@ -86,6 +88,7 @@ def _without_decided_kinks(goal: Goal, term: Term) -> Term:
     return term
 
 
+@tactic(0.015)
 def factors(goal: Goal) -> Iterator[Move]:
     """A product has the sign of its factors."""
     context, samples = goal.context, samples_of(goal)
@@ -112,6 +115,7 @@ def factors(goal: Goal) -> Iterator[Move]:
         )
 
 
+@tactic(0)
 def two_sided(goal: Goal) -> Iterator[Move]:
     """An equality is two inequalities, and a disequality one."""
     left, right = goal.conclusion.sides
@@ -126,6 +130,7 @@ def two_sided(goal: Goal) -> Iterator[Move]:
         )
 
 
+@tactic(0.035)
 def kinks(goal: Goal) -> Iterator[Move]:
     """Open an abs, min or max, or set aside the points where the base of a power is 0. The innermost comes first."""
     context, samples = goal.context, samples_of(goal)
@@ -144,6 +149,7 @@ def kinks(goal: Goal) -> Iterator[Move]:
         return
 
 
+@tactic(0.015)
 def hidden_signs(goal: Goal) -> Iterator[Move]:
     """The normal form can open a logarithm or a root once the signs of the factors under it are known."""
     context, samples, wanted = goal.context, samples_of(goal), []

@@ -10,11 +10,12 @@ from ....kernel.evident.derivative import derivative
 from ....kernel.goal import Goal
 from ....kernel.records.interval import fraction
 from ....kernel.records.signs import NOUGHT, POSITIVE
-from ....numerics.rationals import simplest_between
+from ....numerics.evaluator import value_at
+from ....numerics.simplest import simplest_between
 from ....terms import OO, Term, num, var
 from ...proving.gaps import difficulty, is_inequality, is_strict
-from ...proving.plan import Move, Node
-from ...proving.samples import samples_of, sign, value_at
+from ...proving.plan import Move, Node, tactic
+from ...proving.samples import samples_of, sign
 from .bisecting import open_ends
 from .cases import cases_on
 from .sliding import View, end_value, ends, price_of, views
@@ -22,10 +23,12 @@ from .sliding import View, end_value, ends, price_of, views
 HIGHEST_CONTACT = 9
 
 
+@tactic(0.09)
 def collars(goal: Goal) -> Iterator[Move]:
     samples = samples_of(goal)
     if (
         len(goal.conclusion.variables) != 1
+        or goal.scope
         or len(samples.points) < 8
         or len(samples.points[0]) > 1
         or not is_inequality(goal.conclusion)

@@ -10,13 +10,14 @@ from ....kernel.goal import Goal
 from ....kernel.records.signs import NOUGHT
 from ....terms import ONE, Term
 from ...proving.gaps import core_of, difficulty, is_inequality, is_strict, signed_summands, total
-from ...proving.plan import Move, Node, is_evident
+from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import samples_of
 from .cases import to_core
 
 MOST_SUMMANDS, MOST_GROUPINGS = 9, 8
 
 
+@tactic(0.14)
 def sharing(goal: Goal) -> Iterator[Move]:
     """Sort the summands into two groups, each of which has the sign by itself."""
     if not is_inequality(goal.conclusion):

@@ -9,11 +9,12 @@ from functools import partial
 from ....kernel.evident.context import Context
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import absolute
-from ....terms import BINDERS, Relation, Term, fresh_name, var, variables_of
-from ...proving.gaps import core_of, difficulty
+from ....numerics.evaluator import value_at
+from ....terms import Relation, Term, fresh_name, var, variables_of
+from ...proving.gaps import core_of, difficulty, is_call, is_whole_power
 from ...proving.isolating import solve
-from ...proving.plan import Move, Node, is_evident
-from ...proving.samples import explicit_bounds, samples_of, value_at
+from ...proving.plan import Move, Node, is_evident, tactic
+from ...proving.samples import explicit_bounds, movable, samples_of
 from .cases import cases_on, to_core
 from .tidying import range_bounds
 
@@ -21,24 +22,15 @@ MOST_CANDIDATES = 8
 
 
 def new_variable(goal: Goal, stem: str = "u") -> Term:
-    bound = {part.args[1].name for part in goal.conclusion.gap.subterms(bound=True) if part.op in BINDERS}
+    bound = {part.index.name for part in goal.conclusion.gap.subterms(bound=True) if part.is_binder}
     return var(fresh_name(stem, goal.variables | bound))
-
-
-def _is_whole_power(part: Term) -> bool:
-    return part.op == "pow" and part.args[1].op == "num" and part.args[1].value.denominator == 1
 
 
 def _candidates(gap: Term) -> list[Term]:
     """Function values and their arguments, and products and quotients that recur."""
     found, seen = [], set()
     for part in gap.subterms():
-        if (
-            part.variables
-            and part.args
-            and part.op not in ("add", "sub", "neg", "mul", "div", *BINDERS)
-            and not _is_whole_power(part)
-        ):
+        if part.variables and is_call(part):
             found += [part, *(argument for argument in part.args if argument.args and argument.variables)]
         for argument in part.args:
             found += [argument] if argument in seen and len(argument.variables) > 1 else []
@@ -46,6 +38,7 @@ def _candidates(gap: Term) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
+@tactic(0.04)
 def namings(goal: Goal) -> Iterator[Move]:
     """A subterm that holds every occurrence of a variable takes that variable's place."""
     gap, u = goal.conclusion.gap, new_variable(goal)
@@ -61,6 +54,7 @@ def namings(goal: Goal) -> Iterator[Move]:
     yield from sorted(found, key=lambda move: move.cost)[:2]
 
 
+@tactic(0.03, looks_for=["abs"])
 def sizes(goal: Goal) -> Iterator[Move]:
     """A variable that occurs only as abs(x) needs no cases."""
     gap, u = goal.conclusion.gap, new_variable(goal)
@@ -72,11 +66,11 @@ def sizes(goal: Goal) -> Iterator[Move]:
 
 def _functions(term: Term) -> int:
     return sum(
-        bool(part.variables) and part.op in ("log", "exp", "pow", "sqrt") and not _is_whole_power(part)
-        for part in term.subterms()
+        bool(part.variables) and part.op in ("log", "exp", "pow", "sqrt") and not is_whole_power(part) for part in term.subterms()
     )
 
 
+@tactic(0.2)
 def inversions(goal: Goal) -> Iterator[Move]:
     """Name a subterm, and write one of its variables in terms of the name."""
     context, gap = goal.context, goal.conclusion.gap
@@ -85,7 +79,7 @@ def inversions(goal: Goal) -> Iterator[Move]:
     candidates = [term for term in dict.fromkeys(_candidates(gap) + _candidates(core_of(context, gap).term)) if term.size < 25]
     for term in sorted(candidates, key=lambda term: -len(term.variables))[:MOST_CANDIDATES]:
         wider = _context_with(goal, term, u)
-        for name in sorted(term.variables):
+        for name in movable(term):
             inverse = solve(wider, term - u, name)
             if inverse is not None and inverse.size < 25:
                 changed = gap.replace({term: u}).subs({name: inverse})
@@ -135,10 +129,11 @@ def _change(whole: Term, term: Term, name: str | None, inverse: Term | None, nod
         node.keeping([*rest, *bounds], [r for r in node.goal.known if not r.variables & gone])
 
 
+@tactic(0.052)
 def scalings(goal: Goal) -> Iterator[Move]:
     """If the gap is homogeneous in some variables, measure them in units of one."""
     context, gap = goal.context, goal.conclusion.gap
-    names = sorted(gap.variables - goal.integers)
+    names = [name for name in movable(gap) if name not in goal.integers]
     if not 2 <= len(names) <= 6:
         return
     for size in range(2, min(len(names), 4) + 1):

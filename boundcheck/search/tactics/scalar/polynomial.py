@@ -8,10 +8,10 @@ from functools import partial
 from ....kernel.evident.forms import UNITY, Base, multiply, power
 from ....kernel.goal import Goal
 from ....kernel.rules.algebra import has_no_solution, script
-from ....numerics.effort import seconds_left, spend
+from ....numerics.effort import current, spend
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, var, variables_of
 from ...proving.gaps import by_base, by_variable, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
-from ...proving.plan import Move, Node, is_evident
+from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import explicit_bounds, samples_of
 from .cases import cases_on, to_core
 
@@ -19,6 +19,7 @@ WORK_PER_STEP = 2000
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
 
 
+@tactic(0)
 def algebra(goal: Goal) -> Iterator[Move]:
     context = goal.context
     core = core_of(context, goal.conclusion.gap).form
@@ -43,12 +44,16 @@ def _is_arithmetic(part: Term) -> bool:
 
 def by_algebra(work: int, node: Node) -> None:
     spend(2)
-    if not has_no_solution(script(node.goal), work, min(seconds_left(), 0.5 + work / 200_000)):
+    text = script(node.goal)
+    with current.get().timed(0.5 + work / 200_000) as seconds:
+        proved = has_no_solution(text, work, seconds)
+    if not proved:
         spend(0 if work < 10_000 else work / WORK_PER_STEP / 4)
         raise CertificateError("z3 found no proof")
     node.saying("This follows by polynomial arithmetic.").close("algebra")
 
 
+@tactic(0.12)
 def squares(goal: Goal) -> Iterator[Move]:
     """Complete the square in a variable that has no bounds."""
     context, core = goal.context, core_of(goal.context, goal.conclusion.gap)
@@ -90,6 +95,7 @@ def eliminate(node: Node, remainder: Term, strict: bool = False) -> Node:
     return node.then("substitute", old=core.term, new=remainder)
 
 
+@tactic(0.055)
 def hypotheses(goal: Goal) -> Iterator[Move]:
     """Subtract a multiple of a hypothesis that is more than a bound on a variable."""
     if not is_inequality(goal.conclusion):

@@ -16,8 +16,8 @@ from ....numerics.effort import remembered, spend
 from ....terms import ONE, OO, Relation, Term, var
 from ...proving.gaps import core_of, difficulty, grouped, is_inequality, is_strict, like, mentions, select, signature, total
 from ...proving.isolating import isolate, solve
-from ...proving.plan import Move, Node, is_evident
-from ...proving.samples import explicit_bounds, samples_of
+from ...proving.plan import Move, Node, is_evident, tactic
+from ...proving.samples import explicit_bounds, movable, samples_of
 from .cases import cases_on, normalised
 
 MOST_VIEWS, MOST_SLIDES = 7, 6
@@ -52,7 +52,7 @@ class View:
 
 
 @dataclass
-class End:
+class Destination:
     """Where a variable can be sent: an explicit bound, or the solution of the hypothesis `source`."""
 
     to: Term
@@ -116,17 +116,17 @@ def views(goal: Goal, name: str) -> tuple[list[View], list[Term]]:
         return [], []
 
 
-def ends(goal: Goal, name: str, side: int) -> list[End]:
+def ends(goal: Goal, name: str, side: int) -> list[Destination]:
     """The variable's lower bounds (side 1) or upper bounds (side -1)."""
     samples, x = samples_of(goal), var(name)
     explicit = explicit_bounds(goal.hypotheses, name)
-    found = [End(bound.right) for bound in explicit if bound.op[0] == (">" if side > 0 else "<")]
+    found = [Destination(bound.right) for bound in explicit if bound.op[0] == (">" if side > 0 else "<")]
     for relation in goal.hypotheses:
         if name in relation.variables and is_inequality(relation) and not explicit_bounds((relation,), name):
             root = solve(goal.context, relation.gap, name)
             if root is not None and samples.direction(x - root) == side and samples.supports(side * (x - root) >= 0):
-                found.append(End(goal.context.form(root).term, relation))
-    return found or [End(-OO if side > 0 else OO)]
+                found.append(Destination(goal.context.form(root).term, relation))
+    return found or [Destination(-OO if side > 0 else OO)]
 
 
 def end_value(goal: Goal, view: View, to: Term, side: int) -> tuple[Term, bool] | None:
@@ -149,10 +149,11 @@ def end_value(goal: Goal, view: View, to: Term, side: int) -> tuple[Term, bool] 
     return None
 
 
+@tactic(0.055)
 def slides(goal: Goal) -> Iterator[Move]:
     """The gap, or a multiple of it, is monotone in a variable."""
     samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), list[Move]()
-    for name in sorted(goal.conclusion.variables):
+    for name in movable(goal.conclusion.gap):
         for view in views(goal, name)[0]:
             if side := samples.direction(view.slope) or int(samples.signs(view.slope) == NOUGHT):
                 moves += _to_ends(goal, view, side, here)
@@ -185,14 +186,14 @@ def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
         yield Move(price_of(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
 
 
-def reach(node: Node, view: View, end: End) -> Node:
+def reach(node: Node, view: View, end: Destination) -> Node:
     if end.source is not None:
         node, bound = isolate(node, end.source, view.name)
         node = node.knowing(Relation(bound.left, bound.op, end.to))
     return node if end.to in (OO, -OO) else node.defining(end.to)
 
 
-def _slide(view: View, end: End, side: int, value: Term, limit: bool, node: Node) -> None:
+def _slide(view: View, end: Destination, side: int, value: Term, limit: bool, node: Node) -> None:
     goal, x = node.goal, var(view.name)
     strict = is_strict(goal.conclusion) and not is_evident(goal, value > 0) and bool(samples_of(goal).signs(value) & NOUGHT)
     if (limit or strict) and end.to not in (OO, -OO) and end.source is None and not is_evident(goal, x.ne(end.to)):
@@ -217,9 +218,9 @@ def slide_along(node: Node, name: str, to: Term, side: int, limit: bool = False,
     return normalised(slope)
 
 
-def _segment(goal: Goal, view: View, end: End, side: int) -> Goal:
+def _segment(goal: Goal, view: View, end: Destination, side: int) -> Goal:
     x = var(view.name)
     kept = [r for r in goal.hypotheses if view.name not in r.variables]
     kept += [r for r in explicit_bounds(goal.premises, view.name) if r.op[0] == ("<" if side > 0 else ">")]
     kept += [] if end.to in (OO, -OO) else [x > end.to if side > 0 else x < end.to]
-    return Goal(view.slope >= 0, tuple(kept), (), goal.integers - {view.name})
+    return goal.freeing(view.name).asking(view.slope >= 0).keeping(kept, ())

@@ -9,7 +9,7 @@ from ....kernel.goal import Goal
 from ....kernel.records.facts import FACTS
 from ....terms import ONE, ZERO, Term, apply, num
 from ...proving.gaps import core_of, is_inequality, is_strict
-from ...proving.plan import Move, Node, is_evident
+from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import samples_of
 from ..sums.induction import folds
 from .cases import cases_on, normalised
@@ -19,6 +19,7 @@ from .replacing import replace
 from .tidying import range_bounds
 
 
+@tactic(0.1, looks_for=["binomial", "factorial", "gamma", "loggamma", "digamma", "zeta", "atan", "sum"])
 def classical(goal: Goal) -> Iterator[Move]:
     """The listed facts on gamma, digamma and zeta, and the cases that open a binomial coefficient."""
     context, samples = goal.context, samples_of(goal)
@@ -53,20 +54,20 @@ def _facts_on(part: Term, whole: Term) -> list[tuple[str, list[Term]]]:
         return below + [("gamma.log_convex", [x, other + step - x]) for other in others for step in (0, 1)]
     if part.op == "digamma":
         return [(f"digamma.{kind}", list(part.args)) for kind in ("upper", "lower_plain", "lower")]
-    if part.op == "sum" and part.args[2] is ONE and (s := _decay(part)):
-        return [(f"zeta.tail_{side}", [s, part.args[3]]) for side in ("lower", "upper")]
-    if part.op == "sum" and part.args[2] is ZERO and any(inner.op == "gamma" for inner in part.args[0].subterms()):
-        bases = [inner.args[0] for inner in part.args[0].subterms() if inner.op == "pow" and inner.args[1] is part.args[1]]
-        return [("exp.series", [x, part.args[3]]) for x in [*bases, ONE]]
+    if part.op == "sum" and part.first is ONE and (s := _decay(part)):
+        return [(f"zeta.tail_{side}", [s, part.last]) for side in ("lower", "upper")]
+    if part.op == "sum" and part.first is ZERO and any(inner.op == "gamma" for inner in part.body.subterms()):
+        bases = [inner.args[0] for inner in part.body.subterms() if inner.op == "pow" and inner.args[1] is part.index]
+        return [("exp.series", [x, part.last]) for x in [*bases, ONE]]
     if part.op == "zeta":
-        ends = [fold.args[3] for fold in folds(whole)] + [ZERO, ONE, num(2), num(4), num(10)]
+        ends = [fold.last for fold in folds(whole)] + [ZERO, ONE, num(2), num(4), num(10)]
         return [(f"zeta.tail_{side}", [part.args[0], end]) for end in ends for side in ("lower", "upper")]
     return []
 
 
 def _decay(fold: Term) -> Term | None:
     """s, if the terms are index^-s."""
-    body, index = fold.args[:2]
+    body, index = fold.body, fold.index
     if body.op == "pow" and body.args[0] is index:
         return -body.args[1]
     return (
@@ -76,6 +77,7 @@ def _decay(fold: Term) -> Term | None:
     )
 
 
+@tactic(0.035, looks_for=["lambertw"])
 def inverses(goal: Goal) -> Iterator[Move]:
     """Lambert's W goes away in the variable w = W(x)."""
     for part in goal.conclusion.gap.subterms():
@@ -87,17 +89,16 @@ def _name_lambertw(part: Term, node: Node) -> None:
     goal, w = node.goal, new_variable(node.goal, "w")
     bounds = range_bounds(goal, part, w) + [r for r in (w >= 1, w <= 1) if samples_of(goal).allows(r.subs({w.name: part}))]
     node = node.saying(f"Write {w} for {part}.").knowing(*(r.subs({w.name: part}) for r in bounds))
-    node = node.using("lambertw.inverse", part.args[0]).then("name", variable=w, value=part)
+    node = node.using("lambertw.inverse", part.args[0]).rest.then("name", variable=w, value=part)
     node.keeping([*(r for r in node.goal.hypotheses if r != w.eq(part)), *bounds, part.args[0].eq(w * apply("exp", w))], [])
 
 
 def _by_fact(name: str, at: list[Term], remainder: Term, node: Node) -> None:
-    rest = node.using(name, *at)
-    node.saying(f"Use {rest.goal.known[-1]}.")
-    normalised(eliminate(rest, remainder, is_strict(rest.goal.known[-1])).back_to(node.goal))
+    rest, fact = node.using(name, *at)
+    node.saying(f"Use {fact}.")
+    normalised(eliminate(rest, remainder, is_strict(fact)).back_to(node.goal))
 
 
 def _by_identity(name: str, at: list[Term], node: Node) -> None:
-    rest = node.using(name, *at)
-    identity = rest.goal.known[-1]
+    rest, identity = node.using(name, *at)
     normalised(replace(rest.saying(f"Use {identity}."), identity.left, "==", identity.right).back_to(node.goal))

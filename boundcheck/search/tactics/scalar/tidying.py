@@ -11,15 +11,16 @@ from ....kernel.goal import Goal
 from ....kernel.records.atoms import is_integer
 from ....kernel.records.interval import fraction
 from ....kernel.replay import CONTRADICTION
-from ....numerics.rationals import simplest_between
+from ....numerics.simplest import simplest_between
 from ....terms import Relation, Term, num, var, variables_of
 from ...proving.gaps import by_variable, core_of, is_inequality, is_strict, like
 from ...proving.isolating import solve
-from ...proving.plan import Move, Node, domain_cases, is_evident
+from ...proving.plan import Move, Node, domain_cases, is_evident, tactic
 from ...proving.samples import explicit_bounds, samples_of
 from .polynomial import by_algebra
 
 
+@tactic(0)
 def equalities(goal: Goal) -> Iterator[Move]:
     """A variable that the hypotheses fix gives way to its value."""
     context, options = goal.context, []
@@ -112,15 +113,11 @@ def _tightest(goal: Goal, relations: list[Relation], name: str) -> list[Relation
     return kept
 
 
+@tactic(0)
 def tidy(goal: Goal) -> Iterator[Move]:
     relations = _projected(goal, [relation for relation in goal.hypotheses if relation.variables])
     names = sorted(variables_of(relations))
-    simple = Goal(
-        goal.conclusion,
-        tuple(r for name in names for r in _tightest(goal, list(filter(_is_simple, relations)), name)),
-        (),
-        goal.integers,
-    )
+    simple = goal.keeping((r for name in names for r in _tightest(goal, list(filter(_is_simple, relations)), name)), ())
     others = []
     for relation in relations:
         if not _is_simple(relation) and not is_evident(simple, relation):
@@ -164,6 +161,7 @@ def _projected(goal: Goal, relations: list[Relation]) -> list[Relation]:
     return list(dict.fromkeys(relation for relation in relations if relation.variables & reached))
 
 
+@tactic(0.012)
 def narrowing(goal: Goal) -> Iterator[Move]:
     """Forget the variables that the conclusion lacks, if it seems true without them."""
     needed = goal.conclusion.variables
@@ -172,6 +170,7 @@ def narrowing(goal: Goal) -> Iterator[Move]:
         yield Move(0.012, lambda node: node.keeping(kept, [relation for relation in goal.known if relation.variables <= needed]))
 
 
+@tactic(0.035)
 def punctures(goal: Goal) -> Iterator[Move]:
     """A domain with a != b is two domains."""
     for relation in goal.hypotheses:
@@ -187,12 +186,13 @@ def _either_side(relation: Relation, node: Node) -> None:
         half.knowing(side).keeping([*rest, side], list(node.goal.known))
 
 
+@tactic(0.1)
 def emptiness(goal: Goal) -> Iterator[Move]:
     """No point was found: perhaps the other hypotheses rule one out."""
     for relation in sorted(goal.hypotheses, key=lambda relation: -relation.gap.size):
         needed = (c for part in relation.gap.subterms() for case in domain_cases(part) for c in case if c.variables)
         rest = (*(other for other in goal.hypotheses if other != relation), *(c for c in needed if is_evident(goal, c)))
-        opposite = Goal(relation.negated(), rest, (), goal.integers)
+        opposite = goal.asking(relation.negated()).keeping(rest, ())
         if samples_of(opposite).points and samples_of(opposite).allows(opposite.conclusion):
             yield Move(0.2, partial(_contradict, opposite))
 
@@ -205,6 +205,7 @@ def _contradict(opposite: Goal, node: Node) -> None:
     rest.apply("evident")
 
 
+@tactic(0)
 def contradiction(goal: Goal) -> Iterator[Move]:
     """No point was found: perhaps polynomial arithmetic rules them all out."""
 

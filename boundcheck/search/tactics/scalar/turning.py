@@ -12,16 +12,17 @@ from ....kernel.records.signs import NEGATIVE, NOUGHT, POSITIVE
 from ....terms import ONE, ZERO, Term, num, var
 from ...proving.gaps import core_of, difficulty, is_strict, like
 from ...proving.isolating import solve
-from ...proving.plan import Move, Node
-from ...proving.samples import samples_of
+from ...proving.plan import Move, Node, tactic
+from ...proving.samples import movable, samples_of
 from .cases import cases_on
-from .sliding import MOST_SLIDES, End, View, end_value, ends, price_of, reach, slide_along, views
+from .sliding import MOST_SLIDES, Destination, View, end_value, ends, price_of, reach, slide_along, views
 
 
+@tactic(0.07)
 def turns(goal: Goal) -> Iterator[Move]:
     """The gap, or a multiple of it, turns once in a variable."""
     samples, here, moves = samples_of(goal), difficulty(goal.context, goal.conclusion.gap), []
-    for name in sorted(goal.conclusion.variables):
+    for name in movable(goal.conclusion.gap):
         options, unsigned = views(goal, name)
         for position, view in enumerate(options):
             if samples.signs(view.slope) & ~NOUGHT == POSITIVE | NEGATIVE:
@@ -34,7 +35,7 @@ def turns(goal: Goal) -> Iterator[Move]:
 def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[Move]:
     """The derivative changes sign where the variable passes a simple term."""
     context, samples, x = goal.context, samples_of(goal), var(view.name)
-    others = [var(name) for name in sorted(goal.conclusion.variables - {view.name})]
+    others = [var(name) for name in movable(goal.conclusion.gap) if name != view.name]
     guesses: list[Term] = [
         ZERO,
         ONE,
@@ -101,7 +102,7 @@ def _chords(goal: Goal, view: View, here: float) -> Iterator[Move]:
         yield Move(price_of(goal, view, here, bend) + 0.08 + 0.01 * left, partial(_chord, view, chosen))
 
 
-def _chord(view: View, chosen: list[tuple[End, Term, bool]], node: Node) -> None:
+def _chord(view: View, chosen: list[tuple[Destination, Term, bool]], node: Node) -> None:
     (low, _, low_limit), (high, _, high_limit) = chosen
     node = view.enter(reach(reach(node, view, low), view, high))
     node.saying(f"{view.named} is concave in {view.name}, so it is least at {low.to} or at {high.to}.")

@@ -21,7 +21,7 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
     context, samples = goal.context, samples_of(goal)
     yield from _single_terms(goal)
     for fold in folds(goal.conclusion.gap):
-        body, index, first, last = fold.args
+        body, index, (first, last) = fold.body, fold.index, fold.ends
         tops = [
             part.args[0]
             for part in body.subterms()
@@ -70,46 +70,46 @@ def _single_terms(goal: Goal) -> Iterator[Move]:
 def _single_term(part: Term, x: Term, node: Node) -> None:
     (n, k), bound = part.args, (x + 1) ** part.args[0] / x ** part.args[1]
     proof, rest = node.saying(f"By the binomial theorem, {part} <= {bound}.").apply("cut", lemma=part <= bound)
-    proof = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
-    proof = proof.using("sum.split", proof.goal.known[-1].left, k)
-    head = proof.goal.known[-1].right.args[0]
-    proof.knowing(head <= (x + 1) ** n).using("sum.split", head, k - 1).knowing(part * x**k <= (x + 1) ** n)
+    proof, theorem = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
+    proof, halves = proof.using("sum.split", theorem.left, k)
+    head, _ = halves.right.args
+    proof.knowing(head <= (x + 1) ** n).using("sum.split", head, k - 1).rest.knowing(part * x**k <= (x + 1) ** n)
     normalised(replace(rest, part, "<=", bound).back_to(node.goal))
 
 
 def _absorb(fold: Term, n: Term, node: Node) -> None:
     """The first term is 0, and in the others i*binomial(n, i) is n*binomial(n - 1, i - 1)."""
-    body, index = fold.args[:2]
+    body, index = fold.body, fold.index
     weight = body.replace({binomial(n, index): ONE})
     lowered = node.goal.context.over(index.name, ZERO, n - 1).form((n * weight / index).subs({index.name: index + 1})).term
     lower = apply("sum", binomial(n - 1, index) * lowered, index, 0, n - 1)
     proof, rest = node.saying(f"Shift the index: {fold} == {lower}.").apply("cut", lemma=fold.eq(lower))
-    proof = proof.saying("", summarised=True).using("sum.split", fold, ZERO)
-    proof.using("sum.shift", proof.goal.known[-1].right.args[1])
+    proof, halves = proof.saying("", summarised=True).using("sum.split", fold, ZERO)
+    _, tail = halves.right.args
+    proof.using("sum.shift", tail)
     replace(rest, fold, "==", lower).back_to(node.goal)
 
 
 def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:
-    rest = node.saying("Use the binomial theorem.").using("binomial.theorem", n, ratio, ONE)
+    rest = node.saying("Use the binomial theorem.").using("binomial.theorem", n, ratio, ONE).rest
     value = lead * (ratio + 1) ** n
     normalised(replace(rest.knowing(fold.eq(value)), fold, "==", value).back_to(node.goal))
 
 
 def _tilt(fold: Term, n: Term, ratio: Term, lead: Term, tilt: Term, from_zero: bool, node: Node) -> None:
     """Weigh term i by tilt^(i - k), which is at least 1 on the range; then let the range be everything."""
-    goal, (_, _, first, last) = node.goal, fold.args
+    goal, (first, last) = node.goal, fold.ends
     k, x = last if from_zero else first, goal.context.form(ratio * tilt).term
     scale = lead * tilt**-k
     bound = scale * (x + 1) ** n
     shown = goal.context.form
     node.saying(f"Weigh each term by a power of {shown(tilt)}, and use the binomial theorem: {fold} <= {shown(bound)}.")
     proof, rest = node.knowing(tilt <= 1 if from_zero else tilt >= 1).apply("cut", lemma=fold <= bound)
-    proof = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
-    whole = proof.goal.known[-1].left
-    proof = proof.using("sum.split", whole, k if from_zero else k - 1)
-    head, tail = proof.goal.known[-1].right.args
+    proof, theorem = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
+    proof, halves = proof.using("sum.split", theorem.left, k if from_zero else k - 1)
+    head, tail = halves.right.args
     part, spare = (head, tail) if from_zero else (tail, head)
-    weighted = apply("sum", scale * part.args[0], part.args[1], first, last)
+    weighted = part.rebound(scale * part.body, first=first, last=last)
     compared, proof = proof.apply("cut", lemma=fold <= weighted)
     compared.back_to(node.goal).knowing(tilt <= 1 if from_zero else tilt >= 1).apply("termwise")
     proof.knowing(spare >= ZERO, part <= (x + 1) ** n).then("via", bound=bound - weighted)

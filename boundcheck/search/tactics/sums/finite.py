@@ -9,10 +9,9 @@ from functools import partial
 from ....kernel.evident.forms import Form
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import exp
-from ....kernel.rules.sums import term_at
 from ....terms import ONE, OO, ZERO, Relation, Term, apply
 from ...proving.gaps import core_of, is_inequality
-from ...proving.plan import Move, Node, is_evident
+from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import samples_of
 from ..scalar.cases import cases_on, normalised
 from ..scalar.new_variables import new_variable
@@ -26,16 +25,17 @@ HEADS, SHIFTS = (0, 1, 2, 4, 10, 30, 60), (0, 1, Fraction(1, 2))
 
 def _heads(fold: Term) -> tuple[int, ...]:
     """Numbers of terms to write out. Many terms with a parameter would have an enormous normal form."""
-    return HEADS[:4] if fold.args[0].variables - {fold.args[1].name} or fold.args[2].variables else HEADS
+    return HEADS[:4] if fold.body.variables - {fold.index.name} or fold.first.variables else HEADS
 
 
 def index_along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:
     """A new integer that runs through the range from `after` on."""
     n = new_variable(goal, "n")
-    ends = [n >= after] + [n <= fold.args[3]] * (fold.args[3] is not OO)
-    return n, Goal(n >= after, (*goal.hypotheses, *ends), (), goal.integers | {n.name})
+    ends = [n >= after] if fold.last is OO else [n >= after, n <= fold.last]
+    return n, goal.asking(n >= after).keeping((*goal.hypotheses, *ends), ()).with_integer(n.name)
 
 
+@tactic(0.035, looks_for=["sum", "prod", "binomial"])
 def sums(goal: Goal) -> Iterator[Move]:
     context = goal.context
     yield from binomial_sums(goal)
@@ -43,12 +43,12 @@ def sums(goal: Goal) -> Iterator[Move]:
     for fold in folds(goal.conclusion.gap):
         yield from _zero_powers(goal, fold)
     for fold in found[:2]:
-        first, last = fold.args[2:]
+        first, last = fold.ends
         if not is_evident(goal, last >= first - 1):
             yield Move(0.05, partial(cases_on, last >= first))
         elif fold.op == "prod":
             yield from _closed_product(goal, fold)
-        else:
+        elif fold.op == "sum":
             yield from _ratio_test(goal, fold) if is_inequality(goal.conclusion) else ()
             yield from _closed_form(goal, fold)
             yield from _integral_test(goal, fold) if is_inequality(goal.conclusion) else ()
@@ -58,11 +58,11 @@ def sums(goal: Goal) -> Iterator[Move]:
 
 def _zero_powers(goal: Goal, fold: Term) -> Iterator[Move]:
     """0^i is 0 but for i = 0, so that term is set aside."""
-    first, last = fold.args[2:]
-    for part in fold.args[0].subterms():
-        if part.op == "pow" and fold.args[1].name in part.args[1].variables and not goal.context.form(part.args[0]).coefficient:
+    first, last = fold.ends
+    for part in fold.body.subterms():
+        if part.op == "pow" and fold.index.name in part.args[1].variables and not goal.context.form(part.args[0]).coefficient:
             for end, middle in ((first, first), (last, last - 1)):
-                if is_evident(goal, part.args[1].subs({fold.args[1].name: end}).eq(0)):
+                if is_evident(goal, part.args[1].subs({fold.index.name: end}).eq(0)):
                     yield Move(
                         0.02,
                         partial(_split_at, fold, middle) if is_evident(goal, last >= first) else partial(cases_on, last >= first),
@@ -70,47 +70,47 @@ def _zero_powers(goal: Goal, fold: Term) -> Iterator[Move]:
 
 
 def _split_at(fold: Term, middle: Term, node: Node) -> None:
-    rest = node.using("sum.split", fold, middle)
-    normalised(rest.then("substitute", old=fold, new=rest.goal.known[-1].right).back_to(node.goal))
+    rest, halves = node.using("sum.split", fold, middle)
+    normalised(rest.then("substitute", old=fold, new=halves.right).back_to(node.goal))
 
 
 def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
-    n, along = index_along(goal, fold, fold.args[2])
-    primitive = antidifference(along.context, term_at(fold, n), n.name)
+    n, along = index_along(goal, fold, fold.first)
+    primitive = antidifference(along.context, fold.at(n), n.name)
     if primitive is None:
         return
-    start = primitive.subs({n.name: fold.args[2] - 1})
+    start = primitive.subs({n.name: fold.first - 1})
     obstacle = goal.context.obstacle(start)
     if obstacle and obstacle.part.op == "div" and not samples_of(goal).allows(obstacle.part.args[1].ne(0)):
         yield Move(0.1, partial(cases_on, obstacle.part.args[1].ne(0)))
     else:
-        yield Move(0.05, partial(_telescope, fold, n, fold.args[2] - 1, "==", primitive - start, normalised))
+        yield Move(0.05, partial(_telescope, fold, n, fold.first - 1, "==", primitive - start, normalised))
 
 
 def _closed_product(goal: Goal, fold: Term) -> Iterator[Move]:
-    n, along = index_along(goal, fold, fold.args[2])
-    if primitive := antiquotient(along.context, term_at(fold, n), n.name):
-        before = fold.args[2] - 1
+    n, along = index_along(goal, fold, fold.first)
+    if primitive := antiquotient(along.context, fold.at(n), n.name):
+        before = fold.first - 1
         yield Move(0.05, partial(_telescope, fold, n, before, "==", primitive / primitive.subs({n.name: before}), normalised))
 
 
 def _ratio_test(goal: Goal, fold: Term) -> Iterator[Move]:
     """Terms that fall at least geometrically: the tail from n on is at most a multiple of term n."""
-    n, along = index_along(goal, fold, fold.args[2])
-    body, last = term_at(fold, n), fold.args[3]
+    n, along = index_along(goal, fold, fold.first)
+    body, last = fold.at(n), fold.last
     if polarity(goal, fold) != "<=" or not any(
         isinstance(e, Form) or b.term.op == "gamma" for b, e in along.context.form(body).powers.items()
     ):
         return
     for head in _heads(fold)[:5]:
-        after = goal.context.form(fold.args[2] + (head - 1)).term
-        first, second = (term_at(fold, after + k) for k in (1, 2))
+        after = goal.context.form(fold.first + (head - 1)).term
+        first, second = (fold.at(after + k) for k in (1, 2))
         tail = index_along(goal, fold, after + 1)[1]
         if goal.context.obstacle(second / first) or not samples_of(goal).supports(second < first):
             continue
         weight = goal.context.form(first / (first - second)).term
-        bound = apply("sum", *fold.args[:3], after) + weight * (first - term_at(fold, n + 1))
-        step = term_at(fold, n + 1) * first <= body * second
+        bound = fold.rebound(last=after) + weight * (first - fold.at(n + 1))
+        step = fold.at(n + 1) * first <= body * second
         if samples_of(tail.asking(step)).supports(step) and fits(
             goal.given(last >= after), fold, "<=", bound.subs({n.name: last})
         ):
@@ -123,23 +123,23 @@ def _ratio_test(goal: Goal, fold: Term) -> Iterator[Move]:
 
 def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
     """Past a head of single terms, each term lies on one side of an integral over a unit interval."""
-    first, last = fold.args[2:]
+    first, last = fold.ends
     n, along = index_along(goal, fold, first)
-    op, primitive = polarity(goal, fold), antiderivative(along.context, term_at(fold, n), n.name)
+    op, primitive = polarity(goal, fold), antiderivative(along.context, fold.at(n), n.name)
     if not op or primitive is None:
         return
     for head in _heads(fold):
         after = goal.context.form(first + (head - 1)).term
         for shift in SHIFTS:
             here, before, start = (primitive.subs({n.name: at + shift}) for at in (n, n - 1, after))
-            bound = apply("sum", *fold.args[:3], after) + here - start
+            bound = fold.rebound(last=after) + here - start
             tail, later = index_along(goal, fold, after + 1)[1], goal.given(last >= after)
-            step = Relation(term_at(fold, n), op, here - before)
+            step = Relation(fold.at(n), op, here - before)
             if goal.context.obstacle(start) or not samples_of(tail.asking(step)).supports(step):
                 continue
             if fits(later, fold, op, bound.subs({n.name: last})):
                 if is_evident(goal, last >= after):
-                    step_proof = partial(_mean_value, term_at(fold, n), primitive, n, shift, op)
+                    step_proof = partial(_mean_value, fold.at(n), primitive, n, shift, op)
                     yield Move(0.08 + 0.02 * bool(shift), partial(_telescope, fold, n, after, op, bound, step_proof))
                 else:
                     yield Move(0.1, partial(cases_on, last >= after))
@@ -148,15 +148,15 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
 
 def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object], node: Node) -> None:
     """Show fold(f, first, n) op bound(n) by induction from n = after, and use it at the sum's own end."""
-    goal, last = node.goal, fold.args[3]
-    statement = Relation(apply(fold.op, *fold.args[:3], n), op, bound)
+    goal, last = node.goal, fold.last
+    statement = Relation(fold.rebound(last=n), op, bound)
     conditions, value = [*goal.hypotheses, n >= after, n <= last], bound.subs({n.name: last})
     node.saying(f"By induction, {fold} {op} {goal.context.form(value)}.")
     general, *_, rest = node.apply(
         "lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers | {n.name}), at={n.name: last}
     )
     step = general.then("induct", variable=n.name, start=after)
-    plain, earlier = Goal(statement, step.goal.hypotheses, (), step.goal.integers), step.goal.known[-1]
+    plain, earlier = step.goal.keeping(step.goal.hypotheses, ()), statement.subs({n.name: n - 1})
     step = unfold(step.defining(statement.gap), n.name)
     if op == "==":
         step = step.then("substitute", old=earlier.left, new=earlier.right)
@@ -181,27 +181,16 @@ def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op:
 def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
     """Compare with another sum over the same range, or with the first or the last term."""
     op = polarity(goal, fold)
-    n, along = index_along(goal, fold, fold.args[2])
-    others = [other for other in found if other is not fold and other.op == fold.op and other.args[2:] == fold.args[2:]]
-    steady = [
-        apply(fold.op, term_at(fold, end), *fold.args[1:])
-        for end in fold.args[2:]
-        if not goal.context.obstacle(term_at(fold, end))
-    ]
-    simpler = (
-        [apply("sum", body, n, *fold.args[2:]) for body in _simpler(along, term_at(fold, n), n.name)] if fold.op == "sum" else []
-    )
+    n, along = index_along(goal, fold, fold.first)
+    others = [other for other in found if other is not fold and other.op == fold.op and other.ends == fold.ends]
+    steady = [fold.rebound(fold.at(end)) for end in fold.ends if not goal.context.obstacle(fold.at(end))]
+    simpler = [apply("sum", body, n, *fold.ends) for body in _simpler(along, fold.at(n), n.name)] if fold.op == "sum" else []
     for other in others + steady + simpler if op else ():
-        step = Relation(term_at(fold, n), op, term_at(other, n))
+        step = Relation(fold.at(n), op, other.at(n))
         if samples_of(along.asking(step)).supports(step) and fits(goal, fold, op, goal.context.form(other).term):
             yield Move(0.2 if other in simpler else 0.07, partial(_compare, fold, op, other))
-    exponential = exp(apply("sum", fold.args[0] - 1, *fold.args[1:]))
-    if (
-        fold.op == "prod"
-        and op == "<="
-        and is_evident(goal, fold.args[3] >= fold.args[2] - 1)
-        and fits(goal, fold, op, exponential)
-    ):
+    exponential = exp(apply("sum", fold.body - 1, fold.index, *fold.ends))
+    if fold.op == "prod" and op == "<=" and is_evident(goal, fold.last >= fold.first - 1) and fits(goal, fold, op, exponential):
         yield Move(0.2, partial(_exponential_bound, fold, exponential))
 
 
@@ -218,7 +207,7 @@ def _simpler(along: Goal, body: Term, index: str) -> Iterator[Term]:
 def _exponential_bound(fold: Term, bound: Term, node: Node) -> None:
     """The product of the f(i) is at most exp of the sum of f(i) - 1, since x <= exp(x - 1)."""
     goal, n = node.goal, new_variable(node.goal, "n")
-    body, index, first, last = fold.args
+    body, index, (first, last) = fold.body, fold.index, fold.ends
     statement = apply("prod", body, index, first, n) <= exp(apply("sum", body - 1, index, first, n))
     conditions, integers = [*goal.hypotheses, n >= first - 1, n <= last], sorted(goal.integers | {n.name})
     node.saying(f"Since x <= exp(x - 1), {fold} <= {bound}.")

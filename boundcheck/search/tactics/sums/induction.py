@@ -7,22 +7,23 @@ from functools import partial
 
 from ....kernel.evident.forms import Form
 from ....kernel.goal import Goal
-from ....terms import BINDERS, OO, CertificateError, Term, var
+from ....terms import OO, CertificateError, Term, var
 from ...proving.gaps import core_of, difficulty, is_inequality, is_strict, mentions
-from ...proving.plan import Move, Node
+from ...proving.plan import Move, Node, tactic
 from ...proving.samples import explicit_bounds, samples_of
 from ..scalar.polynomial import eliminate, eliminated
 
 
 def folds(term: Term) -> list[Term]:
-    return [part for part in term.subterms() if part.op in BINDERS and part.args[3] is not OO]
+    return [part for part in term.subterms() if part.op in ("sum", "prod") and part.last is not OO]
 
 
+@tactic(0.14)
 def inductions(goal: Goal) -> Iterator[Move]:
     core = core_of(goal.context, goal.conclusion.gap)
     for name in sorted(goal.integers & core.term.variables) if goal.conclusion.op != "!=" else ():
         moving = [fold for fold in folds(core.term) if name in fold.variables]
-        if any(name in fold.args[0].variables | fold.args[2].variables for fold in moving):
+        if any(name in fold.body.variables | fold.first.variables for fold in moving):
             continue
         powers = [(b, e) for monomial in core.parts for b, e in monomial.powers.items() if mentions(b, e, name)]
         if moving or any(base.term.op == "gamma" for base, _ in powers):
@@ -39,16 +40,16 @@ def inductions(goal: Goal) -> Iterator[Move]:
 def unfold(node: Node, name: str) -> Node:
     """In an induction step, split each sum where it ended one step earlier."""
     for fold in folds(node.goal.conclusion.gap):
-        if name in fold.args[3].variables:
-            *premises, node = node.apply("fact", name="sum.split", at=[fold, fold.args[3].subs({name: var(name) - 1})])
-            node = node.then("substitute", old=fold, new=node.goal.known[-1].right)
+        if name in fold.last.variables:
+            node, halves = node.using("sum.split", fold, fold.last.subs({name: var(name) - 1}))
+            node = node.then("substitute", old=fold, new=halves.right)
     return node
 
 
 def _induct(name: str, start: Term, node: Node) -> None:
     step = node.saying(f"Induct on {name} from {start}.").then("induct", variable=name, start=start)
-    plain = Goal(step.goal.conclusion, step.goal.hypotheses, step.goal.known[:-1], step.goal.integers)
-    earlier = step.goal.known[-1]
+    earlier = step.goal.conclusion.subs({name: var(name) - 1})
+    plain = step.goal.keeping(step.goal.hypotheses, (r for r in step.goal.known if r != earlier))
     step = unfold(step.defining(step.goal.conclusion.gap), name)
     goal, options = step.goal, []
     for base in dict.fromkeys(base for monomial in core_of(goal.context, earlier.gap).parts for base in monomial.powers):

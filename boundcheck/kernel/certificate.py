@@ -28,7 +28,9 @@ from .records.facts import FIRST_FACTS
 from .rules.algebra import algebra
 from .rules.boxes import enclose
 from .rules.calculus import chord, slide
+from .rules.combination import combine
 from .rules.logic import cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
+from .rules.orthant import subdivide
 from .rules.quantifiers import cases, forget, generalise, induction, instance
 from .rules.sums import converge, induct, telescope, termwise
 
@@ -44,6 +46,8 @@ _LATER_RULES = (
     induction,
     cases,
     forget,
+    combine,
+    subdivide,
 )
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in (*_FIRST_RULES, *_LATER_RULES)}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}

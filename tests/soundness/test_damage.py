@@ -133,7 +133,7 @@ def test_a_file_that_is_cut_short_damaged_or_newer_says_which():
         (text[: len(text) // 2], "truncated"),
         (text.replace('"rule"', '"rude"', 1), "damaged"),
         (text.encode()[:9] + b"\xff\xfe", "damaged"),
-        (text.replace('"format": 1', '"format": 2'), "newer"),
+        (text.replace('"format": 1', '"format": 3'), "newer"),
     ]:
         with pytest.raises(CertificateError, match=word):
             bc.replay(spoilt)

@@ -66,7 +66,12 @@ def _surviving(faults: list[str], goal: str) -> Iterator[None]:
 
 def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[str, ...], ignore_logs: bool) -> Iterator[Any]:
     search: Any
-    if claim.is_rate:
+    if not claim.is_scalar:
+        from ..search.prove import levels_within
+        from ..search.structures.structured_search import StructuredSearch
+
+        search, levels = StructuredSearch(claim), levels_within(deadline - time.monotonic())
+    elif claim.is_rate:
         from ..search.rates import LEVELS, RateSearch
 
         search, levels = RateSearch(claim, seed, depends_on, ignore_logs), LEVELS

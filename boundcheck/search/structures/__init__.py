@@ -1,0 +1,1 @@
+"""Proofs of claims about sequences, random variables, vectors, matrices and functions."""

@@ -1,0 +1,23 @@
+"""The tactics for goals beyond real variables. Every goal meets all of them, also one inside a sum or an induction."""
+
+from __future__ import annotations
+
+from . import abstraction, atom_facts, instances
+from .driver import Methods
+
+#: Each gives the facts that are always worth having about an atom.
+FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
+)  # fmt: skip
+
+METHODS = Methods(
+    preparing=(
+        instances.instances,
+        atom_facts.domain_conditions,
+        atom_facts.supplying(FACT_SOURCES),
+    ),
+    # Among tactics of one least cost, the earlier is asked first.
+    general=(
+        abstraction.scalar_core,
+    ),
+    is_plausible=lambda goal: True,
+)  # fmt: skip

@@ -11,12 +11,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from ..kernel.replay import Replayed
 from ..numerics.digits import sides_text
 from ..results import Evidence, Status, Verdict
 from ..results.rendering import point_text
 from ..search.refuting import ROUNDS, Failure, RefuteSearch
 from ..terms import Claim, without_e
 from ..workers.child import report
+from .guard import confirmed
 from .rate_verdicts import rate_verdict
 
 
@@ -40,8 +42,9 @@ def decide(
             # Whatever levels the prover has left come after the last round of refutation.
             for attempt in islice(proofs, 1 if level + 1 < ROUNDS else None):
                 if attempt.status:
-                    verdict = _proved(claim, attempt, seed)
-                    return rate_verdict(verdict, attempt, ignore_logs) if claim.is_rate else verdict
+                    replayed = confirmed(attempt, claim, constant_depends_on, ignore_logs)
+                    verdict = _proved(claim, attempt, replayed, seed)
+                    return rate_verdict(verdict, replayed, ignore_logs) if claim.is_rate else verdict
                 still_open = tuple(attempt.open) or still_open
                 is_late |= attempt.out_of_time
                 report(_undecided(refuter, whole_rounds, seed, still_open, faults))
@@ -84,8 +87,8 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
             yield search.advance(level, deadline)
 
 
-def _proved(claim: Claim, attempt: Any, seed: int) -> Verdict:
-    status = Status(attempt.status)
+def _proved(claim: Claim, attempt: Any, replayed: Replayed, seed: int) -> Verdict:
+    status = Status(replayed.status)
     return Verdict(
         status,
         Evidence.RIGOROUS,
@@ -94,7 +97,7 @@ def _proved(claim: Claim, attempt: Any, seed: int) -> Verdict:
         certificate=attempt.certificate,
         proof=tuple(attempt.proof),
         seed=seed,
-        details={"trusts": list(attempt.certificate.get("trusts", ()))},
+        details={"trusts": list(replayed.trusts)},
     )
 
 

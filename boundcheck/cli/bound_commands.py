@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from dataclasses import replace
 from functools import partial
 
 import click
@@ -98,7 +100,10 @@ def evaluate(
 
     grid = {parameter: listed_values(parameter, text, MAX_ROWS) for parameter, text in assignments(values).items()}
     with users_code(), cluster(scheduler, jobs) as executor:
-        table = run_sweep(find_bound_or_formula(name, grid), grid, digits, _loaded(data), jobs=jobs, executor=executor)
+        bound = find_bound_or_formula(name, grid)
+        points, notes = _loaded(data)
+        table = run_sweep(bound, grid, digits, points, jobs=jobs, executor=executor)
+    table = replace(table, rows=tuple(row | {"notes": [*row["notes"], *notes]} for row in table.rows))
     if as_json:
         say_json(table.to_dict())
     elif as_csv:
@@ -109,12 +114,15 @@ def evaluate(
         say_laid_out(partial(sweep_text, table))
 
 
-def _loaded(path: str | None) -> object:
+def _loaded(path: str | None) -> tuple[object, list[str]]:
+    """The array, and what was said of it while it was read."""
     if path is None:
-        return None
+        return None, []
     from ..measuring.files.datafiles import load_array
 
-    return load_array(path)
+    with warnings.catch_warnings(record=True, action="always") as said:
+        points = load_array(path)
+    return points, [str(note.message) for note in said or ()]
 
 
 @click.command(cls=Command)

@@ -43,6 +43,11 @@ class BoundStatement:
         self.trivial_term = None if trivial is None else read_formula(trivial, where)[0]
         self.parameters = tuple(sorted(self.term.variables | self.domain.variables, key=lambda name: (name.lower(), name)))
         self.false_where = tuple(map(read_conditions, [false_where] if isinstance(false_where, str) else false_where))
+        if any(domain.assumptions or domain.scope for domain in (self.domain, *self.false_where)) or self.term.scope:
+            raise InputError(
+                f"{name}: a bound's parameters are numbers, and its conditions are relations between them. "
+                "Give a norm or a mean a name of its own, or state the claim as a Lemma."
+            )
         self.limit_at = {key: read_exact(key, value) for key, value in (limit_at or {}).items()}
         named = set(self.limit_at).union(*(part.variables for part in (*self.false_where, self.trivial_term) if part is not None))
         if stray := named - set(self.parameters):

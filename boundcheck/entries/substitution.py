@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..kernel.queries import limit, sign_of, simplify, undefined_part
-from ..terms import BINDERS, OO, ZERO, Domain, InputError, Relation, Term, apply, num
+from ..terms import OO, ZERO, Domain, InputError, Relation, Term, apply, num
 from .bound_formulas import nearest, read_exact
 from .bound_statement import BoundStatement
 
@@ -153,7 +154,7 @@ def _tidied(term: Term, domain: Domain) -> Term:
     """The formula in its printed shape, with each part simplified only where that shortens it or decides a floor or a maximum."""
     if not term.args:
         return term
-    if term.op not in BINDERS:
+    if not term.is_binder:
         term = apply(term.op, *(_tidied(part, domain) for part in term.args))
     simpler = simplify(term, domain)
     if term.op in ("max", "min") and (winners := [part for part in term.args if simplify(part, domain) is simpler]):
@@ -163,7 +164,7 @@ def _tidied(term: Term, domain: Domain) -> Term:
 
 
 def _remaining(domain: Domain) -> Domain:
-    return Domain(tuple(condition for condition in domain.conditions if condition.variables), domain.integers)
+    return replace(domain, conditions=tuple(condition for condition in domain.conditions if condition.variables))
 
 
 def _approach(domain: Domain, name: str, end: Term) -> int:

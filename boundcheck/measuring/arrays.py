@@ -21,6 +21,8 @@ from ..terms import ZERO, InputError, Term, num
 #: The most numbers in one array: 400 MB of floats.
 MAX_ENTRIES = 50_000_000
 _MAX_NESTING = 8
+#: How many numbers are written out as text at a time.
+_BLOCK = 2**16
 _SHAPES = {1: "a flat list of numbers", 2: "a table of rows and columns"}
 
 
@@ -67,7 +69,9 @@ def as_numbers(data: Any, name: str = "points", ndim: int | tuple[int, ...] = 2)
     found = _read(data, name, ndim)
     if found.is_float and found.given.itemsize != 8:
         # The shortest decimal of float32(0.1) is 0.1, which widening would lose.
-        floats = found.given.astype(str).astype(float)
+        floats = found.floats
+        for start in range(0, floats.size, _BLOCK):
+            floats.flat[start : start + _BLOCK] = found.given.flat[start : start + _BLOCK].astype("S32").astype(float)
         return Numbers(floats, floats)
     return found
 
@@ -114,6 +118,8 @@ def _as_ndarray(data: Any, name: str) -> np.ndarray:
     if isinstance(data, Sequence):
         return _from_lists(data, name)
     array = np.asarray(data)
+    if array.dtype.names and array.ndim == 1 and len({array.dtype[field] for field in array.dtype.names}) == 1:
+        return np.column_stack([array[field] for field in array.dtype.names])
     if array.dtype.names:
         return _from_lists(array.tolist(), name)
     if array.dtype == object and array.ndim == 1 and array.size and _is_row(array[0]):

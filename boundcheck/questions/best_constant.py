@@ -15,7 +15,18 @@ from ..results.rendering import jsonable, point_text
 from ..results.verdict import as_sympy
 from ..terms import Claim, Domain, InputError, Relation, Term, num, var
 from .answer import Answer
-from .budget import ABSURD, Allowance, has_failed, is_established, known_name, own_conditions, posed, seems_to_hold, with_constant
+from .budget import (
+    ABSURD,
+    Allowance,
+    check_scalar,
+    has_failed,
+    is_established,
+    known_name,
+    own_conditions,
+    posed,
+    seems_to_hold,
+    with_constant,
+)
 from .failing_constants import fails_throughout, nothing_better
 
 if TYPE_CHECKING:
@@ -106,6 +117,7 @@ def best(
     """
     allowance = Allowance(budget, seed)
     stated = posed(allowance, "best", claim, where, at)
+    check_scalar("best", stated)
     name, width = known_name(constant, stated.variables), read_value(tolerance)
     if name in stated.domain.integers:
         raise InputError(f"best needs a real constant, and {name} is an integer. Drop that condition, or use smallest.")
@@ -254,7 +266,7 @@ def _none_works(allowance: Allowance, answer: BestConstant, found: Estimate, is_
         return replace(answer, status=Status.REFUTED, failing=failing, support=proofs, reason=reason)
     if any(is_monotone) and (parts := linear_parts(claim, name)):
         # A + c*B >= 0 with B of one sign has a solution exactly if -A is at most a constant times |B|.
-        others = Domain(tuple(c for c in claim.domain.conditions if name not in c.variables), claim.domain.integers)
+        others = replace(claim.domain, conditions=tuple(c for c in claim.domain.conditions if name not in c.variables))
         rate = allowance.check(Claim((-parts[0], parts[1] if is_monotone[0] else -parts[1]), ("<~",), others))
         if rate.status == Status.REFUTED:
             return replace(answer, status=Status.REFUTED, failing=rate, reason="No constant works.")

@@ -12,6 +12,7 @@ from ..checking.check import as_claim, check, checked_seed
 from ..reading import read_expression, read_value
 from ..results import Evidence, Status, Verdict
 from ..terms import ONE, OO, Claim, Domain, InputError, Relation, Term
+from ..terms.scope import names_in
 from ..workers.capped import Stopped, call, checked_budget, warm_up
 
 #: It is proved exactly where the domain is empty.
@@ -94,7 +95,7 @@ def restricted(claim: Claim, *conditions: Relation) -> Claim:
 def with_constant(claim: Claim, name: str, value: Term) -> Claim:
     """The claim at one value of the constant, which must meet the conditions that are on it alone."""
     others = tuple(condition for condition in claim.domain.conditions if condition.variables != {name})
-    return replace(claim, domain=Domain(others, claim.domain.integers)).subs({name: value})
+    return replace(claim, domain=replace(claim.domain, conditions=others)).subs({name: value})
 
 
 def posed(allowance: Allowance, question: str, claim: Any, where: Any, at: Mapping[Any, Any] | None) -> Claim:
@@ -109,6 +110,10 @@ def fixed(allowance: Allowance, claim: Claim, at: Mapping[Any, Any] | None) -> C
     """Put the values in, and refuse them if they break a condition. Conditions that they meet are dropped."""
     values = values_of(at, claim.variables)
     for name, value in values.items():
+        if name in names_in(claim.domain.scope):
+            raise InputError(
+                f"`at` gives values to numbers, and {name} is not one. Put what is known of it among the conditions."
+            )
         if value in (OO, -OO):
             raise InputError(f"{name} cannot be infinite here. Take the limit first, for example with a bound's `.at`.")
     if not values:
@@ -123,7 +128,8 @@ def fixed(allowance: Allowance, claim: Claim, at: Mapping[Any, Any] | None) -> C
                 raise InputError(f"{given or 'the question'} breaks the condition {part}.")
             if verdict is None or verdict.status != Status.PROVED:
                 kept.append(condition)
-    return replace(claim.subs(values), domain=Domain(tuple(kept), claim.domain.integers - set(values)))
+    given_values = claim.subs(values)
+    return replace(given_values, domain=replace(given_values.domain, conditions=tuple(kept)))
 
 
 def values_of(at: Mapping[Any, Any] | None, variables: frozenset[str]) -> dict[str, Term]:
@@ -142,7 +148,16 @@ def known_name(name: Any, variables: frozenset[str]) -> str:
     return text
 
 
+def check_scalar(question: str, claim: Claim) -> None:
+    if not claim.is_scalar:
+        raise InputError(
+            f"{question} takes claims about real numbers and their sums only, and this one has sequences, vectors, means, "
+            "integrals or cases. Try single values with check."
+        )
+
+
 def only_variable(question: str, claim: Claim, name: str | None = None) -> str:
+    check_scalar(question, claim)
     names = sorted(claim.variables)
     if not names:
         raise InputError(f"{question} needs a claim with a variable, and this one has none. Use check.")
@@ -174,6 +189,7 @@ def about_bounds(allowance: Allowance, first: Any, op: str, second: Any, where: 
         if own := {name: value for name, value in values.items() if name in bound.parameters}:
             sides[position] = bound.evaluate(own).term
     gone = {name for name, value in values.items() if value in (OO, -OO) and not any(name in side.variables for side in sides)}
-    domain = Domain(tuple(condition for condition in domain.conditions if not condition.variables & gone), domain.integers - gone)
+    kept = tuple(condition for condition in domain.conditions if not condition.variables & gone)
+    domain = replace(domain, conditions=kept, integers=domain.integers - gone)
     claim = Claim(tuple(sides), (op,), domain)
     return fixed(allowance, claim, {name: value for name, value in values.items() if name in claim.variables})

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..results import Status, Verdict
-from ..terms import BINDERS, ONE, Claim, Domain, InputError, Relation, Term, apply, fresh_name, num, var
+from ..terms import ONE, Claim, Domain, InputError, Relation, Term, apply, fresh_name, num, var
+from ..terms.scope import names_in
 from .answer import Answer
 from .best_constant import best_within
 from .budget import ABSURD, Allowance, has_failed, restricted
@@ -101,10 +102,10 @@ def _relations(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
 
 def _conditions(allowance: Allowance, verdict: Verdict, claim: Claim) -> Iterator[Verdict]:
     """For each variable, and then for all at once, the weakest usual condition under which the claim holds."""
-    variables = [var(name) for name in sorted(claim.variables)[:_MOST_VARIABLES]]
+    variables = [var(name) for name in sorted(claim.variables - names_in(claim.domain.scope))[:_MOST_VARIABLES]]
     usual = [(">=", 0), (">", 0), ("<=", 0), (">=", 1), (">", 1), ("<=", 1), (">=", 2)]
     ladders: list[list[tuple[Relation, ...]]] = [[(Relation(x, op, num(end)),) for op, end in usual] for x in variables]
-    if verdict.subterm is not None:
+    if verdict.subterm is not None and claim.is_scalar:
         ladders.insert(0, _needs(verdict.subterm))
     together = [tuple(Relation(x, op, num(end)) for x in variables) for op, end in usual if op[0] == ">"]
     count = 0
@@ -135,14 +136,14 @@ def _needs(part: Term) -> list[tuple[Relation, ...]]:
 
 
 def _ranges(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
-    if len(claim.variables) == 1 and not claim.is_rate:
+    if claim.is_scalar and len(claim.variables) == 1 and not claim.is_rate:
         pieces = proved_pieces(allowance, claim, min(claim.variables), only="holds")
         yield from [piece.verdict for piece in pieces if piece.verdict is not None and not piece.is_point][-_MOST_OF_A_KIND:]
 
 
 def _constants(allowance: Allowance, claim: Claim) -> Iterator[Verdict]:
     """Make one of the claim's numbers the unknown; failing that, a factor in front of a side."""
-    if claim.is_rate or not set(claim.ops) <= {"<", "<=", ">", ">="}:
+    if claim.is_rate or not claim.is_scalar or not set(claim.ops) <= {"<", "<=", ">", ">="}:
         return
     c = var(fresh_name("c", claim.variables | {part.name for side in claim.sides for part in side.subterms(bound=True)}))
     choices = [(number, position, opened) for position, side in enumerate(claim.sides) for number, opened in _openings(side, c)]
@@ -162,6 +163,9 @@ def _openings(term: Term, c: Term) -> Iterator[tuple[Term, Term]]:
     """(number, the term with c in its place), for each number other than 0, 1 and an exponent."""
     if term.op == "num" and abs(term.value) not in (0, 1):
         yield term, c
-    for position, argument in enumerate(term.args[:1] if term.op == "pow" or term.op in BINDERS else term.args):
+    if term.is_binder:
+        yield from ((number, term.rebound(body=opened)) for number, opened in _openings(term.body, c))
+        return
+    for position, argument in enumerate(term.args[:1] if term.op == "pow" else term.args):
         for number, opened in _openings(argument, c):
             yield number, apply(term.op, *term.args[:position], opened, *term.args[position + 1 :])

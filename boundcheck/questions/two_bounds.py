@@ -8,7 +8,7 @@ from typing import Any
 
 from ..results import Status, Verdict
 from ..results.verdict import as_sympy
-from ..terms import BINDERS, Claim, Domain, Term
+from ..terms import Claim, Term
 from .answer import Answer
 from .budget import Allowance, about_bounds, has_failed, is_established
 from .segments import Segment, proved_pieces, status_of, support_of
@@ -27,7 +27,7 @@ class Comparison(Answer):
     @property
     def crossovers(self) -> list[Any] | None:
         """Where the order changes, as sorted SymPy numbers: exact, or Floats. None if several variables are free."""
-        if len(self.claim.variables) > 1:
+        if len(self.claim.variables) > 1 or not self.claim.is_scalar:
             return None
         return [as_sympy(place) if is_exact else as_sympy(place).evalf(20) for place, is_exact in self._crossings()]
 
@@ -74,7 +74,9 @@ class Comparison(Answer):
         return lines
 
     def _fields(self) -> dict[str, Any]:
-        places = None if len(self.claim.variables) > 1 else [str(place) for place, _ in self._crossings()]
+        places = (
+            None if len(self.claim.variables) > 1 or not self.claim.is_scalar else [str(place) for place, _ in self._crossings()]
+        )
         return {"le": self.le.to_dict(), "ge": self.ge.to_dict(), "crossovers": places}
 
 
@@ -95,8 +97,8 @@ def compare(
     defined = [] if is_established(le) or is_established(ge) else [_definedness(allowance, claim, le, ge)]
     statuses = {verdict.status for verdict in (le, ge, *defined)}
     pieces: list[Segment] = []
-    if len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
-        relaxed = replace(claim, domain=Domain(claim.domain.conditions)) if _can_relax(claim) else claim
+    if claim.is_scalar and len(claim.variables) == 1 and has_failed(le) and has_failed(ge):
+        relaxed = replace(claim, domain=replace(claim.domain, integers=frozenset())) if _can_relax(claim) else claim
         pieces = proved_pieces(allowance, relaxed, min(claim.variables))
         statuses.add(status_of(pieces))
     gravest_first = (Status.UNDEFINED, Status.VACUOUS, Status.UNKNOWN, Status.TESTED)
@@ -116,8 +118,8 @@ def _definedness(allowance: Allowance, claim: Claim, *known: Verdict) -> Verdict
 
 def _can_relax(claim: Claim) -> bool:
     """A sum has no value between the integers of its end."""
-    folds = [part for side in claim.sides for part in side.subterms() if part.op in BINDERS]
-    return not any(end.variables for fold in folds for end in fold.args[2:])
+    folds = [part for side in claim.sides for part in side.subterms() if part.is_binder]
+    return not any(end.variables for fold in folds for end in fold.ends)
 
 
 def _shortened(estimate: Term) -> str:

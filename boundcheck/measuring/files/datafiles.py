@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import os
 import tokenize
@@ -12,8 +11,9 @@ from typing import IO
 import numpy as np
 
 from ...terms import InputError
-from ..arrays import as_array, check_size
-from .delimited import read_table
+from ...text_encoding import encoding_of
+from ..arrays import as_array, as_numbers, check_size
+from .tables import read_table
 
 MAX_TEXT_BYTES = 100_000_000
 _NPY = b"\x93NUMPY"
@@ -33,6 +33,7 @@ def load_array(path: str | os.PathLike[str]) -> np.ndarray:
 
     A CSV file may have a title, a header, comments after #, blank rows, and commas, semicolons, tabs or spaces between
     numbers that have decimal points or decimal commas. Anything else is an InputError that names the line and the column.
+    Where the file could mean other numbers too, a DataNote warns of that.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"give the path of a .npy or CSV file, not {path!r:.60}.")
@@ -50,12 +51,13 @@ def load_array(path: str | os.PathLike[str]) -> np.ndarray:
     for magic, kind in _OTHER_FORMATS.items():
         if head.startswith(magic):
             raise InputError(f"{name} is {kind}. {_SAVE_AGAIN}")
-    return read_table(_decode(content, name), name)
+    return read_table(_text(content, name), name)
 
 
 def _read_bytes(file: IO[bytes], name: str) -> bytes:
-    too_large = os.fstat(file.fileno()).st_size > MAX_TEXT_BYTES
-    content = b"" if too_large else file.read(MAX_TEXT_BYTES + 1)
+    size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+    too_large = size > MAX_TEXT_BYTES
+    content = b"" if too_large else file.read(size or MAX_TEXT_BYTES + 1)
     if too_large or len(content) > MAX_TEXT_BYTES:
         raise InputError(f"{name} is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text. Save it with numpy.save.")
     return content
@@ -77,23 +79,12 @@ def _read_npy(file: IO[bytes], name: str) -> np.ndarray:
     except (ValueError, EOFError, SyntaxError, TypeError, OverflowError, tokenize.TokenError):
         raise InputError(f"{name} is a damaged or truncated .npy file. Save it again with numpy.save.") from None
     as_array(array, name)
-    return np.array(array.tolist()) if array.dtype.names else array
+    return as_numbers(array, name).given if array.dtype.names else array
 
 
-def _decode(content: bytes, name: str) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = content.decode(encoding)
-    except UnicodeError:
-        # Digits are the same in every 8-bit encoding, so a wrong guess can only change a header.
-        text = content.decode("cp1252", errors="replace")
-    if "\0" in text:
+def _text(content: bytes, name: str) -> io.TextIOWrapper:
+    """Decoded as it is read, so that the text is never in memory beside the numbers."""
+    encoding = encoding_of(content)
+    if encoding is None:
         raise InputError(f"{name} is neither text nor a .npy file. {_SAVE_AGAIN}")
-    return text.replace("\ufeff", "").removesuffix("\x1a")
+    return io.TextIOWrapper(io.BytesIO(content), encoding)

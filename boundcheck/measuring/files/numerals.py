@@ -18,6 +18,8 @@ _NUMERAL = {
 _FRACTION = re.compile(r"[-+]?[0-9]{1,300}/[1-9][0-9]{0,300}")
 _LONG_INTEGER = re.compile(r"[-+]?[0-9]{16,300}")
 _MISSING = re.compile(r"[-+]?(nan|inf|infinity|∞)|na|n/a|<na>|null|none|\?|-+|#[a-z/0]+[!?]?", re.IGNORECASE)
+#: What a spreadsheet writes for a failed formula, in any language (#NV, #¡DIV/0!, #ЗНАЧ!), or for a cell that is too narrow.
+_FAILED_CELL = re.compile(r"#+|#[¡¿]?[^\W\d_][\w/.]*[!?]?")
 
 
 def tidy(cell: str) -> str:
@@ -36,7 +38,16 @@ def marks(cell: str) -> str:
 
 def is_missing(cell: str) -> bool:
     """Whether the cell is a way of saying that there is no finite number."""
-    return not cell or bool(_MISSING.fullmatch(cell))
+    return not cell or bool(_MISSING.fullmatch(cell)) or is_failed(cell)
+
+
+def is_failed(cell: str) -> bool:
+    """Whether a spreadsheet wrote this in a number's place.
+
+    >>> [is_failed(cell) for cell in ("#WERT!", "#Н/Д", "#####", "#Num!", "#rows", "# X", "#1")]
+    [True, True, True, True, False, False, False]
+    """
+    return bool(_FAILED_CELL.fullmatch(cell)) and (cell == cell.upper() or cell[-1] in "!?")
 
 
 def value(cell: str, mark: str) -> float | Fraction:

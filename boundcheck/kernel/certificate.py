@@ -26,6 +26,7 @@ from ..terms import (
 from .goal import Goals
 from .records.facts import FIRST_FACTS
 from .rules.algebra import algebra
+from .rules.array_rules import classical, exchange, expand
 from .rules.boxes import enclose
 from .rules.calculus import chord, slide
 from .rules.combination import combine
@@ -48,6 +49,9 @@ _LATER_RULES = (
     forget,
     combine,
     subdivide,
+    expand,
+    exchange,
+    classical,
 )
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in (*_FIRST_RULES, *_LATER_RULES)}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
@@ -75,7 +79,7 @@ def trusted_by(steps: Iterable[Mapping[str, Any]]) -> tuple[str, ...]:
     uses = {
         "z3 on polynomials" if step["rule"] == "algebra" else f"fact {step['name']}"
         for step in steps
-        if step["rule"] in ("algebra", "fact")
+        if step["rule"] in ("algebra", "fact", "classical")
     }
     return ("Arb", "the atoms' records", *sorted(uses))
 

@@ -91,6 +91,10 @@ class Goal:
     def with_integer(self, name: str) -> Goal:
         return replace(self, integers=self.integers | {name})
 
+    def with_name(self, name: Term) -> Goal:
+        """The goal with one more vector, matrix or sequence."""
+        return replace(self, scope=self.scope | name.scope)
+
     def without_idle_integers(self) -> Goal:
         return replace(self, integers=self.integers & variables_of((self.conclusion, *self.premises, *self.assumptions)))
 

@@ -43,7 +43,9 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
     formula, clauses = passage.formula, passage.clauses
     if not any(clause.signs for clause in clauses):
         if formula.is_display and wanted(formula.file, formula.line):
-            problem = passage.problem or next((side.text for clause in clauses for side in clause.sides if side.op == "unread"), "")
+            problem = passage.problem or next(
+                (side.text for clause in clauses for side in clause.sides if side.op == "unread"), ""
+            )
             standing = "unread" if problem else "statement"
             yield Step(formula.file, formula.line, passage.item, standing=standing, reason=problem or "it holds no relation")
         return
@@ -62,9 +64,13 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
             )  # fmt: skip
             if standing in ("step", "either"):
                 shared = shared or _with_context(step, passage, place, in_force, usage)
-                is_deduced = passage.role == Role.DEDUCED or clause.lead in CONNECTIVES or any(b.role == "proof" for b in passage.blocks)
+                is_deduced = (
+                    passage.role == Role.DEDUCED or clause.lead in CONNECTIVES or any(b.role == "proof" for b in passage.blocks)
+                )
                 is_excused = _EXCUSES.search(words) is not None
-                step = replace(step, hypotheses=shared.hypotheses, table=shared.table, is_deduced=is_deduced, is_excused=is_excused)
+                step = replace(
+                    step, hypotheses=shared.hypotheses, table=shared.table, is_deduced=is_deduced, is_excused=is_excused
+                )
             yield step
 
 
@@ -104,7 +110,11 @@ def _is_qualifier(clause: Clause) -> bool:
 def _with_context(step: Step, passage: Passage, place: int, in_force: InForce, usage: Usage) -> Step:
     clauses = passage.clauses
     notes, keys = asides(passage.formula) if passage.formula.is_display else ([], [])
-    others = [clause for at, clause in enumerate(clauses) if at != place and (_is_qualifier(clause) or (at < place and not is_hedged(clauses, at)))]
+    others = [
+        clause
+        for at, clause in enumerate(clauses)
+        if at != place and (_is_qualifier(clause) or (at < place and not is_hedged(clauses, at)))
+    ]
     beside = [h for clause in reversed(others) for h in put_forward(passage, clause)]
     beside += [replace(h, file=step.file, line=step.line) for clause in notes for h in put_forward(passage, clause)]
     braces = [said for side in step.sides for said in under_braces(side)]

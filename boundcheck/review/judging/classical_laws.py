@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..notation.nodes import INFINITY, NOTHING, ONE, TWO, ZERO, Node, added, multiplied, negated, node, terms_of
+from ..notation.nodes import INFINITY, NOTHING, ONE, TWO, Node, added, multiplied, negated, node, terms_of
 from ..surroundings.resolving import is_array
 from .premises import Link, Premise
 
@@ -38,7 +38,12 @@ def _triangle(part: Node) -> Laws:
     factors = list(inside.args) if inside.op == "mul" else [inside]
     if factors[-1].op in _LINEAR and not any(map(is_array, factors[:-1])):
         whole = factors[-1]
-        outside = [factor if factor.op in ("num", "div") and factor.args[:1] in ((), (ONE,)) and not factor.symbols else node("fn", factor, text="abs") for factor in factors[:-1]]
+        outside = [
+            factor
+            if factor.op in ("num", "div") and factor.args[:1] in ((), (ONE,)) and not factor.symbols
+            else node("fn", factor, text="abs")
+            for factor in factors[:-1]
+        ]
         yield "<=", multiplied([*outside, whole.rebuilt([whole.args[0], _size(whole.args[1], part)])]), "the triangle inequality"
 
 
@@ -75,8 +80,17 @@ def _norms(part: Node) -> Laws:
     if tag in order and inside.has(lambda x: x.op == "vec"):
         for other in order:
             if other is not tag:
-                yield "<=" if order.index(other) < order.index(tag) else ">=", node("norm", inside, other), "l_p norms fall as p grows"
-    if inside.op == "mul" and tag in (NOTHING, TWO) and is_array(inside.args[0]) and not inside.args[0].has(lambda x: x.op == "vec" and x is inside.args[0]):
+                yield (
+                    "<=" if order.index(other) < order.index(tag) else ">=",
+                    node("norm", inside, other),
+                    "l_p norms fall as p grows",
+                )
+    if (
+        inside.op == "mul"
+        and tag in (NOTHING, TWO)
+        and is_array(inside.args[0])
+        and not inside.args[0].has(lambda x: x.op == "vec" and x is inside.args[0])
+    ):
         rest = node("norm", multiplied(list(inside.args[1:])), tag)
         for operator in (tag, node("word", text=r"\mathrm{op}"), node("mul", node("sym", text="o"), node("sym", text="p"))):
             yield "<=", node("mul", node("norm", inside.args[0], operator), rest), "an operator norm is submultiplicative"
@@ -87,10 +101,18 @@ def _unit(part: Node) -> Laws:
     event, tag = part.args
     if event.op == "join" and event.text in (r"\cup", r"\vee", r"\text{ or }"):
         yield "<=", added([node(part.op, one, tag) for one in event.args]), "the union bound"
-    if event.op == "join" and event.text in (",", r"\cap", r"\wedge", r"\text{ and }") and not event.has(lambda x: x.text in (r"\exists", r"\forall")):
+    if (
+        event.op == "join"
+        and event.text in (",", r"\cap", r"\wedge", r"\text{ and }")
+        and not event.has(lambda x: x.text in (r"\exists", r"\forall"))
+    ):
         for at in range(len(event.args)):
             rest = [*event.args[:at], *event.args[at + 1 :]]
-            yield "<=", node(part.op, event.rebuilt(rest) if len(rest) > 1 else rest[0], tag), "an event grows when a condition is dropped"
+            yield (
+                "<=",
+                node(part.op, event.rebuilt(rest) if len(rest) > 1 else rest[0], tag),
+                "an event grows when a condition is dropped",
+            )
     if event.op == "big" and event.text == "bigcup":
         yield "<=", node("sum", event.args[0], node(part.op, event.args[1], tag), text="sum"), "the union bound"
 
@@ -132,7 +154,13 @@ def _tangent(part: Node) -> Laws:
 def _squared_sum(part: Node) -> Laws:
     inside, exponent = part.args
     *numbers, whole = inside.args if inside.op == "mul" else (inside,)
-    if exponent is TWO and whole.op in _LINEAR and whole.args[1].op == "mul" and len(whole.args[1].args) == 2 and not is_array(inside):
+    if (
+        exponent is TWO
+        and whole.op in _LINEAR
+        and whole.args[1].op == "mul"
+        and len(whole.args[1].args) == 2
+        and not is_array(inside)
+    ):
         squares = [whole.rebuilt([whole.args[0], node("pow", factor, TWO)]) for factor in whole.args[1].args]
         yield "<=", multiplied([*(node("pow", factor, TWO) for factor in numbers), *squares]), "the Cauchy-Schwarz inequality"
 

@@ -43,7 +43,9 @@ class Signs:
                 self.gaps.append((premise, gap))
         ranges = [part for side in sides for part in side.walk() if part.op == "sum" and part.args[0].op == "range"]
         #: The upper ends of sums, and indices that start from a number.
-        self.counts = {part.args[0].args[2] for part in ranges} | {part.args[0].args[0] for part in ranges if part.args[0].args[1].op == "num"}
+        self.counts = {part.args[0].args[2] for part in ranges} | {
+            part.args[0].args[0] for part in ranges if part.args[0].args[1].op == "num"
+        }
         self._atoms: dict[Node, Sign] = {}
 
     def of_tree(self, tree: Node) -> Sign:
@@ -109,7 +111,9 @@ class Signs:
             return inner if inner.value > 0 or atom.op != "prod" else UNKNOWN
         if atom.op == "fn" and atom.text in ("max", "min", "floor", "ceil"):
             signs = [self.of_tree(argument) for argument in atom.args]
-            sure = next((sign for sign in signs if sign.value == {"max": 1, "min": -1}.get(atom.text) and not assumed(sign.grounds)), None)
+            sure = next(
+                (sign for sign in signs if sign.value == {"max": 1, "min": -1}.get(atom.text) and not assumed(sign.grounds)), None
+            )
             return sure or _agreed(signs)
         if atom.op == "fn" and atom.text == "ln":
             above_one = self.of_poly(minus(self.normaliser.poly(atom.args[0]), {UNIT: 1}))

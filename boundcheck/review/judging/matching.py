@@ -36,7 +36,9 @@ def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
     arguments = {name for op, slot in slots if op == "apply" for name in slot.symbols} if defines or is_general else set()
     both = link.left.symbols & link.right.symbols
     heads = {head_of(part).text for side in (link.left, link.right) for part in side.walk() if part.op in ("apply", "sub")}
-    bound = {name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])}
+    bound = {
+        name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])
+    }
     if is_general and not defines:
         return frozenset((indices | arguments) - heads - bound)
     return frozenset(((indices | arguments) & both) - heads - bound)
@@ -45,7 +47,11 @@ def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
 def match(pattern: Node, tree: Node, variables: frozenset[str], found: Bindings) -> bool:
     pattern, bare = _bare(pattern), _bare(tree)
     if pattern.op == "sym" and pattern.text in variables:
-        return bare.op not in ("nothing", "word", "relation") and bare.text not in (",", ";", r"\mid") and _bare(found.setdefault(pattern, tree)) is bare
+        return (
+            bare.op not in ("nothing", "word", "relation")
+            and bare.text not in (",", ";", r"\mid")
+            and _bare(found.setdefault(pattern, tree)) is bare
+        )
     if variables.isdisjoint(pattern.symbols):
         return pattern is bare
     if (pattern.op, pattern.text, len(pattern.args)) == (bare.op, bare.text, len(bare.args)):
@@ -78,9 +84,13 @@ def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
     if not variables or not (source.defines or source.is_general or is_named):
         return
     patterns = unknowns_in(link.left) if source.defines else unknowns_in(link.left) | unknowns_in(link.right)
-    wanted = sorted((pattern for pattern in patterns if pattern.op != "sym" and pattern.symbols & variables), key=lambda x: (-x.size, x.order))
+    wanted = sorted(
+        (pattern for pattern in patterns if pattern.op != "sym" and pattern.symbols & variables), key=lambda x: (-x.size, x.order)
+    )
     targets = list(targets)
-    bound = {name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])}
+    bound = {
+        name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])
+    }
     seen: list[Bindings] = []
     for pattern in wanted[:3]:
         for target in targets:
@@ -89,9 +99,20 @@ def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
                 continue
             for other in wanted:
                 if any(name in variables and node("sym", text=name) not in bindings for name in other.symbols):
-                    next((x for x in targets if x is not target and match(other, x, variables, attempt := dict(bindings)) and not bindings.update(attempt)), None)
+                    next(
+                        (
+                            x
+                            for x in targets
+                            if x is not target
+                            and match(other, x, variables, attempt := dict(bindings))
+                            and not bindings.update(attempt)
+                        ),
+                        None,
+                    )
             bindings = {variable: value for variable, value in bindings.items() if _bare(value) is not variable}
             is_captured = any(bound & value.symbols for value in bindings.values())
             if bindings and bindings not in seen and not is_captured and len(seen) < MOST_INSTANCES:
                 seen.append(bindings)
-                yield replace(premise, link=Link(_put(link.left, bindings), link.op, _put(link.right, bindings)), is_instance=True)
+                yield replace(
+                    premise, link=Link(_put(link.left, bindings), link.op, _put(link.right, bindings)), is_instance=True
+                )

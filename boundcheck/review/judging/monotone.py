@@ -24,7 +24,12 @@ def slope(signs: Signs, tree: Node, at: int) -> Sign:
         return Sign(-1)
     if op == "mul":
         others = [*args[:at], *args[at + 1 :]]
-        return signs.of_tree(multiplied(others)) if _is_number(signs, multiplied(others)) and (_is_number(signs, args[at]) or all(_is_number(signs, x) for x in others)) else UNKNOWN
+        return (
+            signs.of_tree(multiplied(others))
+            if _is_number(signs, multiplied(others))
+            and (_is_number(signs, args[at]) or all(_is_number(signs, x) for x in others))
+            else UNKNOWN
+        )
     if op == "div" and at == 0:
         return signs.of_tree(args[1])
     if op == "pow" and _is_number(signs, args[0]):
@@ -47,7 +52,9 @@ def needs_sign(tree: Node, at: int) -> bool:
     return (tree.op, at) in (("div", 1), ("pow", 0)) or tree.text == "ln"
 
 
-def places(signs: Signs, tree: Node, sign: Sign, path: Path = (), is_guarded: bool = False) -> Iterator[tuple[Path, Node, Sign, bool]]:
+def places(
+    signs: Signs, tree: Node, sign: Sign, path: Path = (), is_guarded: bool = False
+) -> Iterator[tuple[Path, Node, Sign, bool]]:
     """Each part in which the tree is monotone: its path, how the whole moves with it, and whether it must stay positive."""
     yield path, tree, sign, is_guarded
     for at, argument in enumerate(tree.args):
@@ -113,7 +120,9 @@ def _inner(signs: Signs, core: Core) -> Core | None:
     one, other = (Sign(1), Sign(1)) if op == "==" else (slope(signs, left, at), slope(signs, right, at))
     if not one.value or one.value != other.value:
         return None
-    name = _MONOTONE.get(left.op, {"div": "the fraction", "pow": "the power", "neg": "the sign"}.get(left.op, f"the {left.text or left.op}"))
+    name = _MONOTONE.get(
+        left.op, {"div": "the fraction", "pow": "the power", "neg": "the sign"}.get(left.op, f"the {left.text or left.op}")
+    )
     link = Link(left.args[at], op if one.value > 0 else MIRRORED[op], right.args[at])
     return Core(link, (*core.under, name), core.grounds | one.grounds | other.grounds)
 

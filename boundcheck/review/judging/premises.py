@@ -63,7 +63,10 @@ class Setting:
         has_two = any(part.op == "script" and part.args[0] is TWO and part.args[1].symbols for part in parts)
         self.has_log = any(part.op == "fn" and part.text == "log" for part in parts)
         self.bits = self.has_log and has_two and not has_e if bits is None else bits
-        self.step, self.resolve = step, Resolver(step.table, self.bits, has_e or any(part.text in ("ln", "log") for part in parts))
+        self.step, self.resolve = (
+            step,
+            Resolver(step.table, self.bits, has_e or any(part.text in ("ln", "log") for part in parts)),
+        )
         self.link = Link(self.resolve(step.left), ORDERS[step.sign], self.resolve(step.right))
         links = [(Link(self.resolve(h.left), ORDERS[h.sign], self.resolve(h.right)), h) for h in step.hypotheses]
         means = [side for link, _ in links for side in (link.left, link.right)]
@@ -71,7 +74,11 @@ class Setting:
         self.premises: list[Premise] = []
         for link, source in links:
             # An order between entries is not the Loewner order.
-            is_other_order = link.op != "==" and is_loewner(source.sign) != is_loewner(step.sign) and (is_loewner(source.sign) or is_array(link.left) or is_array(link.right))
+            is_other_order = (
+                link.op != "=="
+                and is_loewner(source.sign) != is_loewner(step.sign)
+                and (is_loewner(source.sign) or is_array(link.left) or is_array(link.right))
+            )
             with suppress(TooLong):
                 if not is_other_order and link.gap(self.normaliser):
                     self.premises.append(Premise(link, source))

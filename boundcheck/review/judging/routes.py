@@ -12,7 +12,20 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ..normalising.operators_on_terms import unknowns_in
-from ..normalising.word_polynomials import NO_POWERS, UNIT, Monomial, Poly, TooLong, has_words, inverted, merged, minus, rank, ratio, total
+from ..normalising.word_polynomials import (
+    NO_POWERS,
+    UNIT,
+    Monomial,
+    Poly,
+    TooLong,
+    has_words,
+    inverted,
+    merged,
+    minus,
+    rank,
+    ratio,
+    total,
+)
 from ..notation.nodes import BIG, ZERO, Node, bound_by, node
 from .classical_laws import laws_of
 from .evident_signs import NONE, Grounds, Sign, Signs, assumed
@@ -165,7 +178,12 @@ class Search:
 
     def _further(self, route: Route) -> Iterator[Route]:
         terms = [term for side in route.sides.args for term in _terms_in(side, {})]
-        unknowns = {unknown: None for term in terms for unknown in [term.args[0] if term.op in ("vec", "mat") else term] if unknowns_in(unknown) == {unknown}}
+        unknowns = {
+            unknown: None
+            for term in terms
+            for unknown in [term.args[0] if term.op in ("vec", "mat") else term]
+            if unknowns_in(unknown) == {unknown}
+        }
         if not self._matched.issuperset(unknowns):
             self._matched.update(unknowns)
             for premise in self.setting.premises:
@@ -189,7 +207,9 @@ class Search:
             yield from laws_of(term)
 
     def _rewrites(self, route: Route, terms: list[Node]) -> Iterator[Move]:
-        used = {(move.premise.source, move.premise.link.left) for move in route.moves} | {(move.premise.source, move.premise.link.right) for move in route.moves}
+        used = {(move.premise.source, move.premise.link.left) for move in route.moves} | {
+            (move.premise.source, move.premise.link.right) for move in route.moves
+        }
         left = {name for powers, word in route.gap for base, _ in (*powers, *word) for name in base.symbols}
         for term in terms:
             for premise in self._about(term) if not left.isdisjoint(term.symbols) or not term.symbols else ():

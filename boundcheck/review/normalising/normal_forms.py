@@ -75,6 +75,8 @@ class Normaliser(Ring):
                 return self._product([self.poly(factor) for factor in args])
             case "div":
                 return self._product([self.poly(args[0]), self.power(self._number(self.poly(args[1])), -1)])
+            case "pow" if args[1] is TWO and args[0].op == "norm" and self._is_euclidean(args[0]):
+                return self.inner(self.poly(args[0].args[0]), self.poly(args[0].args[0]))
             case "pow":
                 return self._power(self.poly(args[0]), self.poly(args[1]))
             case "number":
@@ -103,7 +105,9 @@ class Normaliser(Ring):
 
     def _product(self, factors: list[Poly]) -> Poly:
         """A sum that also stands in a denominator is cancelled, not multiplied out."""
-        below = {base for factor in factors for powers, _ in factor for base, exponent in powers if exponent < 0 and base.op == "add"}
+        below = {
+            base for factor in factors for powers, _ in factor for base, exponent in powers if exponent < 0 and base.op == "add"
+        }
         found, held = constant(1), constant(1)
         for factor in factors:
             if below and len(factor) > 1 and not has_words(factor):
@@ -128,7 +132,10 @@ class Normaliser(Ring):
         inside = tree.args[0]
         if inside.text in _ZEROS:
             return {}
-        if tree.op == "mat" and (inside.text in _IDENTITIES or (inside.op == "sub" and inside.args[0].text in _IDENTITIES and inside.args[1].text in "ndm")):
+        if tree.op == "mat" and (
+            inside.text in _IDENTITIES
+            or (inside.op == "sub" and inside.args[0].text in _IDENTITIES and inside.args[1].text in "ndm")
+        ):
             return constant(1)
         if head_of(inside).op in ("sym", "derivative") or inside.op == "label":
             return letter(node(tree.op, self._named(inside)))
@@ -138,9 +145,14 @@ class Normaliser(Ring):
     def _scale(self, poly: Poly) -> tuple[Rational, Powers, Poly]:
         """A weight and powers that all terms share, and what is left."""
         common = common_powers(poly)
-        rest = total([self.term(merged(powers, inverted(common)), word, weight, False) for (powers, word), weight in poly.items()])
+        rest = total(
+            [self.term(merged(powers, inverted(common)), word, weight, False) for (powers, word), weight in poly.items()]
+        )
         lead = rest[min(rest, key=rank)] if rest else 1
         return lead, common, scaled(rest, ratio(1, lead))
+
+    def _is_euclidean(self, norm: Node) -> bool:
+        return norm.args[1] in (NOTHING, TWO) and all(not word or word[-1][0].op == "vec" for _, word in self.poly(norm.args[0]))
 
     def _norm(self, poly: Poly, tag: Node) -> Poly:
         if not poly:
@@ -194,7 +206,11 @@ class Normaliser(Ring):
             content = scaled(inside, ratio(1, lead))
             size = node("fn", tree_of(content), text="abs")
             # Bars round a capital or a set count its members.
-            if not has_words(content) and (len(content) > 1 or head_of(size.args[0]).text.islower()) and "mathcal" not in head_of(size.args[0]).text:
+            if (
+                not has_words(content)
+                and (len(content) > 1 or head_of(size.args[0]).text.islower())
+                and "mathcal" not in head_of(size.args[0]).text
+            ):
                 self.contents[size] = content
             return constant(abs(lead)) if value_of(inside) else scaled(atom(size), abs(lead))
         if name in ("max", "min"):

@@ -23,10 +23,8 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
-    merged,
     minus,
     monomial_tree,
-    rank,
     ratio,
     scaled,
     total,
@@ -49,7 +47,9 @@ def unknowns_in(tree: Node) -> frozenset[Node]:
     """The outermost unknowns, under all arithmetic and all operators."""
     if tree.op in _UNKNOWN:
         return frozenset([tree])
-    return frozenset().union(*map(unknowns_in, tree.args[1:] if tree.op in BIG else tree.args[:1] if tree.op == "norm" else tree.args))
+    return frozenset().union(
+        *map(unknowns_in, tree.args[1:] if tree.op in BIG else tree.args[:1] if tree.op == "norm" else tree.args)
+    )
 
 
 def normalised(normaliser: Normaliser, tree: Node) -> Poly:
@@ -77,7 +77,11 @@ def _varying(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Varie
         return test
     letters = {plain_letter(name) for name in names}
     is_counted = op == "sum" or binder.op == "range"
-    if is_counted and names and not any(plain_letter(name) in letters and name[-1] != "'" for part in parts for name in part.symbols):
+    if (
+        is_counted
+        and names
+        and not any(plain_letter(name) in letters and name[-1] != "'" for part in parts for name in part.symbols)
+    ):
         return test
     return lambda part: bool(part.symbols)
 
@@ -166,8 +170,18 @@ def _precedence(op: str, binder: Node) -> tuple[bool, int]:
 def _swapped(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial) -> Poly | None:
     """Sums go outside means and integrals, and two sums go in a fixed order, unless a range depends on the other variable."""
     powers, word = monomial
-    sums = [(base, exponent) for base, exponent in (*powers, *word) if head_of(base).op == "sum" and base.op in ("sum", "vec", "mat")]
-    if len(sums) != 1 or sums[0][1] != 1 or (op == "mean" and not unknowns_in(head_of(sums[0][0]).args[0]) - {_variable(head_of(sums[0][0]).args[0])} <= normaliser.constants | _counts(sums[0][0])):
+    sums = [
+        (base, exponent) for base, exponent in (*powers, *word) if head_of(base).op == "sum" and base.op in ("sum", "vec", "mat")
+    ]
+    if (
+        len(sums) != 1
+        or sums[0][1] != 1
+        or (
+            op == "mean"
+            and not unknowns_in(head_of(sums[0][0]).args[0]) - {_variable(head_of(sums[0][0]).args[0])}
+            <= normaliser.constants | _counts(sums[0][0])
+        )
+    ):
         return None
     inner, term = head_of(sums[0][0]).args
     is_free = bound_by(binder).isdisjoint(inner.symbols) and bound_by(inner).isdisjoint(binder.symbols)
@@ -210,7 +224,12 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
         places = (tree_of(total([base, constant(offset)])) for offset in range(start, stop))
         return [scaled(normaliser.poly(body.replace({variable: place})), sign) for place in places]
 
-    ends = terms(low, -int(early), 0, 1) + terms(low, 0, -int(early), -1) + terms(high, 1, int(late) + 1, 1) + terms(high, int(late) + 1, 1, -1)
+    ends = (
+        terms(low, -int(early), 0, 1)
+        + terms(low, 0, -int(early), -1)
+        + terms(high, 1, int(late) + 1, 1)
+        + terms(high, int(late) + 1, 1, -1)
+    )
     normaliser.laws["a sum's index may be shifted, and terms split off its ends"] = None
     return total([_linear(normaliser, "sum", node("range", variable, tree_of(low), tree_of(high)), normaliser.poly(body)), *ends])
 

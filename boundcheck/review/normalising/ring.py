@@ -213,7 +213,9 @@ class Ring:
         for monomial, weight in poly.items():
             tree = monomial_tree(monomial)
             is_logarithm = tree.op == "fn" and tree.text == "ln"
-            found = self.times(found, self.power(self.poly(tree.args[0]), weight) if is_logarithm else atom(node("fn", tree, text="exp"), weight))
+            found = self.times(
+                found, self.power(self.poly(tree.args[0]), weight) if is_logarithm else atom(node("fn", tree, text="exp"), weight)
+            )
         return found
 
     def poly(self, tree: Node) -> Poly:
@@ -222,7 +224,9 @@ class Ring:
     def is_zero(self, poly: Poly) -> bool:
         """Sums in denominators are cleared first."""
         for _ in range(4):
-            below = [(exponent, base) for powers, _ in poly for base, exponent in powers if exponent < 0 and base in self.contents]
+            below = [
+                (exponent, base) for powers, _ in poly for base, exponent in powers if exponent < 0 and base in self.contents
+            ]
             if len(poly) < 2 or not below:
                 break
             exponent, base = min(below, key=lambda power: (power[0], power[1].order))

@@ -35,7 +35,9 @@ class Clause:
     def is_waiting(self) -> bool:
         """Whether it breaks off at a relation or an operator."""
         last = self.stretches[-1]
-        return bool(self.signs) if not last else last[-1].is_sign(*OPERATORS) and not (len(last) > 1 and last[-2].is_sign("^", "_"))
+        return (
+            bool(self.signs) if not last else last[-1].is_sign(*OPERATORS) and not (len(last) > 1 and last[-2].is_sign("^", "_"))
+        )
 
 
 def clauses(tokens: Sequence[str]) -> list[Clause]:
@@ -122,7 +124,13 @@ def _side(stretch: list[Lexeme]) -> Node:
 def _with_name_lists(found: list[Clause]) -> list[Clause]:
     kept: list[Clause] = []
     for clause in found:
-        while kept and clause.signs and not clause.lead and not kept[-1].signs and head_of(kept[-1].sides[0]).op in ("sym", "unread"):
+        while (
+            kept
+            and clause.signs
+            and not clause.lead
+            and not kept[-1].signs
+            and head_of(kept[-1].sides[0]).op in ("sym", "unread")
+        ):
             listed = kept.pop()
             clause.lead = listed.lead
             clause.also += [side for side in listed.sides if side.op != "unread"]

@@ -164,7 +164,9 @@ class Factors:
             above, below = self.argument(), self.argument()
             if text == r"\frac" and _is_differential(above) and _is_differential(below) and len(below) > 1:
                 return self.derivative(above, below)
-            return node("div" if text == r"\frac" else "fn", self.read(above), self.read(below), text="binomial" * (text != r"\frac"))
+            return node(
+                "div" if text == r"\frac" else "fn", self.read(above), self.read(below), text="binomial" * (text != r"\frac")
+            )
         if text == r"\sqrt":
             degree = self.read(self.take().inside) if self.at_bracket("[") else TWO
             return node("pow", self.read(self.argument()), node("div", ONE, degree))
@@ -240,7 +242,11 @@ class Factors:
                 argument = node("div", ONE, multiplied(self.run()))
         tree = node("fn", argument, text="log" if name == "lg" else name)
         if below is not NOTHING:
-            tree = node("div", node("fn", argument, text="ln"), node("fn", below, text="ln")) if name == "log" else node("sub", tree, below)
+            tree = (
+                node("div", node("fn", argument, text="ln"), node("fn", below, text="ln"))
+                if name == "log"
+                else node("sub", tree, below)
+            )
         return tree if above is NOTHING else node("pow" if above.op == "num" else "label", tree, above)
 
     def big(self, name: str) -> Node:
@@ -274,7 +280,17 @@ class Factors:
 
 def _is_plain(text: str) -> bool:
     is_letter = re.fullmatch(r"\\?[A-Za-z]+", text) is not None
-    return is_letter and text[1:] not in (*FUNCTIONS, *BIG_OPERATORS, "cdot", "times", "frac", "mathbb", "circ", "otimes", "rvert")
+    return is_letter and text[1:] not in (
+        *FUNCTIONS,
+        *BIG_OPERATORS,
+        "cdot",
+        "times",
+        "frac",
+        "mathbb",
+        "circ",
+        "otimes",
+        "rvert",
+    )
 
 
 def _is_operator(lexemes: Sequence[Lexeme]) -> bool:

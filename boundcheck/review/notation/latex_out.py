@@ -31,7 +31,9 @@ def latex(tree: Node) -> str:
         return _FORMS[op].format(*map(latex, args))
     if op == "num":
         value = Fraction(tree.text)
-        return tree.text if value.denominator == 1 else rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        return (
+            tree.text if value.denominator == 1 else rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        )
     if op == "add":
         terms = [_bracketed(term, term.op == "add") for term in args]
         return terms[0] + "".join(f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in terms[1:])

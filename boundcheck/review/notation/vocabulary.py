@@ -70,7 +70,13 @@ UNWRAPPED = _set(
 TEXTS = _set(r"\text \textrm \mbox \hbox \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph")
 FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r"\sf": r"\mathrm", r"\it": r"\mathrm"}
 #: On which side of its contents each size puts a bracket, where it says so.
-SIZES: dict[str, str | None] = {r"\left": "left", r"\right": "right", r"\mleft": "left", r"\mright": "right", r"\middle": None} | {
+SIZES: dict[str, str | None] = {
+    r"\left": "left",
+    r"\right": "right",
+    r"\mleft": "left",
+    r"\mright": "right",
+    r"\middle": None,
+} | {
     size + end: side
     for size in (r"\big", r"\Big", r"\bigg", r"\Bigg")
     for end, side in (("", None), ("m", None), ("l", "left"), ("r", "right"))
@@ -96,7 +102,15 @@ DECORATIONS = _set(
     \mathbf \mathbb \mathcal \mathscr \mathfrak \mathrm"""
 )
 FUNCTIONS = _set("exp log ln lg sin cos tan sinh cosh tanh")
-BIG_OPERATORS = {"sum": "sum", "prod": "prod", "int": "int", "sup": "sup", "max": "sup", "inf": "inf", "min": "inf"} | dict.fromkeys(
+BIG_OPERATORS = {
+    "sum": "sum",
+    "prod": "prod",
+    "int": "int",
+    "sup": "sup",
+    "max": "sup",
+    "inf": "inf",
+    "min": "inf",
+} | dict.fromkeys(
     _set("lim limsup liminf argmin argmax arg bigcup bigcap bigoplus bigotimes bigvee bigwedge oint iint esssup"), "big"
 )
 MEANS = _set(r"\mathbb{E} \mathbf{E} \mathrm{E} \mathrm{Ex}")

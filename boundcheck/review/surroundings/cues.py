@@ -37,7 +37,9 @@ _CUES = {
 _CUE = re.compile("|".join(rf"\b(?P<{role.name}>{words})\b" for role, words in _CUES.items()), re.VERBOSE)
 _NEW_CASE = re.compile(r"\b(case|otherwise|conversely|converse|on the other hand|other direction|induct\w+ step|contradict\w+)\b")
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\beq)(?<!\bcf)(?<!\bresp)(?<!\bw\.r\.t)[.?!](?=\s|$)")
-_GROUNDS = re.compile(r"[\s,.(]*(where|since|because|as|using|by|for|with|here|provided|due|thanks|in which|the (first|second|last))\b")
+_GROUNDS = re.compile(
+    r"[\s,.(]*(where|since|because|as|using|by|for|with|here|provided|due|thanks|in which|the (first|second|last))\b"
+)
 
 
 def role_of(sentence: str, is_display: bool) -> Role:
@@ -49,7 +51,11 @@ def role_of(sentence: str, is_display: bool) -> Role:
             continue
         if role == Role.DEDUCED and cue[0] in ("have", "has", "holds") and not is_used_up:
             outer = role_of(sentence[: cue.start()], True)
-            return outer if outer in (Role.SUPPOSED, Role.MENTIONED) or re.search(r"\bif (we|one) $", sentence[: cue.start()]) else role
+            return (
+                outer
+                if outer in (Role.SUPPOSED, Role.MENTIONED) or re.search(r"\bif (we|one) $", sentence[: cue.start()])
+                else role
+            )
         if role == Role.PASSING and not is_display and re.search(r"\b(let|fix|choose|pick|take)\b", sentence):
             return Role.DEFINED
         return role

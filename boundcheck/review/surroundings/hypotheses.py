@@ -45,9 +45,9 @@ def is_unknown(tree: Node) -> bool:
 def is_definite(side: Node) -> bool:
     """Whether a side stands for one value, unlike O(n) and a +- b."""
     return not side.has(
-        lambda part: part.op == "unread"
-        or part.text in (r"\pm", r"\mp")
-        or (part.op == "call" and head_of(part).text in ORDERS_OF_GROWTH)
+        lambda part: (
+            part.op == "unread" or part.text in (r"\pm", r"\mp") or (part.op == "call" and head_of(part).text in ORDERS_OF_GROWTH)
+        )
     )
 
 
@@ -103,4 +103,6 @@ def under_braces(side: Node) -> Iterator[tuple[Node, str, Node]]:
 
 
 def is_called_positive(before: str, after: str) -> bool:
-    return bool(_POSITIVE_AFTER.match(after) or re.search(r"\bpositive (constants?|numbers?|integers?|reals?|scalars?) $", before))
+    return bool(
+        _POSITIVE_AFTER.match(after) or re.search(r"\bpositive (constants?|numbers?|integers?|reals?|scalars?) $", before)
+    )

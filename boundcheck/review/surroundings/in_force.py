@@ -60,9 +60,13 @@ class InForce:
         defines = passage.role == Role.DEFINED or (passage.block is not None and passage.block.kind == "definition")
         defines |= passage.block is not None and passage.block.role == "algorithm"
         clauses = passage.clauses
-        if any(clause.lead in CONNECTIVES for clause in clauses[1:]) or (passage.role == Role.MENTIONED and not passage.formula.labels):
+        if any(clause.lead in CONNECTIVES for clause in clauses[1:]) or (
+            passage.role == Role.MENTIONED and not passage.formula.labels
+        ):
             return []
-        found = [h for at, clause in enumerate(clauses) if not is_hedged(clauses, at) for h in put_forward(passage, clause, defines)]
+        found = [
+            h for at, clause in enumerate(clauses) if not is_hedged(clauses, at) for h in put_forward(passage, clause, defines)
+        ]
         if len(clauses) == 1 and not clauses[0].signs and is_called_positive(passage.before, passage.after):
             found.append(Hypothesis(clauses[0].sides[0], ">", ZERO, passage.formula.file, passage.formula.line, passage.number))
         return found
@@ -80,7 +84,11 @@ class InForce:
 
     def enter(self, passage: Passage) -> None:
         shared = 1
-        while shared < len(self.scopes) and shared <= len(passage.blocks) and self.scopes[shared].block is passage.blocks[shared - 1]:
+        while (
+            shared < len(self.scopes)
+            and shared <= len(passage.blocks)
+            and self.scopes[shared].block is passage.blocks[shared - 1]
+        ):
             shared += 1
         for scope in self.scopes[shared:]:
             self._close(scope)
@@ -114,11 +122,19 @@ class InForce:
         found = [] if role == Role.MENTIONED else self.stated(passage)
         # An index such as "for i >= 1" limits what is said, but "if" makes all that follows in the sentence hang on it.
         is_conditional = role == Role.PASSING and re.search(r"\b(if|when|whenever|at)\b", passage.sentence)
-        is_setting = role == Role.PASSING and not passage.formula.is_display and any(h.sign == "=" and not h.right.symbols for h in found)
+        is_setting = (
+            role == Role.PASSING and not passage.formula.is_display and any(h.sign == "=" and not h.right.symbols for h in found)
+        )
         opens_case = role == Role.SUPPOSED or (is_conditional and block is not None and block.role == "proof")
         if found and opens_case and scope.case is None:
             scope.case = len(scope.held)
-        elif found and opens_case and is_conditional and scope.case is not None and re.match(r"\W*(if|when)\b[^§]*$", passage.sentence):
+        elif (
+            found
+            and opens_case
+            and is_conditional
+            and scope.case is not None
+            and re.match(r"\W*(if|when)\b[^§]*$", passage.sentence)
+        ):
             del scope.held[scope.case :]
         if found and (is_setting or is_conditional and not opens_case) and scope.passing is None:
             scope.passing = len(scope.held)
@@ -136,7 +152,12 @@ class InForce:
         for side in sides if is_bound or is_meaning or hypothesis.is_general else ():
             if is_unknown(side):
                 held = self.meanings[head_of(side).text]
-                same = [h for h in held if (h.left, ORDERS[h.sign][0]) == (hypothesis.left, ORDERS[hypothesis.sign][0]) and h.number != hypothesis.number]
+                same = [
+                    h
+                    for h in held
+                    if (h.left, ORDERS[h.sign][0]) == (hypothesis.left, ORDERS[hypothesis.sign][0])
+                    and h.number != hypothesis.number
+                ]
                 held[:] = [h for h in held if h not in same or (h.defines and not hypothesis.defines)][-7:] + [hypothesis]
 
     def _cited(self, keys: Iterable[str], passage: Passage) -> Iterator[Hypothesis]:
@@ -148,7 +169,9 @@ class InForce:
                 if source.block not in own and (is_stated or source.number < passage.number):
                     yield from (replace(h, is_general=is_stated) for h in self.stated(source))
 
-    def bearing_on(self, passage: Passage, symbols: frozenset[str], beside: list[Hypothesis], keys: list[str]) -> list[Hypothesis]:
+    def bearing_on(
+        self, passage: Passage, symbols: frozenset[str], beside: list[Hypothesis], keys: list[str]
+    ) -> list[Hypothesis]:
         """The most telling first. `beside` and `keys` are the hypotheses and the citations of the formula itself."""
         later = list(self.walk.following(passage))
         beside = beside + [h for other in later for h in self.stated(other)]
@@ -162,7 +185,9 @@ class InForce:
         outer = set(self.scopes[0].held) if len(self.scopes) > 1 else set()
         found += [replace(h, bearing="far" if h in outer else "near") for h in held[:200] if h.symbols & linked][:MOST_NEAR]
         linked = symbols.union(*[h.symbols for name in symbols for h in self.meanings.get(name, ())])
-        far = sorted({h for name in linked for h in self.meanings.get(name, ())}, key=lambda h: (-h.number, h.line, h.right.order))
+        far = sorted(
+            {h for name in linked for h in self.meanings.get(name, ())}, key=lambda h: (-h.number, h.line, h.right.order)
+        )
         far.sort(key=lambda h: head_of(h.left).text not in symbols)
         own = [self.walk.statement_of(block) for block in passage.blocks]
         results = [source for block in self.statements[-6:][::-1] if block not in own for source in block.passages]

@@ -7,7 +7,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from ...tex.items import Begin, Citation, Document, End, Formula, Heading, Item, Label, ListItem, Paragraph, Reference, Text, source
+from ...tex.items import (
+    Begin,
+    Citation,
+    Document,
+    End,
+    Formula,
+    Heading,
+    Item,
+    Label,
+    ListItem,
+    Paragraph,
+    Reference,
+    Text,
+    source,
+)
 from ..notation.clauses import Clause, clauses
 from ..notation.lexemes import Unreadable
 from . import cues
@@ -150,7 +164,16 @@ class Walk:
         texts = tuple(token.text for token in formula.tokens)
         found, problem = ([], formula.problem) if formula.problem else _parsed(texts)
         passage = Passage(
-            formula, at, len(self.passages), found, problem, self._blocks(), self._before, self._sentence, frozenset(self._breaks), self._cites
+            formula,
+            at,
+            len(self.passages),
+            found,
+            problem,
+            self._blocks(),
+            self._before,
+            self._sentence,
+            frozenset(self._breaks),
+            self._cites,
         )
         passage.cites_literature = self._cites_literature
         self.passages.append(passage)
@@ -160,7 +183,10 @@ class Walk:
         self._before, self._breaks, self._cites = "", set(), []
         self._cites_literature &= not formula.is_display
         self._sentence += "§"
-        if next((text for text in reversed(texts) if text.strip() and text not in _AFTER_A_STOP), "") == "." and "\\right" not in texts[-3:]:
+        if (
+            next((text for text in reversed(texts) if text.strip() and text not in _AFTER_A_STOP), "") == "."
+            and "\\right" not in texts[-3:]
+        ):
             self._sentence, self._breaks = "", {"sentence"}
 
     def statement_of(self, proof: Block) -> Block | None:

@@ -32,7 +32,9 @@ class Resolver:
         if op in ("paren", "brace"):
             return self(tree.args[0])
         if op in ("mul", "script", "call", "sym", "sub", "label", "derivative"):
-            return multiplied(self._with_matrices([part for factor in (tree.args if op == "mul" else [tree]) for part in self.factors(factor)]))
+            return multiplied(
+                self._with_matrices([part for factor in (tree.args if op == "mul" else [tree]) for part in self.factors(factor)])
+            )
         if op == "fn" and tree.text in ("log", "ln"):
             natural = node("fn", self(tree.args[0]), text="ln")
             return node("div", natural, node("fn", TWO, text="ln")) if self.bits and tree.text == "log" else natural
@@ -66,7 +68,9 @@ class Resolver:
 
     def _name(self, tree: Node) -> Node:
         if tree.op in ("sub", "script", "label"):
-            base = self._name(tree.args[0]) if head_of(tree).op == "sym" and tree.args[0].op != "call" else self.plain(tree.args[0])
+            base = (
+                self._name(tree.args[0]) if head_of(tree).op == "sym" and tree.args[0].op != "call" else self.plain(tree.args[0])
+            )
             return node("sub" if tree.op == "sub" else "label", base, self.plain(tree.args[1]))
         if tree.op == "derivative":
             return tree.rebuilt(map(self.plain, tree.args))

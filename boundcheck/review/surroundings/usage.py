@@ -16,7 +16,11 @@ from ..notation.vocabulary import ORDERS
 #: A family of symbols (x, x' and x^* are one), and whether it has a subscript and arguments.
 Key = tuple[str, bool, bool]
 #: Each question that the table answers, with its answers. Where two are equally near, the first is the safer.
-QUESTIONS = {"shape": ("matrix", "vector", "array", "number"), "brackets": ("function", "factor"), "superscript": ("iterate", "power")}
+QUESTIONS = {
+    "shape": ("matrix", "vector", "array", "number"),
+    "brackets": ("function", "factor"),
+    "superscript": ("iterate", "power"),
+}
 _QUESTION_OF = {answer: question for question, answers in QUESTIONS.items() for answer in answers}
 _DECLARED = {
     "matrix": r"matri(x|ces)|laplacian|hessian|operators?",
@@ -69,7 +73,9 @@ class Usage:
         for clause in clauses:
             found.update(fact for side in clause.sides for fact in _uses(side))
             found.update(_related(clause))
-            found.update((key_of(side), answer) for side in (clause.sides[0], *clause.also) for answer in _declared(before, after))
+            found.update(
+                (key_of(side), answer) for side in (clause.sides[0], *clause.also) for answer in _declared(before, after)
+            )
             found.update((key, "array") for key in self._beside_arrays(at, clause, found))
         for key, answer in found:
             if key:
@@ -81,9 +87,13 @@ class Usage:
         if not clause.signs or any(ORDERS.get(sign.text) != "==" for sign in clause.signs):
             return []
         keys = [key_of(term) for side in clause.sides for term in terms_of(side) if term.op in ("sym", "sub")]
-        if not any(key and ((key, "array") in found or self._nearest(key, "shape", at, 30) not in ("", "number")) for key in keys):
+        if not any(
+            key and ((key, "array") in found or self._nearest(key, "shape", at, 30) not in ("", "number")) for key in keys
+        ):
             return []
-        return [key_of(carrier) for side in clause.sides for carrier in _carriers(side) if (key_of(carrier), "number") not in found]
+        return [
+            key_of(carrier) for side in clause.sides for carrier in _carriers(side) if (key_of(carrier), "number") not in found
+        ]
 
     def _nearest(self, key: Key, question: str, at: int, reach: int = REACH) -> str:
         uses = self.seen.get((key, question), [])
@@ -101,7 +111,9 @@ class Usage:
 def _declared(before: str, after: str) -> Iterator[str]:
     """As in "the matrix $A$", "let $x$ be a vector" and "$L$-Lipschitz"."""
     for answer, words in _DECLARED.items():
-        if re.search(rf"\b({words}) ?$", before[-14:]) or re.match(rf" ?(be|is|are) (an?|the) ([\w-]+ ){{0,2}}({words})\b", after):
+        if re.search(rf"\b({words}) ?$", before[-14:]) or re.match(
+            rf" ?(be|is|are) (an?|the) ([\w-]+ ){{0,2}}({words})\b", after
+        ):
             yield answer
     if after.startswith("-"):
         yield "number"
@@ -174,9 +186,7 @@ def _uses(side: Node) -> frozenset[tuple[Key | None, str]]:
             numbers = args[1:]
         elif op == "pow" or (op == "fn" and part.text != "abs"):
             numbers = args[:1]
-        elif op == "range":
-            numbers = args
-        elif op == "add" and any(term.op == "num" and term is not ZERO for term in args):
+        elif op == "range" or op == "add" and any(term.op == "num" and term is not ZERO for term in args):
             numbers = args
         elif op == "mul":
             arrays = [x for at, factor in enumerate(args[:-1]) if is_row(factor) for x in (factor.args[0], args[-1])]
@@ -190,7 +200,9 @@ def _uses(side: Node) -> frozenset[tuple[Key | None, str]]:
             found.update([(key_of(part), "iterate")] if args[1] in (ZERO, ONE) else ())
         found.update((key_of(carrier), "array") for array in arrays for carrier in _carriers(array))
         for tree in (tree for whole in numbers for tree in _numbers(whole)):
-            found.update([(key_of(tree), "number"), (key_of(tree), "factor")] if tree.op in ("sym", "sub") else [(key_of(tree), "number")])
+            found.update(
+                [(key_of(tree), "number"), (key_of(tree), "factor")] if tree.op in ("sym", "sub") else [(key_of(tree), "number")]
+            )
         if op in BIG and args[0].op == "over" and args[0].args[0].text == r"\in":
             member, members = args[0].args[0].args
             found.update([(key_of(member), shape)] if (shape := _shape_of_members(members)) else ())

@@ -1,0 +1,227 @@
+"""The scalar claim that a route suggests, with a source for each condition; and the kernel's word on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ...kernel.replay import confirm
+from ...kernel.witness import examine
+from ...search.prove import ProofSearch
+from ...search.refuting import RefuteSearch
+from ...terms import ONE, ZERO, Claim, Domain, InputError, Relation, Term, num
+from ..findings import Finding, Kind, Use
+from ..normalising.word_polynomials import TooLong, atom
+from ..notation.latex_out import latex, relation_latex
+from ..notation.nodes import Node, node
+from .abstraction import Abstraction, where_defined
+from .evident_signs import Grounds, Signs, assumed, why_never_negative
+from .monotone import Core, Path, slope
+from .premises import MIRRORED, Link, Premise, Setting
+from .routes import Move, applied
+from .typical_values import is_count, is_small
+
+#: The prover's steps for one claim.
+STEPS = 400
+
+
+class Case:
+    """The claim that `core.link` holds, given the moves' hypotheses, the signs that are known, and that its sides have values."""
+
+    def __init__(
+        self, setting: Setting, signs: Signs, core: Core, moves: Iterable[Move], grounds: Grounds, is_reversed: bool = False
+    ) -> None:
+        self.setting, self.signs, self.core, self.moves = setting, signs, core, tuple(moves)
+        self.abstraction = Abstraction(setting.normaliser)
+        self.goal = self.abstraction.relation(core.link)
+        self.conditions: dict[Relation, Use] = {}
+        #: The unknowns that are taken to be positive without the paper's word.
+        self.assumed: dict[Node, None] = {}
+        fresh, rising = setting.afresh(), core.link.rising
+        core.link.gap(fresh)
+        sides = node("pair", rising.right, rising.left) if is_reversed else node("pair", rising.left, rising.right)
+        for move in self.moves:
+            move.premise.link.gap(fresh)
+            if move.multiple:
+                self._cite(self.abstraction.relation(move.premise.link), move.premise)
+                continue
+            after = applied(move, sides)
+            for old, new in zip(sides.args, after.args, strict=True):
+                fresh.poly(new)
+                for link in self._lifted(old, new, move, move.path and move.path[1:]) if old is not new else ():
+                    self._cite(self.abstraction.relation(link), move.premise, link.left is not move.premise.link.left)
+            sides = after
+        self.laws = list(fresh.laws)
+        self._ground(grounds | core.grounds)
+        guarded = {
+            setting.normaliser.canonical(part.args[0])
+            for side in (core.link.left, core.link.right)
+            for part in side.walk()
+            if _needs_positive(part)
+        }
+        for base in sorted(fresh.positives, key=lambda base: base.order):
+            sign = signs.of_atom(base)
+            if base not in guarded:
+                self._ground(sign.grounds if sign.value > 0 else frozenset([base]))
+        if core.link.op != "==" or fresh.positives:
+            self.add_signs()
+        self._add_definedness()
+
+    def _lifted(self, old: Node, new: Node, move: Move, path: Path | None) -> Iterator[Link]:
+        """What the rewriting says of the parts that the kernel sees."""
+        link = move.premise.link
+        if old is link.left and not path:
+            yield link
+        elif self.abstraction.is_arithmetic(old) and self.abstraction.is_arithmetic(new):
+            for one, other in zip(old.args, new.args, strict=True):
+                if one is not other:
+                    yield from self._lifted(one, other, move, path and path[1:])
+        else:
+            op, part = link.op, old
+            for at in path or ():
+                op, part = op if slope(self.signs, part, at).value > 0 else MIRRORED[op], part.args[at]
+            yield Link(old, {"<": "<=", ">": ">="}.get(op, op), new)
+
+    def _cite(self, relation: Relation, premise: Premise, is_lifted: bool = False) -> None:
+        source = premise.source
+        text = relation_latex(source.left, source.sign, source.right) if source else premise.law
+        text += ", in the instance " + premise.link.latex if premise.is_instance else ""
+        place = source or self.setting.step
+        if relation.left is not relation.right:
+            self.conditions.setdefault(
+                relation, Use(str(relation), place.file, place.line, text + ", used inside a term" * is_lifted)
+            )
+
+    def _note(self, relation: Relation, why: str) -> None:
+        self.conditions.setdefault(relation, Use(str(relation), self.setting.step.file, self.setting.step.line, why))
+
+    def _ground(self, grounds: Grounds) -> None:
+        premises = (ground for ground in grounds if isinstance(ground, Premise))
+        for premise in sorted(premises, key=lambda premise: (premise.link.left.order, premise.link.right.order)):
+            self._cite(self.abstraction.relation(premise.link), premise)
+        for unknown in assumed(grounds):
+            self.assumed[unknown] = None
+            self._note(self.abstraction.of_poly(atom(unknown)) > 0, "not found in the text")
+
+    def add_signs(self) -> None:
+        for tree, term in list(self.abstraction.unknowns.items()):
+            sign = self.signs.of_atom(tree)
+            if sign.value and assumed(sign.grounds) and set(assumed(sign.grounds)) <= set(self.assumed) - {tree}:
+                self._note(term >= 0 if sign.value > 0 else term <= 0, "its evident sign")
+            elif sign.value and not assumed(sign.grounds):
+                self._ground(sign.grounds)
+                if tree not in self.signs.bounds or why_never_negative(tree) or not sign.grounds:
+                    self._note(
+                        term >= 0 if sign.value > 0 else term <= 0,
+                        f"the sign of {why_never_negative(tree) or 'a count or a sum'}",
+                    )
+
+    def add_related(self) -> None:
+        """Each hypothesis that speaks only of the claim's unknowns."""
+        known = set(self.abstraction.unknowns)
+        for premise in self.setting.premises:
+            trial = Abstraction(self.setting.normaliser)
+            with suppress(TooLong):
+                trial.relation(premise.link)
+                if trial.unknowns and set(trial.unknowns) <= known and (premise.is_close or premise.link.op != "=="):
+                    self._cite(self.abstraction.relation(premise.link), premise)
+        self._add_definedness()
+
+    def assume_positive(self) -> bool:
+        """Whether there was a plain unknown of no known sign."""
+        plain = [
+            tree
+            for tree in self.abstraction.unknowns
+            if assumed(self.signs.of_atom(tree).grounds) == [tree] and tree not in self.assumed
+        ]
+        self._ground(frozenset(plain))
+        return bool(plain)
+
+    def add_multiples(self) -> bool:
+        """Spell out each multiple of a hypothesis, so that what is left is linear. Whether there was one."""
+        for move in (multiples := [move for move in self.moves if move.multiple]):
+            op = "==" if move.premise.link.op == "==" else ">="
+            self._cite(Relation(self.abstraction.of_poly(move.multiple or {}), op, ZERO), move.premise, True)
+        self._add_definedness()
+        return bool(multiples)
+
+    def _add_definedness(self) -> None:
+        for side in [side for relation in (self.goal, *self.conditions) for side in relation.sides]:
+            for relation in where_defined(side):
+                if relation.variables:
+                    self._note(relation, "the sides have a value")
+
+    @property
+    def claim(self) -> Claim:
+        return Claim.of(self.goal, Domain(tuple(self.conditions)))
+
+    def certificate(self, deadline: float, steps: int = STEPS) -> dict[str, Any] | None:
+        """Only if the conditions can also hold together."""
+        claim = self.claim
+        with suppress(InputError):
+            attempt = ProofSearch(claim).run(steps, deadline)
+            if attempt.status == "proved" and attempt.certificate and _is_satisfiable(claim, deadline):
+                confirm(attempt.certificate, claim)
+                return attempt.certificate
+        return None
+
+    def witness(self, deadline: float) -> dict[str, Term] | None:
+        """A point at which the claim fails, and at which each unknown has a value that a paper might mean."""
+        typical = [relation for tree, term in self.abstraction.unknowns.items() for relation in self._typical(tree, term)]
+        counts = frozenset(term.name for tree, term in self.abstraction.unknowns.items() if is_count(tree))
+        wider = Claim.of(self.goal, Domain((*self.conditions, *typical), counts))
+        return _failure(wider, deadline)
+
+    def _typical(self, tree: Node, term: Term) -> Iterator[Relation]:
+        sign = self.signs.of_atom(tree)
+        if sign.value > 0 and (tree.op != "apply" or not assumed(sign.grounds)):
+            yield term >= 2 if is_count(tree) else term > 0
+        if is_small(tree) or tree.op == "prob":
+            yield term < 1
+        if (word := self.setting.normaliser.words.get(tree)) and len(word) == 2:
+            ends = [word[0][0].args[0], word[1][0]]
+            norms = [term for other, term in self.abstraction.unknowns.items() if other.op == "norm" and other.args[0] in ends]
+            if len(norms) == 2:
+                yield term**2 <= (norms[0] * norms[1]) ** 2
+
+    def finding(self, kind: Kind, reason: str, **more: Any) -> Finding:
+        claim, step = self.claim, self.setting.step
+        notes = [reason]
+        if self.core.under:
+            notes.append(
+                f"The claim is the part in which the sides differ, inside {' and '.join(dict.fromkeys(self.core.under))}."
+            )
+        if self.laws:
+            notes.append(f"The reading used that {'; '.join(self.laws)}.")
+        if any(move.premise.source and move.premise.source.is_general for move in self.moves):
+            notes.append("A statement was used without a check of its own conditions.")
+        found = Finding(
+            step.file, step.line, kind, self.setting.link.latex, claim.text, claim.where, tuple(self.conditions.values())
+        )
+        return replace(found, names=self.abstraction.names(claim.variables), reason=" ".join(filter(None, notes)), **more)
+
+    def conditions_in_words(self) -> list[str]:
+        named = [f"${latex(unknown)} > 0$" for unknown in self.assumed]
+        return named + ["the matrices are symmetric"] * self.setting.normaliser.symmetric
+
+
+def _needs_positive(part: Node) -> bool:
+    return part.text == "ln" or (part.op == "pow" and part.args[1].op not in ("num", "neg"))
+
+
+def _is_satisfiable(claim: Claim, deadline: float) -> bool:
+    if not claim.domain.conditions:
+        return True
+    impossible = Claim.of(ONE <= 0, claim.domain)
+    for value in (ONE, ZERO, num(1) / 2):
+        if examine(impossible, dict.fromkeys(impossible.variables, value)).state == "false":
+            return True
+    return _failure(impossible, deadline) is not None
+
+
+def _failure(claim: Claim, deadline: float) -> dict[str, Term] | None:
+    search = RefuteSearch(claim)
+    failure = search.advance(0, deadline)
+    return failure.point if failure and failure.finding.state == "false" else None

@@ -1,0 +1,162 @@
+"""The order in which one step is tried: a proof, a proof under a plain condition, evidence of a slip."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ..findings import Finding, Kind, Repair
+from ..normalising.word_polynomials import TooLong, atoms_of
+from ..notation.latex_out import relation_latex
+from ..steps import Step
+from .cases_for_kernel import Case
+from .evidence import Suspicion, against_the_chain, near_misses, plain_algebra, reversals
+from .evident_signs import NONE, Signs, assumed
+from .monotone import Core, core_of
+from .premises import Setting
+from .rereadings import rereadings
+from .routes import EXPANSIONS, Route, Search
+from .typical_values import failures, plain_unknowns
+
+#: How many suspicions of one step are put to the kernel, and how many other readings are tried.
+MOST_SUSPICIONS, MOST_REREADINGS = 3, 6
+
+
+def decide(step: Step, budget: float = 10.0) -> Finding | None:
+    """None for an inline relation that is neither proved nor wrong. `budget` caps the seconds of the kernel's searches."""
+    shown = relation_latex(step.left, step.sign, step.right) if step.sign else ""
+    found = Finding(
+        step.file, step.line, Kind.DEFINITION, shown, reason=step.reason and f"{step.reason[0].upper()}{step.reason[1:]}."
+    )
+    if step.standing in ("statement", "unread"):
+        return replace(found, finding=Kind.UNREAD) if step.standing == "unread" else found
+    try:
+        outcome = _Inquiry(_setting_of(step), time.monotonic() + budget).finding()
+    except (TooLong, RecursionError):
+        outcome = replace(found, finding=Kind.UNREAD, reason="Multiplied out it is too long, or it divides by zero.")
+    if outcome.finding in (Kind.PROVED, Kind.ERROR):
+        return outcome
+    return None if step.is_inline else found if step.standing == "either" else outcome
+
+
+def _setting_of(step: Step) -> Setting:
+    """Matrices are taken to be symmetric, as a condition, only where that brings the sides together."""
+    plain = Setting(step)
+    gap = plain.link.gap(plain.normaliser)
+    if any(base.has(lambda part: part.op == "mat") for base in atoms_of(gap)):
+        symmetric = Setting(step, symmetric=True)
+        if len(symmetric.link.gap(symmetric.normaliser)) < len(gap):
+            return symmetric
+    return plain
+
+
+class _Inquiry:
+    def __init__(self, setting: Setting, deadline: float) -> None:
+        self.setting, self.step, self.deadline = setting, setting.step, deadline
+        self.signs = Signs(setting.normaliser, setting.premises, [setting.link.left, setting.link.right])
+        self.expansions = 2 if self.step.is_inline else EXPANSIONS
+
+    @cached_property
+    def searches(self) -> list[tuple[Core, Search]]:
+        """For the whole step, and then for the part in which its sides differ."""
+        whole, core = Core(self.setting.link), core_of(self.signs, self.setting.link)
+        found = [(whole, Search(self.setting, self.signs, whole.link, self.expansions))]
+        if core.under and not found[0][1].found:
+            found.append((core, Search(self.setting, self.signs, core.link, self.expansions)))
+        return found
+
+    def routes(self) -> list[tuple[Core, Route]]:
+        found = [(core, route) for core, search in self.searches if (route := search.found or search.conditional)]
+        return sorted(found, key=lambda pair: len(assumed(pair[0].grounds | pair[1].grounds)))
+
+    def plausible(self) -> Iterator[tuple[Core, Route]]:
+        """Routes that leave plain algebra which holds at typical points."""
+        for core, search in reversed(self.searches):
+            for route in search.near[:4]:
+                is_entangled = any(base.op in ("add", "num", "fn") for base in atoms_of(route.gap)) or len(route.gap) > 1
+                if is_entangled and self._is_closed(route) and failures(self.signs, route.gap, search.is_equality) == 0:
+                    yield core, route
+                    break
+
+    def _is_closed(self, route: Route) -> bool:
+        return len(plain_unknowns(self.signs, route.gap)) <= 8
+
+    def finding(self) -> Finding:
+        unproved: Case | None = None
+        for core, route in self.routes():
+            case = Case(self.setting, self.signs, core, route.moves, route.grounds)
+            if certificate := self._certificate(case):
+                return _proved(case, certificate)
+            unproved = unproved or case
+        for core, route in islice(self.plausible(), 0 if unproved else 1):
+            case = unproved = Case(self.setting, self.signs, core, route.moves, route.grounds)
+            case.add_signs()
+            case.add_related()
+            if certificate := self._certificate(case):
+                return _proved(case, certificate)
+        if unproved:
+            return unproved.finding(Kind.OPEN, "It seems to hold, but no proof was found.")
+        return self._error() or self._unsupported("It does not follow from what was read. It may rest on a citation or on prose.")
+
+    def _certificate(self, case: Case) -> dict[str, Any] | None:
+        certificate = case.certificate(self.deadline)
+        if not certificate and case.add_multiples():
+            certificate = case.certificate(self.deadline)
+        if not certificate and not self.step.is_inline and case.assume_positive():
+            case.add_signs()
+            certificate = case.certificate(self.deadline)
+        return certificate
+
+    def _unsupported(self, reason: str) -> Finding:
+        return Finding(self.step.file, self.step.line, Kind.UNSUPPORTED, self.setting.link.latex, reason=reason)
+
+    def suspicions(self) -> Iterator[Suspicion]:
+        for core, search in self.searches:
+            yield from near_misses(self.setting, self.signs, core, search)
+        for core, search in self.searches:
+            yield from reversals(self.setting, self.signs, core)
+            yield from plain_algebra(self.setting, self.signs, core, search)
+        if against_the_chain(self.step):
+            yield Suspicion(
+                self.searches[0][0], (), "It points the other way from the rest of its chain, which so concludes nothing."
+            )
+
+    def _error(self) -> Finding | None:
+        if self.step.is_excused or self.step.standing != "step" and self.step.at == 0 or self.step.is_inline:
+            return None
+        for at, suspicion in enumerate(islice(self.suspicions(), MOST_SUSPICIONS)):
+            for other, how in islice(rereadings(self.setting), MOST_REREADINGS if at == 0 else 0):
+                if _Inquiry(other, self.deadline).routes():
+                    return self._unsupported(f"It does not follow as it was read, though it seems to if {how}.")
+            case = Case(self.setting, self.signs, suspicion.core, suspicion.moves, NONE, suspicion.is_reversed)
+            case.add_signs()
+            case.add_related()
+            witness = case.witness(self.deadline)
+            repair = self._repair(suspicion) if witness is not None else None
+            if witness is not None and (repair or not suspicion.repaired):
+                values = {name: str(value) for name, value in witness.items() if name in case.claim.variables}
+                return case.finding(Kind.ERROR, suspicion.evidence, witness=values, repair=repair)
+        return None
+
+    def _repair(self, suspicion: Suspicion) -> Repair | None:
+        if not suspicion.repaired or not suspicion.route:
+            return None
+        case = Case(self.setting, self.signs, suspicion.repaired, suspicion.route.moves, suspicion.route.grounds)
+        certificate = self._certificate(case)
+        return (
+            certificate
+            and Repair(suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, certificate)
+            or None
+        )
+
+
+def _proved(case: Case, certificate: dict[str, Any]) -> Finding:
+    if conditions := case.conditions_in_words():
+        return case.finding(
+            Kind.CONDITIONAL, f"It holds if {' and '.join(conditions)}, which was not found in the text.", certificate=certificate
+        )
+    return case.finding(Kind.PROVED, "", certificate=certificate)

@@ -81,7 +81,7 @@ def share_of_steps(share: float) -> Iterator[None]:
 
 
 def spend(steps: float) -> None:
-    effort = current.get()
+    effort = current.get(None) or Effort()
     effort.spent += steps
     effort.check_clock()
     if effort.spent > effort.limit:

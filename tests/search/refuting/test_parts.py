@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from boundcheck.numerics.balls import fraction
 from boundcheck.numerics.closed_forms import closed_forms
+from boundcheck.numerics.long_sums import Estimating
 from boundcheck.numerics.roots import solve
 from boundcheck.numerics.simplest import simplest_between
 from boundcheck.search.refuting.problem import Terrain
@@ -19,7 +20,7 @@ UNARY = sorted(name for name, (least, _) in FUNCTIONS.items() if least == 1)
 def number(term):
     """The search's own value of a closed term, or None."""
     problem = Terrain(read_claim("0 <= 1"))
-    problem.evaluator.sums.estimating = True
+    problem.evaluator.sums.estimate = Estimating.FINE
     with ctx.workprec(64):
         found = problem.value(read_term(term) if isinstance(term, str) else term, ())
         return None if found is None else float(fraction(found))

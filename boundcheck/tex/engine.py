@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from .arguments import Mismatch, Unclosed, argument, read_arguments
 from .files import Files
@@ -16,7 +17,7 @@ from .stream import ALONE, Lexeme, Runaway, Stream, spelled
 
 #: Work is counted in tokens. One command in a file may cause this much, and so much more for each character that it reads.
 WORK_AT_ONCE, WORK_PER_CHARACTER = 250_000, 40
-MAX_RUNAWAYS = 3
+MAX_RUNAWAYS, MAX_OPEN_TESTS = 3, 500
 _WORK_OF_A_CALL = 8
 _DEFINER = re.compile(r"\\([gex]?def|let|\w+[cC]ommand|@unknowable)")
 
@@ -65,6 +66,17 @@ class Records:
     characters: int = 0
 
 
+class _Origin(NamedTuple):
+    """The last command that was taken from a file, and how things stood then."""
+
+    token: Lexeme
+    work: int
+    at: int
+    groups: int
+    conditionals: int
+    items: int
+
+
 class Engine:
     def __init__(self, files: Files, meanings: dict[str, Meaning]) -> None:
         self.files, self.meanings = files, meanings
@@ -80,8 +92,7 @@ class Engine:
         #: The last doubt that was met, for a command that wants to know whether its argument had one.
         self.met = ""
         self.work = self.runaways = 0
-        #: The last command taken from a file, and the work, the place and the counts of groups and conditionals at that time.
-        self._origin: tuple[Lexeme, int, int, int, int] = (("", "", 0), 0, 0, 0, 0)
+        self._origin = _Origin(("", "", 0), 0, 0, 0, 0, 0)
 
     def run(self) -> None:
         while self.frames:
@@ -101,7 +112,7 @@ class Engine:
             if pending:
                 token = pending.pop()
                 meaning = meanings.get(token[0])
-                if not pending and token[2] == stream.line and meaning and self._origin[2] != stream.at:
+                if not pending and token[2] == stream.line and meaning and self._origin.at != stream.at:
                     self._set_origin(token)  # it was only looked at and put back
             else:
                 if run := stream.categories.run.match(stream.text, stream.at):
@@ -123,7 +134,8 @@ class Engine:
                 out.add(token)
 
     def _set_origin(self, token: Lexeme) -> None:
-        self._origin = token, self.work, self.stream.at, len(self.scope.groups), len(self.conditionals)
+        counts = len(self.scope.groups), len(self.conditionals), len(self.out.items)
+        self._origin = _Origin(token, self.work, self.stream.at, *counts)
 
     def obey(self, meaning: Meaning, token: Lexeme) -> None:
         try:
@@ -174,21 +186,25 @@ class Engine:
 
     def spend(self, work: int) -> None:
         self.work += work
-        spent = self.work - self._origin[1]
-        if spent > WORK_AT_ONCE and spent > WORK_AT_ONCE + WORK_PER_CHARACTER * max(0, self.stream.at - self._origin[2]):
+        if len(self.conditionals) > MAX_OPEN_TESTS:
+            raise Runaway(f"leaves over {MAX_OPEN_TESTS} tests open, in a loop or past the limit. End each with \\fi.")
+        spent = self.work - self._origin.work
+        if spent > WORK_AT_ONCE and spent > WORK_AT_ONCE + WORK_PER_CHARACTER * max(0, self.stream.at - self._origin.at):
             raise Runaway("expands without end, in a loop or past the limit. Correct its definition.")
         if self.work > (MAX_RUNAWAYS + 1) * WORK_AT_ONCE + WORK_PER_CHARACTER * self.records.characters:
             self.runaways = MAX_RUNAWAYS
             raise Runaway("takes the expansion of macros past the limit. Simplify them.")
 
     def _recover(self, reason: str) -> None:
-        token, _, _, groups, conditionals = self._origin
+        token, _, _, groups, conditionals, items = self._origin
         reason = f"the macro {token[0]} {reason}" if token[0][:1] == "\\" else f"this {token[0]} {reason}"
         self.stream.pending.clear()
         self.prefixes.clear()
         del self.conditionals[conditionals:]
-        self.report(token, "runaway", reason)
+        self.taint(reason)
         self.close_groups(groups)
+        self.out.drop_after(items)
+        self.report(token, "runaway", reason)
         culprit = self.meanings.get(token[0])
         if isinstance(culprit, Macro) and not culprit.parameters:
             self.scope.assign(token[0], Primitive(token[0], lambda tex, use: tex.report(use, "runaway", reason)), globally=True)

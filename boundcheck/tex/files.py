@@ -10,13 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from charset_normalizer import from_bytes
-
 from ..terms.errors import InputError
+from ..text_encoding import encoding_of
 
 MAX_FILE_BYTES = 50_000_000
-#: Not the East Asian ones: a wrong guess among them would swallow backslashes and braces.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 class Files(Protocol):
@@ -34,9 +31,14 @@ class Folder:
     base: Path
     #: Nothing outside this folder is read, even through a link. None: no such limit.
     root: Path | None = None
+    #: The endings of the files that may be read outside it all the same.
+    shared: tuple[str, ...] = ()
 
     def is_outside(self, name: str) -> bool:
-        return self.root is not None and not Path(os.path.realpath(self.base / name)).is_relative_to(os.path.realpath(self.root))
+        if self.root is None:
+            return False
+        path = Path(os.path.realpath(self.base / name))
+        return path.suffix not in self.shared and not path.is_relative_to(os.path.realpath(self.root))
 
     def has(self, name: str) -> bool:
         return not self.is_outside(name) and os.path.isfile(self.base / name)
@@ -78,8 +80,8 @@ class Members:
 
 def text_of(data: bytes, name: str) -> str:
     """A file's text, with plain line ends."""
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False, steps=1).best()
-    text = str(decoded).rstrip("\0\x1a")
-    if decoded is None or "\0" in text:
+    encoding = encoding_of(data)
+    text = data.decode(encoding, "replace").rstrip("\0\x1a") if encoding else ""
+    if encoding is None or "\0" in text:
         raise InputError(f"{name} is binary, not text. Give the LaTeX source, saved as UTF-8.")
     return re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text).replace("\ufeff", "")

@@ -80,7 +80,7 @@ def _read(tex: Engine, frame: Frame, place: Lexeme) -> None:
 
 
 def _report_missing(tex: Engine, written: str, place: Lexeme, *endings: str) -> None:
-    if any(tex.files.is_outside(name) for name in _candidates(tex, written, endings)):
+    if any(tex.files.is_outside(name) for name in _candidates(tex, written, ("",) if "." in written[-5:] else endings)):
         reason = f"the input file {written!r} lies outside the paper's folder, and is not read. Give a folder that holds both."
     else:
         reason = f"the input file {written!r} is not there. Correct its name, or add the file."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .items import Comment, Formula, Item, Paragraph, Row, Text, Token
+from .items import Begin, Comment, End, Formula, Input, Item, Paragraph, Row, Text, Token
 from .stream import ACTIVE, Lexeme
 
 _PRINTED = {"\\ ": " ", "\\,": " ", "\\;": " ", "\\:": " ", "\\quad": " ", "\\qquad": " ", "\\newline": " ", "\\space": " "}
@@ -91,6 +91,11 @@ class Output:
     def emit(self, item: Item) -> None:
         self.flush()
         self.items.append(item)
+
+    def drop_after(self, count: int) -> None:
+        """Forget what a loop has printed. Beginnings and ends stay, so that they still pair up."""
+        self.flush()
+        self.items[count:] = [item for item in self.items[count:] if isinstance(item, Begin | End | Input)]
 
     def end_paragraph(self, place: Lexeme) -> None:
         if self._prose == [" "]:

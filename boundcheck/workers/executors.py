@@ -25,12 +25,13 @@ def run_all(
     lost: Callable[[Item], Result] | None = None,
     retry_here: bool = False,
     progress: Callable[[int], object] | None = None,
+    finished: Callable[[int, Result], object] | None = None,
 ) -> list[Result]:
     """`[function(item) for item in items]`, in `jobs` processes or on `executor`.
 
     An item that cannot be sent to another process, such as one that holds a lambda, runs in this one. An item whose worker
     dies is tried once more, and after that its result is `lost(item)`. With `retry_here`, whatever `executor` does not
-    finish runs in this process instead. `progress` gets the index of each finished item.
+    finish runs in this process instead. `progress` gets the index of each finished item, and `finished` its result too.
 
     >>> run_all(abs, [-2, 3])
     [2, 3]
@@ -48,6 +49,8 @@ def run_all(
             if result is DIED and lost is None:
                 raise RuntimeError(f"the worker died each time that it ran {work[index]!r}")
             results[index] = lost(work[index]) if result is DIED and lost else result
+            if finished:
+                finished(index, results[index])
             if progress:
                 progress(index)
     return [results[index] for index in range(len(work))]

@@ -29,8 +29,10 @@ def check_names(sides: Sequence[Term], conditions: Sequence[Term], scope: Scope,
     if any(kind.random for _, kind in scope) or any(part.op in MEANS for part in parts):
         for name in sorted({"P"} & reals | set(MEANS.values()) & names_in(scope)):
             raise SortError(f"{name} is taken where there are means and probabilities. Give this one another name.")
+    # In a goal, which alone has the weights P, a random name has become a sequence.
+    is_spelt_out = any(name == "P" and kind.fixed for name, kind in scope)
     for part in parts:
-        if part.op in ("independent", "rademacher"):
+        if part.op in ("independent", "rademacher") and not is_spelt_out:
             _check_law(part)
     _check_functions(parts)
 

@@ -59,6 +59,15 @@ class Batch:
             truth = self.value(condition.term if isinstance(condition, Relation) else condition, self.layout.sizes)
             return np.broadcast_to((truth == 1).all(-1), self.size)
 
+    def fails(self, relation: Relation) -> Array:
+        """Where the relation has no value, or is false by more than rounding explains."""
+        left, right = self(relation.left), self(relation.right)
+        with np.errstate(all="ignore"):
+            gap = left - right if relation.op[0] == ">" else right - left
+            noise = 1e-7 * (abs(left) + abs(right)) + 1e-10 + self.error
+            is_false = abs(gap) > noise if relation.op == "==" else gap == 0 if relation.op == "!=" else gap < -noise
+        return (is_false | np.isnan(gap)) & ~self.doubtful
+
     def rows(self, chosen: Array) -> Batch:
         cells = {key: array[chosen] for key, array in self.cells.items()}
         return Batch(self.layout, len(np.arange(self.size)[chosen]), cells, self.is_exact)
@@ -197,7 +206,11 @@ class Batch:
             if last - first > LONGEST_RANGE or self._steps > _MOST_STEPS:
                 raise Declined("too long a range")
             if last < first:
-                return floats(self.nothing(term.sort, 1)) if term.op == "all" else self.nothing(term.sort, _EMPTY.get(term.op, np.nan))
+                return (
+                    floats(self.nothing(term.sort, 1))
+                    if term.op == "all"
+                    else self.nothing(term.sort, _EMPTY.get(term.op, np.nan))
+                )
             # Partial results are kept, since a sum up to t is read for each t.
             partial = self._once((term.op, body, name, first, *[at.get(v) for v in body.variables if v != name]), list)
             for index in range(first + len(partial), last + 1):
@@ -266,7 +279,9 @@ class Batch:
         matrix = self.value(term.args[0], at)
 
         def raised(count: int) -> Array:
-            return reduce(on.times, [matrix if count >= 0 else on.inverse(matrix)] * abs(count), self._leaf(IDENTITY, at) + 0 * matrix)
+            return reduce(
+                on.times, [matrix if count >= 0 else on.inverse(matrix)] * abs(count), self._leaf(IDENTITY, at) + 0 * matrix
+            )
 
         return self.by_cases(term.args[1:], at, term, raised)
 

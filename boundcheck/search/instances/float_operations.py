@@ -119,7 +119,9 @@ def norm(x: Array, p: Array = None) -> Array:
     if np.isinf(floats(p)).all():
         return largest
     unit = np.where(floats(largest) > 0, largest, 1) if x.dtype != object else like(x, np.ones((1, 1)))
-    return np.where(floats(p) >= 1, unit * power(power(abs(x) / unit[..., None], p[..., None]).sum(-1), divide(p * 0 + 1, p)), np.nan)
+    return np.where(
+        floats(p) >= 1, unit * power(power(abs(x) / unit[..., None], p[..., None]).sum(-1), divide(p * 0 + 1, p)), np.nan
+    )
 
 
 def _cleaned(matrix: Array) -> tuple[Array, Array]:

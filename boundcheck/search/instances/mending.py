@@ -39,7 +39,9 @@ def handles(layout: Layout, demand: Demand) -> list[Handle]:
         return [("last", name) for name in names] + [("none", "")]
     if condition.op not in (*RELATIONS, "equal", *MATRIX_CLASSES) or condition.op == "!=":
         return [("none", "")]
-    bare = [(key, way) for way, side in zip(("left", "right"), condition.args, strict=False) if (key := probe.key_of(side, demand.at))]
+    bare = [
+        (key, way) for way, side in zip(("left", "right"), condition.args, strict=False) if (key := probe.key_of(side, demand.at))
+    ]
     if len(bare) == 2 and latest.index(bare[1][0]) < latest.index(bare[0][0]) and bare[0][0][1] != bare[1][0][1]:
         bare.reverse()
     direct = [(way, key[0]) for key, way in bare if condition.op not in MATRIX_CLASSES]

@@ -6,7 +6,9 @@ import numpy as np
 
 from .tracked import Array
 
-_SMALL = np.array([0, 0, 0, 1, 1, 1, 1, 1, -1, -1, -1, 2, 2, -2, 3, -3, 1 / 2, 1 / 2, -1 / 2, 4, 1 / 3, 1 / 4, 3 / 2, 3 / 4, 10, 0.1])
+_SMALL = np.array(
+    [0, 0, 0, 1, 1, 1, 1, 1, -1, -1, -1, 2, 2, -2, 3, -3, 1 / 2, 1 / 2, -1 / 2, 4, 1 / 3, 1 / 4, 3 / 2, 3 / 4, 10, 0.1]
+)
 _RATIOS = np.array([2, 1 / 2, -1, 3, 1 / 3, 10, 0.1, 0.9, 1.1, 3 / 2, 2 / 3, -1 / 2])
 _EXPONENTS = np.array([1, -1, 1 / 2, -1 / 2, 2, -2])
 
@@ -47,7 +49,18 @@ def _profile(rng: np.random.Generator, rows: int, axis: Array) -> Array:
     cut = np.where(cut < 0, rng.integers(0, length, (rows, 1)), cut)
     geometric = rng.choice(_RATIOS, (rows, 1)) ** np.minimum(axis, 250)
     power = (axis + 1.0) ** rng.choice(_EXPONENTS, (rows, 1))
-    choices = [1.0, 1.0, 1.0, axis == cut, axis == cut, axis < cut, axis >= cut, geometric, power, numbers(rng, rows, length)[:, axis]]
+    choices = [
+        1.0,
+        1.0,
+        1.0,
+        axis == cut,
+        axis == cut,
+        axis < cut,
+        axis >= cut,
+        geometric,
+        power,
+        numbers(rng, rows, length)[:, axis],
+    ]
     return np.choose(rng.integers(0, len(choices), (rows, 1)), choices)
 
 

@@ -104,5 +104,3 @@ def plain(condition: Term) -> Term:
     if inside.op == "minus" and inside.args[1].op == "transpose" and inside.args[1].args[0] is inside.args[0]:
         return apply("symmetric", inside.args[0])
     return apply("equal", *inside.args) if inside.op == "minus" else apply("equal", inside, ZERO)
-
-

@@ -10,8 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...numerics.rationals import simplest_between
-from ...numerics.simplest import folded
+from ...numerics.simplest import folded, simplest_between
 from ...terms import Term, num
 
 Array: TypeAlias = Any
@@ -24,10 +23,13 @@ def _arithmetic(op: str, compute: Callable[[Any, Any], Any], mirrored: bool = Fa
         if isinstance(other, np.ndarray):
             return NotImplemented
         a, b = (Tracked.of(other), own) if mirrored else (own, Tracked.of(other))
-        near = math.nan if op == "div" and not b.near else compute(a.near, b.near)
-        if op in ("add", "sub") and abs(near) < TIE * abs(a.near) and not (a.is_rational and b.is_rational):
-            near = 0.0
-        return Tracked.applied(op, near, a, b) if near or op == "div" or (a.is_rational and b.is_rational) else Tracked.of(0)
+        if op == "div" and not b.near:
+            return Tracked.of(math.nan)
+        if a.term and b.term and a.term.op == b.term.op == "num":
+            return Tracked.of(compute(a.term.value, b.term.value))
+        near = compute(a.near, b.near)
+        cancels = op in ("add", "sub") and abs(near) < TIE * abs(a.near)
+        return Tracked.of(0) if cancels else Tracked.applied(op, near, a, b)
 
     return method
 
@@ -60,10 +62,6 @@ class Tracked:
             return Tracked.of(near)
         term = folded(op, *terms)
         return Tracked(term, float(term.value) if term.op == "num" else near)
-
-    @property
-    def is_rational(self) -> bool:
-        return self.term is not None and self.term.op == "num"
 
     __add__, __radd__ = _arithmetic("add", operator.add), _arithmetic("add", operator.add, True)
     __sub__, __rsub__ = _arithmetic("sub", operator.sub), _arithmetic("sub", operator.sub, True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...kernel.replay import confirm
 from ...kernel.witness import examine
-from ...search.prove import ProofSearch
+from ...search.prove import Attempt, ProofSearch
 from ...search.refuting import RefuteSearch
 from ...terms import ONE, ZERO, Claim, Domain, InputError, Relation, Term, num
 from ..findings import Finding, Kind, Use
@@ -37,6 +37,7 @@ class Case:
         self.abstraction = Abstraction(setting.normaliser)
         self.goal = self.abstraction.relation(core.link)
         self.conditions: dict[Relation, Use] = {}
+        self._cited: set[Premise] = set()
         #: The unknowns that are taken to be positive without the paper's word.
         self.assumed: dict[Node, None] = {}
         fresh, rising = setting.afresh(), core.link.rising
@@ -66,7 +67,7 @@ class Case:
             if base not in guarded:
                 self._ground(sign.grounds if sign.value > 0 else frozenset([base]))
         if core.link.op != "==" or fresh.positives:
-            self.add_signs()
+            self.add_signs(evident_only=True)
         self._add_definedness()
 
     def _lifted(self, old: Node, new: Node, move: Move, path: Path | None) -> Iterator[Link]:
@@ -89,6 +90,7 @@ class Case:
         text = relation_latex(source.left, source.sign, source.right) if source else premise.law
         text += ", in the instance " + premise.link.latex if premise.is_instance else ""
         place = source or self.setting.step
+        self._cited.add(premise)
         if relation.left is not relation.right:
             self.conditions.setdefault(
                 relation, Use(str(relation), place.file, place.line, text + ", used inside a term" * is_lifted)
@@ -105,18 +107,19 @@ class Case:
             self.assumed[unknown] = None
             self._note(self.abstraction.of_poly(atom(unknown)) > 0, "not found in the text")
 
-    def add_signs(self) -> None:
+    def add_signs(self, evident_only: bool = False) -> bool:
+        """Whether any was new. An evident sign needs no hypothesis that is not yet among the conditions."""
+        before, cited = len(self.conditions), set(self._cited)
         for tree, term in list(self.abstraction.unknowns.items()):
-            sign = self.signs.of_atom(tree)
-            if sign.value and assumed(sign.grounds) and set(assumed(sign.grounds)) <= set(self.assumed) - {tree}:
-                self._note(term >= 0 if sign.value > 0 else term <= 0, "its evident sign")
-            elif sign.value and not assumed(sign.grounds):
-                self._ground(sign.grounds)
-                if tree not in self.signs.bounds or why_never_negative(tree) or not sign.grounds:
-                    self._note(
-                        term >= 0 if sign.value > 0 else term <= 0,
-                        f"the sign of {why_never_negative(tree) or 'a count or a sum'}",
-                    )
+            value, grounds = self.signs.of_atom(tree)
+            if not value or tree in grounds or not set(assumed(grounds)) <= set(self.assumed):
+                continue
+            if evident_only and not grounds <= cited | set(self.assumed):
+                continue
+            self._ground(grounds)
+            if not any(premise in grounds for premise, _ in self.signs.bounds.get(tree, ())):
+                self._note(term >= 0 if value > 0 else term <= 0, f"the sign of {why_never_negative(tree) or 'a count, a sum or a bound'}")
+        return len(self.conditions) > before
 
     def add_related(self) -> None:
         """Each hypothesis that speaks only of the claim's unknowns."""
@@ -157,14 +160,14 @@ class Case:
     def claim(self) -> Claim:
         return Claim.of(self.goal, Domain(tuple(self.conditions)))
 
-    def certificate(self, deadline: float, steps: int = STEPS) -> dict[str, Any] | None:
+    def proof(self, deadline: float) -> Attempt | None:
         """Only if the conditions can also hold together."""
         claim = self.claim
         with suppress(InputError):
-            attempt = ProofSearch(claim).run(steps, deadline)
-            if attempt.status == "proved" and attempt.certificate and _is_satisfiable(claim, deadline):
+            attempt = ProofSearch(claim).run(STEPS, deadline)
+            if attempt.status == "proved" and _is_satisfiable(claim, deadline):
                 confirm(attempt.certificate, claim)
-                return attempt.certificate
+                return attempt
         return None
 
     def witness(self, deadline: float) -> dict[str, Term] | None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
+from ...search.prove import Attempt
 from ..findings import Finding, Kind, Repair
 from ..normalising.word_polynomials import TooLong, atoms_of
 from ..notation.latex_out import relation_latex
@@ -89,27 +89,28 @@ class _Inquiry:
         unproved: Case | None = None
         for core, route in self.routes():
             case = Case(self.setting, self.signs, core, route.moves, route.grounds)
-            if certificate := self._certificate(case):
-                return _proved(case, certificate)
+            if proof := self._proof(case):
+                return _proved(case, proof)
             unproved = unproved or case
         for core, route in islice(self.plausible(), 0 if unproved else 1):
             case = unproved = Case(self.setting, self.signs, core, route.moves, route.grounds)
             case.add_signs()
             case.add_related()
-            if certificate := self._certificate(case):
-                return _proved(case, certificate)
+            if proof := self._proof(case):
+                return _proved(case, proof)
         if unproved:
             return unproved.finding(Kind.OPEN, "It seems to hold, but no proof was found.")
         return self._error() or self._unsupported("It does not follow from what was read. It may rest on a citation or on prose.")
 
-    def _certificate(self, case: Case) -> dict[str, Any] | None:
-        certificate = case.certificate(self.deadline)
-        if not certificate and case.add_multiples():
-            certificate = case.certificate(self.deadline)
-        if not certificate and not self.step.is_inline and case.assume_positive():
+    def _proof(self, case: Case) -> Attempt | None:
+        """With as few conditions as will do."""
+        proof = case.proof(self.deadline)
+        if not proof and case.add_signs() | case.add_multiples():
+            proof = case.proof(self.deadline)
+        if not proof and not self.step.is_inline and case.assume_positive():
             case.add_signs()
-            certificate = case.certificate(self.deadline)
-        return certificate
+            proof = case.proof(self.deadline)
+        return proof
 
     def _unsupported(self, reason: str) -> Finding:
         return Finding(self.step.file, self.step.line, Kind.UNSUPPORTED, self.setting.link.latex, reason=reason)
@@ -146,17 +147,14 @@ class _Inquiry:
         if not suspicion.repaired or not suspicion.route:
             return None
         case = Case(self.setting, self.signs, suspicion.repaired, suspicion.route.moves, suspicion.route.grounds)
-        certificate = self._certificate(case)
-        return (
-            certificate
-            and Repair(suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, certificate)
-            or None
-        )
+        proof = self._proof(case)
+        if not proof or not proof.certificate:
+            return None
+        return Repair(suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, proof.certificate, proof.proof)
+
+def _proved(case: Case, proof: Attempt) -> Finding:
+    conditions = " and ".join(case.conditions_in_words())
+    reason = conditions and f"It holds if {conditions}, which was not found in the text."
+    return case.finding(Kind.CONDITIONAL if conditions else Kind.PROVED, reason, certificate=proof.certificate, proof=proof.proof)
 
 
-def _proved(case: Case, certificate: dict[str, Any]) -> Finding:
-    if conditions := case.conditions_in_words():
-        return case.finding(
-            Kind.CONDITIONAL, f"It holds if {' and '.join(conditions)}, which was not found in the text.", certificate=certificate
-        )
-    return case.finding(Kind.PROVED, "", certificate=certificate)

@@ -39,6 +39,7 @@ class Repair:
     claim: str
     where: str
     certificate: dict[str, Any]
+    proof: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Finding:
     #: What each unknown real stands for, in LaTeX.
     names: dict[str, str] = field(default_factory=dict)
     certificate: dict[str, Any] | None = None
+    #: The kernel's proof of the claim, in words.
+    proof: tuple[str, ...] = ()
     #: Exact numbers in the plain language, under the names of the claim.
     witness: dict[str, str] | None = None
     repair: Repair | None = None
@@ -64,7 +67,8 @@ class Finding:
         fields = vars(self) | {
             "finding": self.finding.value,
             "uses": [dict(vars(use)) for use in self.uses],
-            "repair": self.repair and dict(vars(self.repair)),
+            "proof": list(self.proof),
+            "repair": self.repair and vars(self.repair) | {"proof": list(self.repair.proof)},
         }
         kept = {"line"} | ({"where", "uses"} if self.claim else set()) | ({"witness"} if self.witness is not None else set())
         return {key: value for key, value in fields.items() if value or key in kept}

@@ -73,3 +73,13 @@ def test_other_projects_pay_for_nothing(tmp_path, monkeypatch):
     )
     run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
+
+
+def test_last_failed_imports_no_file_that_pytest_passes_over(pytester):
+    pytester.makepyfile(
+        test_a="import boundcheck as bc\nslip = bc.Lemma('slip', '2 <= 1')",
+        test_b="import pytest\npytest.importorskip('no_such_library')\ndef test_b(): pass",
+        test_c="def test_c(): assert False",
+    )
+    pytester.runpytest_subprocess().assert_outcomes(failed=2, skipped=1)
+    pytester.runpytest_subprocess("--lf").assert_outcomes(failed=2)

@@ -14,7 +14,10 @@ from ..results.rendering import point_text
 _GRAVEST_FIRST = (*FAILURES, Status.UNKNOWN, Status.TESTED, Status.PROVED)
 #: Past this length, `exact = decimal` is given as the decimal alone.
 LONGEST_VALUE = 24
-TIGHTNESS = "Tightness is the measured quantity over the bound, at the instance that comes closest: 1 is tight."
+TIGHTNESS = (
+    "Tightness is the measured quantity over the bound, at the instance that comes closest: 1 is tight. "
+    "An upper bound holds up to 1, and a lower bound from 1 on."
+)
 INFORMATIVE = "An instance is informative if the bound beats the trivial one there."
 
 

@@ -28,14 +28,15 @@ step("sec4/operator_norm", f"{lower.at(p='oo')} == c^2*T", "c > 0, T >= 1", supp
 
 step(
     "sec3/bounded_subsets",
-    f"T <~ {upper.formula_at(c=1, p=2)}",
+    f"T <~ {upper.at(c=1, p=2)}",
     "T integer, T >= 1",
     expect="refuted",
-    repair=f"T <~ {lower.at(c=1, p='oo')}",
+    repair=f"T/2 <= {lower.formula_at(c=1, p='1 + log2(T)')}",
     supports=upper,
     source="Section 3",
     note="Section 3 says that no bounded set of compact operators is learnable, but the ball of p = 2 is one. "
-    "What Section 4 proves is that the whole ball of the operator norm is not.",
+    "What Section 4 proves is that the whole ball of the operator norm is not: "
+    "it contains the ball of each p, and with p large the regret is linear.",
 )
 
 # The excess risk is at most 2*Rad_n/n. Section 4.1 leaves the normalisation unsaid.

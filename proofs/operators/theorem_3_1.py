@@ -60,5 +60,5 @@ step(
     f"{rademacher.where}, p > 1, q := p/(p - 1), xx <= {XX}, xy <= {XY}",
 )
 # At p = 1 the conjugate is infinite. That ball lies in the ball of p = 2, and the two have one bound.
-step("thm3.1/trace_class", f"{rademacher.formula_at(p=1)} == {rademacher.formula_at(p=2)}", "c > 0, T >= 1")
+step("thm3.1/trace_class", f"{rademacher.formula} == {rademacher.at(p=2)}", "c > 0, T >= 1, 1 <= p <= 2")
 to_regret("thm3.1/regret", f"2*({rademacher.formula}) == {regret.formula}", regret.where)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +50,9 @@ def test_replay_loads_no_search_code(certificate):
         [sys.executable, "-c", program], input=json.dumps(certificate), capture_output=True, text=True, timeout=120
     )
     assert done.stdout == "proved False False\n"
+
+
+@pytest.mark.parametrize("path", ["saved/proof.json", Path("proof")])
+def test_a_files_name_gets_the_remedy(path):
+    with pytest.raises(CertificateError, match=r"replay\(open\("):
+        replay(path)

@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 from pathlib import Path
 
 import mpmath
@@ -121,3 +122,20 @@ def test_show_finds_the_steps_in_proofs(cli, write, monkeypatch):
     monkeypatch.setattr("boundcheck.targets.naming.proofs_folder", lambda: Path("steps"))
     document = cli("show", "operators.regret_kernel", "--json").json
     assert "doubling" in document["proved"] and document["tested"]
+
+
+def test_a_formula_serves_for_a_name(cli, tmp_path):
+    assert float(cli("eval", "sqrt(T*log(K))", "T=50", "K=3", "--json").json["value"]) == pytest.approx(
+        math.sqrt(50 * math.log(3))
+    )
+    assert cli("eval", "alpha/beta", "alpha=1", "beta=8", "--json").json["value"] == "0.125"
+    assert "regret_upper" in cli("eval", "regret_uper", "T=4").err
+    assert "has no value" in cli("eval", "log(T)", "T=0").err
+    pytest.importorskip("matplotlib")
+    assert cli("plot", "sqrt(T*log(K))", "T/2", "K=3", "T=1..100", "--out", "both.svg").code == 0
+    assert (tmp_path / "both.svg").stat().st_size
+
+
+def test_a_doubt_about_the_data_is_among_the_notes(cli, write):
+    notes = cli("eval", "margins.vc_hilbert", "Delta=1", "--data", write("p.csv", "0,1,2\n1,2,2\n"), "--json").json["notes"]
+    assert any("pandas" in note for note in notes)

@@ -125,3 +125,29 @@ def test_holds_on_and_compare(cli):
     assert run.code == 0 and "-3" in run.out
     run = cli("compare", "regret_upper", "T", "c=1", "p=2", "--where", "T >= 1", "--json")
     assert [float(Fraction(x)) for x in run.json["crossovers"]] == pytest.approx([36])
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        (("check", "log(y) < y", "y > 0"), "--where 'y > 0'"),
+        (("best", "c", "y <= c", "0 <= y <= 1"), "--where '0 <= y <= 1'"),
+        (("smallest", "n", "n >= 3", "n integer"), "--where 'n integer'"),
+        (("check", "my notes.tex"), "boundcheck verify 'my notes.tex'"),
+        (("check", "out/proof.json"), "boundcheck replay out/proof.json"),
+        (("check", "1 < 2", "--certificate", "proof.tex"), "will not write proof.tex"),
+    ],
+)
+def test_a_slip_in_the_command_gets_its_remedy(cli, words, hint):
+    done = cli(*words)
+    assert done.code == 2 and hint in done.err
+
+
+def test_a_certificate_does_not_replace_the_claims_file(start, write, tmp_path):
+    with open(write("claim.txt", "1 < 2")) as claim:
+        assert start("check", "-", "--certificate", "claim.txt", stdin=claim).wait(60) == 2
+    assert (tmp_path / "claim.txt").read_text() == "1 < 2"
+
+
+def test_bounds_that_have_no_value_exit_1(cli):
+    assert cli("compare", "sqrt(y)", "y + 1").code == 1

@@ -212,3 +212,21 @@ def test_an_input_file_is_checked_once_and_with_its_macros(cli, write):
     write("paper/appendix.tex", "% boundcheck\n\\[ \\sq{x} \\ge 0 \\]")
     run = cli("verify", "paper", "--json")
     assert (run.code, len(run.json["results"]), run.json["unread"]) == (0, 1, [])
+
+
+@pytest.mark.parametrize("out", ["draft.tex", "NEW.TEX", "mine.py", "macros.txt", "link.html"])
+def test_the_page_replaces_no_source(cli, write, tmp_path, out):
+    write("draft.tex", "\\input{macros.txt}\n% boundcheck: where x > 0\n\\[ \\half \\le x \\]\n")
+    write("macros.txt", "\\def\\half{x/2}\n")
+    write("mine.py", "")
+    (tmp_path / "link.html").symlink_to("draft.tex")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    done = cli("verify", "--html", out, "draft.tex")
+    assert done.code == 2 and f"will not write {out}" in done.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_budget_that_cuts_the_search_short_passes_nothing(cli, write):
+    write("slow.py", 'bc.Lemma("far", "sum(1/sqrt(k), k, 1, n) <= 9000", "n integer, n >= 1", budget=60)')
+    done = cli("verify", "slow.py", "--budget", "0.001")
+    assert done.code == 3 and "unknown" in done.out and "budget ran out" in done.out

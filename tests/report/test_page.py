@@ -72,10 +72,11 @@ def test_the_terminal_text_fits_and_loses_nothing(report, width):
 def as_read(node):
     """The formula as an eye reads it: only what the layout itself groups gets brackets of its own."""
     parts = [as_read(child) for child in node]
-    shapes = {"mfrac": "(({})/({}))", "msup": "{}^({})", "msqrt": "sqrt({})", "mspace": "*"}
-    if node.tag in shapes:
-        return shapes[node.tag].format(*parts)
-    return (node.text or "").translate({ord("−"): "-", ord("⋅"): "*", ord("×"): "*"}) + "".join(parts)
+    shapes = {"mfrac": "(({})/({}))", "msup": "{}^({})", "msqrt": "sqrt({})"}
+    if (tag := node.tag.rpartition("}")[2]) in shapes:
+        return shapes[tag].format(*parts)
+    side_by_side = re.sub(r"(?<=[\w)]) (?=[\w(])", "*", re.sub(" +", " ", " ".join(parts))).replace(" ", "")
+    return (node.text or "").translate({ord("−"): "-", ord("·"): "*", ord("⋅"): "*"}) + side_by_side
 
 
 @pytest.mark.parametrize(
@@ -93,3 +94,16 @@ def test_a_typeset_formula_reads_as_the_same_number(text):
 def test_letters_and_special_shapes():
     markup = formula(read_term("sum(floor(ell*Delta_1)/factorial(i), i, 0, oo) + binomial(lambda, 2) + log(c1, 3)"))
     assert "".join(ElementTree.fromstring(markup).itertext()) == "∑i=0∞⌊ℓΔ1⌋i!+(λ2)+log3(c1)"
+    assert all(fence.get("stretchy") == "true" for fence in ElementTree.fromstring(markup).iter() if fence.text in ("⌊", "⌋"))
+
+
+def test_each_row_has_its_conditions_and_keeps_its_sides_whole():
+    sides = ["x + 2*y + 3*z + 4*u + 5*v + 6*w + 7*x*y + 8*z*u", "2*x + 2*y + 3*z + 4*u + 5*v + 6*w + 7*x*y + 8*z*u"]
+    text = report_text(bc.verify(bc.Lemma("steps", [" <= ".join(sides), f"<= x + {sides[1]}"], "x >= 0")), 80, colour=False)
+    assert text.count("where x >= 0") == 3 and (text.count(sides[0]), text.count(sides[1])) == (6, 4)
+
+
+def test_a_heading_names_its_place_once(tmp_path):
+    (tmp_path / "slip.tex").write_text("% boundcheck: where x > 0\n\\[ x \\le 1 \\]\n")
+    (heading,) = re.findall("<h3>.*?</h3>", bc.verify(tmp_path / "slip.tex").to_html())
+    assert heading.count("slip.tex") == 1

@@ -194,3 +194,11 @@ def test_a_statistical_side_is_judged_by_its_interval():
 def test_a_test_that_is_set_up_wrongly_is_refused(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_range_with_one_end_is_said_in_words():
+    from boundcheck import Measurement
+    from boundcheck.testing.instance_sides import read_side
+
+    assert str(read_side(Measurement(2.5, 2.5, float("inf"), "floating"))) == "at least 2.5"
+    assert str(read_side(Measurement(1.0, -float("inf"), 1.5, "floating"))) == "at most 1.5"

@@ -153,7 +153,7 @@ def _claim_row(result: Result) -> str:
 
 
 def _card(name: str, place: str, body: str, unmet: bool = False) -> str:
-    title = f'<h3><code>{_text(name)}</code> <span class="faint">{_text(place)}</span></h3>'
+    title = f'<h3><code>{_text(name)}</code> <span class="faint">{_text("" if place == name else place)}</span></h3>'
     return f'<div class="card{" unmet" * unmet}">{title}{body}</div>\n'
 
 

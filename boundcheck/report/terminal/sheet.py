@@ -15,12 +15,23 @@ GAP = 2
 #: A column that would be narrower than this is not worth wrapping.
 NARROWEST = 12
 _OPERATORS = "<>=~+-"
-_ONE_RELATION = re.compile(r"([^<>=~]{12,}) (?:[<>]=?|==|[<>~]~) [^<>=~]+")
+_JOINT = re.compile(r"   where | (?:[<>]=?|[=!]=|[<>~]~) |(?<=,) ")
 Cell = str | Text
 
 
 def styled(text: object, style: str = "") -> Text:
     return Text(printable(str(text)), style)
+
+
+class FormulaText(Text):
+    """A line that breaks before a relation or between conditions, and inside a side only if that alone is too long."""
+
+
+def formula(text: object, where: str = "") -> FormulaText:
+    line = FormulaText(printable(str(text)))
+    if where:
+        line.append_text(styled(f"   where {where}", "dim"))
+    return line
 
 
 def _as_text(cell: Cell) -> Text:
@@ -96,10 +107,11 @@ class Sheet:
     def _wrapped(self, text: Text, width: int) -> list[Text]:
         """Broken at spaces only, so that a number or a name stays whole. Carets stay under what they point at."""
         lines: list[Text] = []
+        break_in = _break_in_formula if isinstance(text, FormulaText) else _break_in_prose
         for line in text.split("\n", allow_blank=True):
             line.rstrip()
             while line.cell_len > width and not line.plain.startswith("    "):
-                cut = _break_in(line.plain, max(width, NARROWEST))
+                cut = break_in(line.plain, max(width, NARROWEST))
                 if cut < 1:
                     break
                 lines.append(line[:cut])
@@ -110,18 +122,26 @@ class Sheet:
         return lines
 
 
-def _break_in(line: str, width: int) -> int:
-    """Before a claim's conditions or its relation; else at a late space, best outside brackets and away from operators."""
+def _break_in_formula(line: str, width: int) -> int:
+    """Before the conditions if they start in time; else at the last joint that fits."""
     if 0 < (conditions := line.find("   where ")) <= width:
         return conditions
-    formula = line.partition("   where ")[0]
-    relation = None if formula.endswith(".") else _ONE_RELATION.fullmatch(formula)  # A sentence breaks like any other.
-    if relation and relation.end(1) <= width and len(formula) - relation.end(1) <= width:
-        return relation.end(1)
+    joints = [joint.start() for joint in _JOINT.finditer(line, 1) if _depth(line[: joint.start()]) == 0]
+    commas = [at for at in joints if line[at - 1] == ","]
+    if conditions < 0 and (commas or line.startswith("where ")):  # A condition stays whole.
+        joints = commas
+    return max((at for at in joints if at <= width), default=0) or _break_in_prose(line, width)
+
+
+def _depth(text: str) -> int:
+    return sum((character in "([") - (character in ")]") for character in text)
+
+
+def _break_in_prose(line: str, width: int) -> int:
+    """At a late space, best outside brackets and away from operators."""
 
     def awkwardness(at: int) -> tuple[int, ...]:
-        depth = sum((character in "([") - (character in ")]") for character in line[:at])
-        return line[at - 1] in _OPERATORS, depth, line[at + 1] in _OPERATORS, -at
+        return line[at - 1] in _OPERATORS, _depth(line[:at]), line[at + 1] in _OPERATORS, -at
 
     spaces = [at for at in range(1, min(width + 1, len(line))) if line[at] == " "]
     late = [at for at in spaces if at > 0.6 * width]

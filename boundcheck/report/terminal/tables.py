@@ -12,9 +12,10 @@ from rich.text import Text
 
 from ...entries.runs.outcome import Result
 from ...results import Status
+from ...terms import Claim
 from ..safe_text import STATUS_COLOURS
 from ..wording import INFORMATIVE, TIGHTNESS, Digest, all_passed, by_entry, findings, made_explicit, witness_lines
-from .sheet import GAP, NARROWEST, Cell, Sheet, styled, width_of, widths_of
+from .sheet import GAP, NARROWEST, Cell, Sheet, formula, styled, width_of, widths_of
 
 if TYPE_CHECKING:
     from ...entries.bound_statement import BoundStatement
@@ -111,21 +112,25 @@ def _claims_table(sheet: Sheet, results: list[Result]) -> None:
     heads = [(_marked(result.name, result), _verdict(Digest.of([result]))) for result in results]
     name_width, verdict_width = widths_of(heads)
     claims = [result.verdict.claim for result in results]
-    longest = max(len(claim.text) if claim else 0 for claim in claims)
-    beside = sheet.width - width_of(heads) - GAP >= min(ROOM_FOR_CLAIMS, longest)
-    stated = None
-    for result, claim, (name, verdict) in zip(results, claims, heads, strict=True):
-        text = Text() if claim is None else styled(claim.text)
-        # The steps of a chain share their conditions, which are said once.
-        if claim is not None and claim.where and stated != (result.declared.entry, claim.where):
-            text.append_text(styled(f"   where {claim.where}", "dim"))
-            stated = result.declared.entry, claim.where
+    room = sheet.width - width_of(heads) - GAP
+    for claim, (name, verdict) in zip(claims, heads, strict=True):
+        text = _claim(claim)
         lead = Text.assemble(name, " " * (name_width - name.cell_len + GAP), verdict)
-        if beside:
+        if claim is None or _widest_part(claim) <= room and (room >= ROOM_FOR_CLAIMS or len(claim.text) <= room):
             sheet.paragraph(text, lead + " " * (verdict_width - verdict.cell_len + GAP))
         else:
             sheet.line(lead)
             sheet.paragraph(text, " " * 6)
+
+
+def _claim(claim: Claim | None) -> Text:
+    """Always with its conditions: without them a row could pass for a proof of something false."""
+    return Text() if claim is None else formula(claim.text, claim.where)
+
+
+def _widest_part(claim: Claim) -> int:
+    """With the relation or the "where" before it."""
+    return max(len(str(part)) for part in (*claim.sides, *claim.domain.conditions)) + len("where ")
 
 
 def _marked(name: str, result: Result) -> Text:
@@ -138,7 +143,7 @@ def _verdict(digest: Digest) -> Text:
     return Text.assemble(styled(digest.status, STATUS_COLOURS[digest.status]), styled(f" ({digest.evidence})", "dim"))
 
 
-def statement(bound: BoundStatement, beside: BoundStatement | None = None) -> list[str]:
+def statement(bound: BoundStatement, beside: BoundStatement | None = None) -> list[Cell]:
     """The quantity, then the relation and the formula, then the conditions. What `beside` has already said is left out."""
     new_quantity, new_domain = (
         beside is None or beside.quantity != bound.quantity,
@@ -146,8 +151,8 @@ def statement(bound: BoundStatement, beside: BoundStatement | None = None) -> li
     )
     return [
         bound.quantity * new_quantity,
-        f"{bound.relation} {bound.formula}",
-        bound.where and f"where {bound.where}" * new_domain,
+        formula(f"{bound.relation} {bound.formula}"),
+        formula(f"where {bound.where}") if bound.where and new_domain else "",
     ]
 
 
@@ -177,7 +182,7 @@ def _errata(sheet: Sheet, report: Tally) -> None:
         for failure in failures:
             if failure.verdict.claim is not None:
                 step = failure.name.removeprefix(f"{first.entry}/") if len(failures) > 1 and not first.bound else ""
-                field(sheet, "claim", [f"{step and f'({step}) '}{failure.verdict.claim}"])
+                field(sheet, "claim", [formula(f"{step and f'({step}) '}{failure.verdict.claim}")])
             field(sheet, "witness", witness_lines(failure))
         _repair(sheet, first.bound, report.repairs_of(failures[0]))
         field(sheet, "note", [first.note])
@@ -189,7 +194,7 @@ def _repair(sheet: Sheet, bound: BoundStatement | None, repairs: list[Result]) -
         lines = [*statement(repaired, beside=bound)]
     elif repairs:
         steps = [result for result in repairs if not result.name.endswith("/conclusion")]
-        lines = [str(result.verdict.claim or result.name) for result in steps]
+        lines = [formula(result.verdict.claim or result.name) for result in steps]
     if repairs:
         lines.append(_verdict(Digest.of(repairs)))
     field(sheet, "repair", lines)
@@ -219,7 +224,7 @@ def _problems(sheet: Sheet, report: Tally) -> None:
         declared, verdict = result.declared, result.verdict
         _title(sheet, result.name, declared.source, declared.location)
         sheet.paragraph(styled(result.remark, "red"), " " * 4)
-        field(sheet, "claim", statement(declared.bound) if declared.bound and not verdict.claim else [str(verdict.claim or "")])
+        field(sheet, "claim", statement(declared.bound) if declared.bound and not verdict.claim else [_claim(verdict.claim)])
         field(sheet, "verdict", [_verdict(Digest.of([result])), *findings(verdict)])
 
 

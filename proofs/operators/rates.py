@@ -31,7 +31,7 @@ step(
     f"T <~ {upper.at(c=1, p=2)}",
     "T integer, T >= 1",
     expect="refuted",
-    repair=f"T/2 <= {lower.formula_at(c=1, p='1 + log2(T)')}",
+    repair=step("sec3/linear_regret", f"T/2 <= {lower.at(c=1)}", "T integer, T >= 1, p := 1 + log2(T)", supports=upper),
     supports=upper,
     source="Section 3",
     note="Section 3 says that no bounded set of compact operators is learnable, but the ball of p = 2 is one. "

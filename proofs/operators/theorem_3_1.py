@@ -49,7 +49,7 @@ step(
     repair=step("thm3.1/reciprocal", "1/p + 1/q == 1", "p > 1, q := p/(p - 1)"),
     note="A misprint: it is 1/q that equals 1 - 1/p, as the proof's last line has it. The theorem stands.",
 )
-XX, XY = rank_one.formula_at(c1=1, c2=1), rank_one.formula_at(c1=1, c2="c")
+XX, XY = rank_one.at(c1=1, c2=1), rank_one.at(c1=1).subs("c2", "c")
 step(
     "thm3.1/total",
     [

@@ -81,7 +81,7 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
     else:
         from ..search.prove import ProofSearch, levels_within
 
-        search, levels = ProofSearch(claim), levels_within(deadline - time.monotonic())
+        search, levels = ProofSearch(claim, replaying=False), levels_within(deadline - time.monotonic())
     for level in range(levels):
         if time.monotonic() < deadline:
             yield search.advance(level, deadline)

@@ -46,12 +46,17 @@ class Attempt:
 
 
 class ProofSearch:
-    """`fields` are further entries of the certificate, such as a rate's constant or escape."""
+    """`fields` are further entries of the certificate, such as a rate's constant or escape.
 
-    def __init__(self, claim: Claim, fields: dict[str, Any] | None = None, engine: Engine | None = None) -> None:
+    A finished proof is replayed, unless the caller will see to that and says so by `replaying`.
+    """
+
+    def __init__(
+        self, claim: Claim, fields: dict[str, Any] | None = None, engine: Engine | None = None, replaying: bool = True
+    ) -> None:
         self.head = {"format": FORMAT, "kind": "proof", "status": "proved", **claim.to_dict(), **(fields or {})}
         self.engine = engine or Engine(TACTICS)
-        self.round = 0
+        self.round, self.replaying = 0, replaying
 
     def advance(self, level: int, deadline: float) -> Attempt:
         return self.run(STEPS[level], deadline)
@@ -73,15 +78,13 @@ class ProofSearch:
         return Attempt(open=tuple(still_open[:3]), out_of_time=spent.out_of_time)
 
     def _finished(self, head: dict[str, Any]) -> Attempt:
-        goals = opening_goals(head)[1]
+        stated, goals = opening_goals(head)
         certificate = sealed(head, ((node.rule, node.arguments) for goal in goals for node in self.engine.steps(goal)))
         try:
-            replayed = replay(certificate)
+            stated = replay(certificate) if self.replaying else stated
         except CertificateError as error:
             raise RuntimeError(f"the kernel refused a finished proof: {error}") from error
-        return Attempt(
-            replayed.status, certificate, explain(self.engine, goals), constant=replayed.constant, escape=replayed.escape
-        )
+        return Attempt(stated.status, certificate, explain(self.engine, goals), constant=stated.constant, escape=stated.escape)
 
     def _open_part(self, goal: Goal) -> Goal:
         """Follow the first plans while they only prepare the goal or take it apart into cases."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ...kernel.evident.context import Context
-from ...kernel.evident.forms import UNITY, Form, multiply, power
+from ...kernel.evident.forms import UNITY, Form, constant_part, multiply, power
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp, log
 from ...terms import CertificateError, Relation, Term, num, var
@@ -20,6 +20,9 @@ def _balance(context: Context, gap: Term, name: str) -> tuple[Form, Term] | None
     """(m, c) such that the gap vanishes where the monomial m, which holds the variable, equals c, which does not."""
     core = core_of(context, gap).form
     moving = [base for base in core.powers if name in base.term.variables]
+    if len(moving) > 1:
+        # A divisor never vanishes.
+        moving = [base for base in moving if constant_part(core.powers[base]) >= 0]
     if len(moving) != 1:
         return None
     groups = by_variable(Core(moving[0].form, UNITY).parts, name)

@@ -140,9 +140,9 @@ class Question:
         return None
 
     def _finish(self, fields: dict[str, Any], steps: int, deadline: float) -> Attempt:
-        """The general prover does what is left, and the kernel replays the whole."""
+        """The general prover does what is left, and whoever asked replays the whole."""
         depends = {"depends_on": list(self.depends_on)} if self.depends_on else {}
-        return ProofSearch(self.claim, fields=fields | depends, engine=self.engine).run(steps, deadline)
+        return ProofSearch(self.claim, fields=fields | depends, engine=self.engine, replaying=False).run(steps, deadline)
 
 
 def _shortened(lines: list[str]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .papers import bound
     from .questions import best, compare, holds_on, smallest
     from .reading import read
+    from .report.review import review
     from .report.sweeps import sweep
     from .report.verify import verify
     from .results import Measurement, Verdict
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Bound", "CertificateError", "InputError", "Lemma", "Measurement", "Verdict", "best", "bound", "chain", "check", "compare",
-    "geometry", "holds_on", "papers", "read", "replay", "schatten", "smallest", "strategies", "sweep", "test", "verify",
+    "geometry", "holds_on", "papers", "read", "replay", "review", "schatten", "smallest", "strategies", "sweep", "test", "verify",
 ]  # fmt: skip
 
 _SUBPACKAGES = ("geometry", "papers", "schatten", "strategies")
@@ -49,6 +50,7 @@ _HOMES = {
     "holds_on": "questions",
     "read": "reading",
     "replay": "checking.replaying",
+    "review": "report.review",
     "smallest": "questions",
     "sweep": "report.sweeps",
     "test": "testing.blackbox",

@@ -25,7 +25,7 @@ PRINTED = {
 
 def test_every_example_is_listed_and_run():
     files = {path.name for path in EXAMPLES.glob("*.*")} - {"README.md"}
-    assert files == {*PRINTED, "draft.tex", "test_paper.py", "tour.ipynb"}
+    assert files == {*PRINTED, "draft.tex", "slip.tex", "test_paper.py", "tour.ipynb"}
     assert all(f"({name})" in (EXAMPLES / "README.md").read_text() for name in files)
 
 
@@ -41,6 +41,15 @@ def test_the_drafts_bad_step_is_found():
     (bad,) = report.needing_attention
     line = (EXAMPLES / "draft.tex").read_text().split("\n")[int(bad.name.rpartition(":")[2]) - 1]
     assert "eq:fast" in line and (len(report.results), report.exit_code) == (4, 1)
+
+
+def test_the_readme_shows_what_the_review_finds(monkeypatch):
+    monkeypatch.chdir(EXAMPLES.parent)
+    result = bc.review("examples/slip.tex")
+    (error,) = result.errors
+    assert r"+ D\sqrt{T}" in (EXAMPLES / "slip.tex").read_text().split("\n")[error.line - 1] and error.repair
+    lines = repr(result).split("\n")
+    assert all(line in Path("README.md").read_text(encoding="utf-8") for line in (lines[0], lines[-1]))
 
 
 def test_the_papers_file_passes_under_pytest(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..version import __version__
-from . import bound_commands, claim_commands, question_commands, repl, verify_command
+from . import bound_commands, claim_commands, question_commands, repl, review_command, verify_command
 from .exit_codes import BAD_INPUT, INTERRUPTED, OUR_FAULT
 from .options import Command, help_option
 from .output import complain, say
@@ -21,7 +21,7 @@ TRUSTED = ("python-flint", "z3-solver")
 _EPILOG = """\b
 Exit codes:
     0  proved, or all as declared
-    1  refuted, undefined or vacuous, or a declared erratum no longer fails
+    1  refuted, undefined or vacuous; a review found an error; or a declared erratum no longer fails
     2  bad usage or input, or nothing to verify
     3  undecided where a proof was asked for
     4  a fault in boundcheck
@@ -92,6 +92,7 @@ def app() -> None:
     """How far can this bound be believed? Proofs that replay, exact counterexamples and honest tests.
 
     \b
+      boundcheck review paper.tex
       boundcheck verify
       boundcheck check "log(1+x) <= x" --where "x > -1"
       boundcheck eval margins.vc_hilbert R=0.3 Delta=0.1
@@ -114,6 +115,7 @@ def completion(shell: str) -> None:
 
 
 for _command in (
+    review_command.review,
     verify_command.verify,
     claim_commands.check,
     claim_commands.replay,

@@ -46,6 +46,7 @@ budget_option = click.option("--budget", type=float, metavar="SECONDS", callback
 claims_budget_option = click.option(
     "--budget", type=float, metavar="SECONDS", callback=_seconds, help="Give each claim this long, whatever it declares."
 )
+steps_budget_option = click.option("--budget", type=float, metavar="SECONDS", callback=_seconds, help="Give each step this long.")
 where_option = click.option(
     "--where", multiple=True, metavar="CONDITIONS", callback=_conditions,
     help='The domain, as in "n integer, n >= 1, 0 < p < 1". May be repeated.',

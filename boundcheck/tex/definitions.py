@@ -10,10 +10,11 @@ from .counters import next_solid
 from .engine import PRIMITIVES, Engine, primitive
 from .expansion import comma_separated
 from .meanings import Macro, Meaning, Primitive, Symbol
-from .standard import STRUCTURAL
+from .standard import DISPLAYS, STRUCTURAL
 from .stream import ACTIVE, Lexeme, lexemes, spelled
 
 Body = tuple[str | int, ...]
+_DISPLAY_COMMANDS = frozenset(f"\\{end}{name}{star}" for name in DISPLAYS for end in ("", "end") for star in ("", "*"))
 _SIZE = (Parameter("t", ("*",)), Parameter("o", ("[", "]")))
 
 
@@ -36,7 +37,21 @@ def install(tex: Engine, name: str, meaning: Meaning | None, *, globally: bool =
     # A style rewrites \section or \label out of LaTeX's internals. It still does the same job, which the reader knows.
     if name in STRUCTURAL and isinstance(meaning, Macro) and any("@" in part for part in meaning.body if isinstance(part, str)):
         return
+    if name in _DISPLAY_COMMANDS and (tex.doubt or tex.frames[-1].kind == "package"):
+        return
+    if isinstance(meaning, Macro) and name in meaning.body:
+        meaning = replace(meaning, body=_without_mention_of(name, meaning.body, tex))
     tex.define(name, meaning, globally=globally, doubt=doubt)
+
+
+def _without_mention_of(name: str, body: Body, tex: Engine) -> Body:
+    r"""A macro that hands its own name to one of LaTeX's internals, as in \@nomath\em, does not call itself."""
+    kept: list[str | int] = []
+    for part in body:
+        before = next((each for each in reversed(kept) if each != "{"), 0) if part == name else 0
+        is_mention = isinstance(before, str) and "@" in before and before not in tex.meanings
+        kept.append("\\relax" if is_mention else part)
+    return tuple(kept)
 
 
 @primitive(r"\global \long \outer \protected")

@@ -191,7 +191,7 @@ class Engine:
         spent = self.work - self._origin.work
         if spent > WORK_AT_ONCE and spent > WORK_AT_ONCE + WORK_PER_CHARACTER * max(0, self.stream.at - self._origin.at):
             raise Runaway("expands without end, in a loop or past the limit. Correct its definition.")
-        if self.work > (MAX_RUNAWAYS + 1) * WORK_AT_ONCE + WORK_PER_CHARACTER * self.records.characters:
+        if self.work > 2 * MAX_RUNAWAYS * WORK_AT_ONCE + WORK_PER_CHARACTER * self.records.characters:
             self.runaways = MAX_RUNAWAYS
             raise Runaway("takes the expansion of macros past the limit. Simplify them.")
 
@@ -209,7 +209,8 @@ class Engine:
         if isinstance(culprit, Macro) and not culprit.parameters:
             self.scope.assign(token[0], Primitive(token[0], lambda tex, use: tex.report(use, "runaway", reason)), globally=True)
         self._set_origin(token)
-        self.runaways += 1
+        if not token[1].endswith((".sty", ".cls")):  # a style that is followed badly must not cost the paper
+            self.runaways += 1
         if self.runaways >= MAX_RUNAWAYS:
             self.stop(token, "the rest of the document is not read, after macros that do not end. Correct them.")
 

@@ -218,6 +218,18 @@ def _at_begin_document(tex: Engine, token: Lexeme) -> None:
         tex.records.at_begin_document += code
 
 
+@primitive(r"\AddToHook")
+def _add_to_hook(tex: Engine, token: Lexeme) -> None:
+    hook = tex.name().split("/")
+    optional(tex.stream)
+    if hook[0] == "begindocument":
+        _at_begin_document(tex, token)
+    elif hook[0] == "env" and hook[2:] == ["begin"]:
+        tex.stream.push(lexemes(rf"\AtBeginEnvironment{{{hook[1]}}}", token))
+    else:
+        argument(tex.stream)
+
+
 def begin_document(tex: Engine, token: Lexeme) -> None:
     if tex.frames[-1].kind == "preamble":
         _leave_file(tex)
@@ -232,6 +244,8 @@ def _start_printing(tex: Engine, token: Lexeme) -> None:
 
 
 def end_document(tex: Engine, token: Lexeme) -> None:
+    if token[1].endswith((".sty", ".cls")):  # in the argument of a command that is not known
+        return
     if tex.doubt and tex.doubt != tex.frames[-1].doubt:
         tex.frames[-1].doubt = tex.doubt
     elif tex.frames[-1].kind == "subfile":

@@ -20,6 +20,7 @@ def open_formula(tex: Engine, start: Lexeme, environment: str, closer: str) -> N
     if tex.out.formula:
         tex.close_groups(tex.scope.innermost("formula") or 0)
     formula = OpenFormula(start, environment, closer, tex.doubt)
+    is_printed = not tex.out.silent or (environment and not start[1].endswith((".sty", ".cls")))
 
     def finish() -> None:
         tex.out.formula, later = None, []
@@ -27,7 +28,7 @@ def open_formula(tex: Engine, start: Lexeme, environment: str, closer: str) -> N
             what = "display" if environment else "formula"
             formula.problem = formula.problem or f"this {what} is never closed. End it before the next one starts."
             later, formula.comments = formula.comments, []  # they were meant for what follows
-        if environment or not tex.out.silent:
+        if is_printed:
             tex.out.emit(formula.finished())
         tex.out.items += later
 

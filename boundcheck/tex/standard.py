@@ -68,8 +68,8 @@ LAYOUT = {
     "som": _commands("includegraphics vspace includepdf lstinputlisting"),
     "mo": _commands("ProvidesPackage ProvidesClass ProvidesFile"),
     "mm": _commands("""setlength addtolength settowidth numberwithin counterwithin PackageWarning PackageInfo
-        ClassWarning fontsize markboth addtocontents colorlet write"""),
-    "mmm": _commands("definecolor addcontentsline crefname Crefname PackageError ClassError protected@write"),
+        ClassWarning fontsize markboth addtocontents colorlet write not@math@alphabet"""),
+    "mmm": _commands("definecolor addcontentsline crefname Crefname PackageError ClassError @setfontsize protected@write"),
     "ommm": _commands("newacronym newabbreviation"),
     "omoom": _commands("newtcolorbox"),
     "mmmmmmmmm": _commands("newtheoremstyle"),
@@ -82,7 +82,7 @@ DISTRIBUTED_PACKAGES = frozenset(
     """amsmath amssymb amsthm amsfonts amsart article natbib fancyhdr algorithm algorithmic algorithmicx algorithm2e algpseudocode
     hyperref url cleveref etoolbox xcolor color graphicx mathtools bm nicefrac booktabs caption subcaption subfigure subfig times
     microtype enumitem eso-pic forloop lineno xspace ifthen IEEEtran IEEEtrantools llncs acmart revtex4-1 revtex4-2 elsarticle
-    thmtools thm-restate todonotes wrapfig multirow comment environ xparse""".split()
+    thmtools thm-restate todonotes wrapfig multirow comment environ xparse geometry verbatim theorem amsopn amsbook amsproc showkeys""".split()
 )
 DISTRIBUTED_INPUTS = frozenset("glyphtounicode epsf xy xypic amssym amssym.def pdfcolor insbox binhex".split())
 #: A class or another package may have loaded these.

@@ -81,13 +81,13 @@ def _footnote(tex: Engine, token: Lexeme) -> None:
 
 @primitive(" ".join(f"\\{mark}" for mark in _ACCENTS))
 def _accent(tex: Engine, token: Lexeme) -> None:
-    if tex.out.formula:
+    if tex.math:
         tex.out.add(token)
         return
     tokens = argument(tex.stream)
     letter = spelled(tokens).lstrip("\\")
     if len(letter) == 1 and letter.isalpha():
-        tex.out.add_prose(unicodedata.normalize("NFC", letter + _ACCENTS[token[0][1]]), token[1], token[2])
+        tex.out.add_run(unicodedata.normalize("NFC", letter + _ACCENTS[token[0][1]]), token[1], token[2])
     else:
         tex.stream.push(tokens)
 

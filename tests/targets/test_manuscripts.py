@@ -63,7 +63,10 @@ def test_the_main_file_is_found_and_nothing_outside_is_read(tmp_path, pack):
     paper = pack(tmp_path, PROJECT)
     before = set(tmp_path.rglob("*"))
     document = document_in(paper)
-    assert [(display.file, source(display.tokens)) for display in document.displays] == [("part.tex", "1"), ("../macros.tex", "2")]
+    assert [(display.file, source(display.tokens)) for display in document.displays] == [
+        ("part.tex", "1"),
+        ("../macros.tex", "2"),
+    ]
     assert len(document.problems) == 2 and "outside" in document.problems[0].reason
     assert set(tmp_path.rglob("*")) == before
 

@@ -96,6 +96,15 @@ def test_a_package_is_loaded_once_with_its_options():
     assert shown(document) == [("main.tex", "24")]
 
 
+def test_a_publishers_style_does_not_disturb_the_text():
+    document = read_files(
+        main_tex=r"\usepackage{venue}\begin{document}\small\em\begin{align}1\end{align}\end{document}",
+        venue_sty=r"""\def\small{\@setfontsize\small\@ixpt{10}}\def\em{\@nomath\em\itshape}\unknown{$$}{$$}
+            \AtBeginDocument{\@ifpackageloaded{amsmath}{\let\old\align\renewenvironment{align}{\old}{}}{}}""",
+    )
+    assert (shown(document), document.displays[0].problem, document.problems) == ([("main.tex", "1")], "", [])
+
+
 def test_nothing_outside_the_root_is_read(tmp_path):
     paper = tmp_path / "paper"
     paper.mkdir()

@@ -1,16 +1,17 @@
-r"""TeX's conditionals, and LaTeX's tests that take their two branches as arguments."""
+r"""TeX's conditionals, from \iftrue to \fi."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from .arguments import FALSE, NO_VALUE, TRUE, Mismatch, argument, command_name
+from .arguments import argument, command_name
 from .counters import number, take
-from .engine import PRIMITIVES, Engine, cannot_decide, is_unknown_conditional, primitive
+from .engine import PRIMITIVES, Engine, is_unknown_conditional, primitive
 from .expansion import built_name
 from .meanings import Macro, Meaning, Primitive, Symbol
-from .standard import LOADED_BY_OTHERS, is_standard
-from .stream import Lexeme, lexemes, spelled
+from .standard import is_standard
+from .state import cannot_decide
+from .stream import Lexeme, lexemes
 
 #: None: it cannot be decided.
 Test = Callable[[Engine], bool | None]
@@ -92,10 +93,10 @@ def _unless(tex: Engine, token: Lexeme) -> None:
     meaning = tex.meanings.get(tex.stream.peek())
     if isinstance(meaning, Primitive) and meaning.name in TESTS and not meaning.doubt:
         test = tex.stream.pending.pop()
-        _branch(tex, test, _negated(TESTS[meaning.name](tex)))
+        _branch(tex, test, negated(TESTS[meaning.name](tex)))
 
 
-def _negated(outcome: bool | None) -> bool | None:
+def negated(outcome: bool | None) -> bool | None:
     return None if outcome is None else not outcome
 
 
@@ -118,12 +119,12 @@ conditional(r"\ifmmode")(lambda tex: tex.math)
 conditional(r"\ifhmode \ifvmode")(lambda tex: False if tex.math else None)
 conditional(r"\ifinner \ifdim \ifvoid \ifhbox \ifvbox \ifeof \iffontchar")(lambda tex: None)
 conditional(r"\ifodd")(lambda tex: None if (value := number(tex)) is None else value % 2 == 1)
-conditional(r"\ifdefined")(lambda tex: _is_defined(tex, (tex.stream.next() or ("",))[0]))
-conditional(r"\ifcsname")(lambda tex: _is_defined(tex, built_name(tex)))
+conditional(r"\ifdefined")(lambda tex: is_defined(tex, (tex.stream.next() or ("",))[0]))
+conditional(r"\ifcsname")(lambda tex: is_defined(tex, built_name(tex)))
 
 
 @conditional(r"\ifnum")
-def _compare(tex: Engine) -> bool | None:
+def compare(tex: Engine) -> bool | None:
     left, relation, right = number(tex), take(tex, "<", "=", ">"), number(tex)
     if left is None or right is None or not relation:
         return None
@@ -135,7 +136,7 @@ def meaning_of(tex: Engine, name: str) -> Meaning | None:
     return tex.meanings.get(name) or (Symbol(name) if name[:1] != "\\" or is_standard(name, tex.records.packages) else None)
 
 
-def _is_defined(tex: Engine, name: str) -> bool | None:
+def is_defined(tex: Engine, name: str) -> bool | None:
     meaning = meaning_of(tex, name)
     return None if meaning and meaning.doubt else meaning is not None
 
@@ -149,10 +150,10 @@ def is_free(tex: Engine, name: str) -> bool | None:
 @conditional(r"\ifx")
 def _ifx(tex: Engine) -> bool | None:
     names = [(tex.stream.next() or ("",))[0] for _ in range(2)]
-    return _mean_the_same(tex, *names)
+    return mean_the_same(tex, *names)
 
 
-def _mean_the_same(tex: Engine, *names: str) -> bool | None:
+def mean_the_same(tex: Engine, *names: str) -> bool | None:
     one, other = (meaning_of(tex, name) for name in names)
     if (one and one.doubt) or (other and other.doubt):
         return None
@@ -188,97 +189,3 @@ def _newif(tex: Engine, token: Lexeme) -> None:
     tex.define(name, PRIMITIVES["\\iffalse"])
     for value in ("true", "false"):
         tex.scope.assign(f"\\{name[3:]}{value}", Macro(("\\let", name, f"\\if{value}")))
-
-
-two_way(r"\@ifundefined \ifcsundef")(lambda tex: is_free(tex, f"\\{tex.name()}"))
-two_way(r"\ifundef")(lambda tex: is_free(tex, command_name(tex.stream)))
-two_way(r"\ifdef")(lambda tex: _is_defined(tex, command_name(tex.stream)))
-two_way(r"\ifcsdef")(lambda tex: _is_defined(tex, f"\\{tex.name()}"))
-two_way(r"\ifdefequal")(lambda tex: _mean_the_same(tex, command_name(tex.stream), command_name(tex.stream)))
-two_way(r"\ifblank \IfBlankTF \@ifmtarg \@ifempty")(lambda tex: not spelled(argument(tex.stream)))
-two_way(r"\ifstrempty")(lambda tex: not argument(tex.stream))
-two_way(r"\ifstrequal")(lambda tex: spelled(argument(tex.stream)) == spelled(argument(tex.stream)))
-two_way(r"\IfNoValueTF")(lambda tex: spelled(argument(tex.stream)) == NO_VALUE)
-two_way(r"\IfBooleanTF")(lambda tex: {TRUE: True, FALSE: False}.get(spelled(argument(tex.stream))))
-two_way(r"\@undecidable")(lambda tex: None)
-two_way(r"\ifbool \iftoggle")(lambda tex: _flag(tex))
-
-
-def _flag(tex: Engine) -> bool | None:
-    name = tex.name()
-    meaning = tex.meanings.get(f"\\if{name}") or tex.meanings.get(f"\\iftoggle@{name}")
-    return (
-        {"\\iftrue": True, "\\iffalse": False}.get(meaning.name) if isinstance(meaning, Primitive) and not meaning.doubt else None
-    )
-
-
-@two_way(r"\IfStrEq \IfEq")
-def _expand_alike(tex: Engine) -> bool | None:
-    one, doubt, other = tex.name(), tex.met, tex.name()
-    return None if doubt or tex.met else one == other
-
-
-@two_way(r"\@ifpackageloaded \@ifclassloaded \IfPackageLoadedTF \IfClassLoadedTF")
-def _is_loaded(tex: Engine) -> bool | None:
-    name = tex.name()
-    return name in tex.records.packages or (None if name in LOADED_BY_OTHERS else False)
-
-
-@two_way(r"\@ifpackagewith \@ifclasswith")
-def _has_option(tex: Engine) -> bool | None:
-    options, option = tex.records.packages.get(tex.name()), tex.name()
-    return None if options is None else option in options
-
-
-@primitive(r"\@ifnextchar \kernel@ifnextchar \new@ifnextchar")
-def _ifnextchar(tex: Engine, token: Lexeme) -> None:
-    wanted, yes, no = command_name(tex.stream), argument(tex.stream), argument(tex.stream)
-    following = tex.stream.peek() if token[0] == "\\new@ifnextchar" else tex.stream.peek_past_spaces()
-    meaning = tex.meanings.get(wanted)
-    tex.stream.push(yes if following == wanted or (meaning and meaning == tex.meanings.get(following)) else no)
-
-
-@two_way(r"\ifthenelse \ifboolexpr")
-def _ifthenelse(tex: Engine) -> bool | None:
-    """Its tests are taken from left to right, with no precedence."""
-    tokens, end = argument(tex.stream), "\\end of test"
-    if not tokens:
-        raise Mismatch
-    words = {"\\(": "(", "\\)": ")", "\\not": "\\NOT", "\\and": "\\AND", "\\or": "\\OR"}
-    depth, marked = 0, []
-    for text, file, line in tokens:
-        depth += {"{": 1, "}": -1}.get(text, 0)
-        marked.append((text if depth else words.get(text, text), file, line))
-    tex.stream.push([*marked, (end, *tokens[0][1:])])
-    outcome = _formula(tex)
-    while tex.stream.pending and (text := tex.stream.pending.pop()[0]) != end:
-        outcome = outcome if text == " " else None
-    return outcome
-
-
-def _formula(tex: Engine) -> bool | None:
-    outcome = _atom(tex)
-    while joint := take(tex, "\\AND", "\\OR"):
-        both, decisive = (outcome, _atom(tex)), joint == "\\OR"
-        outcome = decisive if decisive in both else None if None in both else not decisive
-    return outcome
-
-
-def _atom(tex: Engine) -> bool | None:
-    word = take(tex, "\\NOT", "(", "\\equal", "\\boolean", "\\isundefined", "\\isempty", "\\isodd", "\\end of test")
-    if word == "\\NOT":
-        return _negated(_atom(tex))
-    if word == "(":
-        outcome = _formula(tex)
-        return outcome if take(tex, ")") else None
-    if word == "\\isodd":
-        digits = tex.name()
-        return int(digits[-1]) % 2 == 1 if digits.isdecimal() and not tex.met else None
-    if word == "\\isundefined":
-        return is_free(tex, command_name(tex.stream))
-    if word == "\\isempty":
-        return not spelled(argument(tex.stream))
-    if word == "\\end of test":
-        tex.stream.pending.append((word, tex.stream.file, tex.stream.line))
-        return None
-    return {"\\equal": _expand_alike, "\\boolean": _flag, "": _compare}[word](tex)

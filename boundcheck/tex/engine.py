@@ -1,25 +1,24 @@
-"""The loop that expands macros and carries out commands, and what it does when it cannot be sure."""
+"""The loop that expands macros and carries out commands, and stops those that do not end."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from .arguments import Mismatch, Unclosed, argument, read_arguments
 from .files import Files
-from .items import Comment, Problem, source
-from .meanings import Group, Macro, Meaning, Primitive, Scope, Symbol
-from .output import OpenFormula, Output
+from .items import Comment, source
+from .meanings import Macro, Meaning, Primitive, Symbol
+from .output import OpenFormula
+from .standard import is_standard
+from .state import Frame, State
 from .stream import ALONE, Lexeme, Runaway, Stream, spelled
 
 #: Work is counted in tokens. One command in a file may cause this much, and so much more for each character that it reads.
 WORK_AT_ONCE, WORK_PER_CHARACTER = 250_000, 40
 MAX_RUNAWAYS, MAX_OPEN_TESTS = 3, 500
 _WORK_OF_A_CALL = 8
-_DEFINER = re.compile(r"\\([gex]?def|let|\w+[cC]ommand|@unknowable)")
+
 
 Action = Callable[["Engine", Lexeme], None]
 PRIMITIVES: dict[str, Meaning] = {}
@@ -36,36 +35,6 @@ def primitive(names: str, *, expandable: bool = False, conditional: bool = False
     return register
 
 
-@dataclass
-class Frame:
-    """A file that is being read."""
-
-    name: str
-    #: Where its own inputs are looked for first.
-    folder: str = ""
-    #: "text", "package", "subfile", or "preamble" for a main file that only lends its preamble.
-    kind: str = "text"
-    options: tuple[str, ...] = ()
-    #: Why TeX may not read this part of it.
-    doubt: str = ""
-    #: Goes back to the file that has input it.
-    resume: Callable[[], None] | None = None
-
-
-@dataclass
-class Records:
-    """What the document has declared, for good."""
-
-    files: list[str] = field(default_factory=list)
-    #: Each package or class, with its options.
-    packages: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    #: The printed name of each kind of statement.
-    statements: dict[str, str] = field(default_factory=dict)
-    at_begin_document: list[Lexeme] = field(default_factory=list)
-    has_begun: bool = False
-    characters: int = 0
-
-
 class _Origin(NamedTuple):
     """The last command that was taken from a file, and how things stood then."""
 
@@ -77,20 +46,9 @@ class _Origin(NamedTuple):
     items: int
 
 
-class Engine:
+class Engine(State):
     def __init__(self, files: Files, meanings: dict[str, Meaning]) -> None:
-        self.files, self.meanings = files, meanings
-        self.scope, self.stream, self.out, self.records = Scope(meanings), Stream(self.comment), Output(), Records()
-        self.frames: list[Frame] = []
-        self.math = False
-        #: Whether \global or \protected stands before the present assignment.
-        self.prefixes: set[str] = set()
-        #: For each open conditional, its token and why it could not be decided, or "".
-        self.conditionals: list[tuple[Lexeme, str]] = []
-        #: Doubts that last while more than so many tokens are pending.
-        self.passing: list[tuple[int, str]] = []
-        #: The last doubt that was met, for a command that wants to know whether its argument had one.
-        self.met = ""
+        super().__init__(files, meanings, Stream(self.comment))
         self.work = self.runaways = 0
         self._origin = _Origin(("", "", 0), 0, 0, 0, 0, 0)
 
@@ -162,6 +120,11 @@ class Engine:
             self.spend(len(self.stream.pending) * _WORK_OF_A_CALL // 4)
 
     def _call(self, macro: Macro, call: Lexeme) -> None:
+        if macro.is_intricate and self.math and not macro.built_in and macro.draws(self.meanings):
+            if is_standard(call[0], ()) and call[0] != "\\sqrt":
+                self.taint(f"{call[0]} is redefined as a drawing, which is not followed. Give the new symbol a name of its own.")
+            self.out.add(call)
+            return
         for text in macro.prefix:
             if self.stream.peek() != text:
                 raise Mismatch
@@ -224,66 +187,6 @@ class Engine:
         self.stream.pending.clear()
         self.stream.text = ""
 
-    # Doubt
-
-    @property
-    def doubt(self) -> str:
-        """Why TeX may not be reading what is being read now."""
-        if self.passing:
-            return self.passing[-1][1]
-        return next((doubt for _, doubt in self.conditionals if doubt), self.frames[-1].doubt if self.frames else "")
-
-    def taint(self, reason: str) -> None:
-        if reason:
-            self.met = reason
-            if self.out.formula and not self.out.formula.problem:
-                self.out.formula.problem = reason
-
-    def doubtfully(self, tokens: list[Lexeme], reason: str) -> None:
-        """Read these tokens next, and trust no definition or formula that comes of them."""
-        self.taint(reason)
-        self.passing.append((len(self.stream.pending), reason))
-        self.stream.push(tokens)
-
-    def undecided(self, test: Lexeme, reason: str = "") -> None:
-        """Both branches of this conditional are read, and neither is trusted."""
-        reason = reason or cannot_decide(test)
-        self.taint(reason)
-        self.conditionals.append((test, reason))
-
-    def report(self, place: Lexeme, kind: str, reason: str) -> None:
-        self.taint(reason)
-        self.out.emit(Problem(place[1], place[2], kind, reason))
-
-    # Assignments and groups
-
-    def define(self, name: str, meaning: Meaning | None, *, globally: bool = False, doubt: str = "") -> None:
-        old = self.meanings.get(name)
-        if doubt or self.doubt:
-            if old == meaning and not doubt and not globally and "\\global" not in self.prefixes:
-                return
-            if isinstance(old, Macro) and (defined := _defined_by(old)):
-                # It may still mean the old thing, so its use casts doubt on whatever that would have defined.
-                meaning = meaning if isinstance(meaning, Macro) else Macro(())
-                meaning = replace(meaning, body=(*(part for each in defined for part in ("\\@unknowable", each)), *meaning.body))
-            meaning = replace(meaning or Symbol(name), doubt=doubt or self.doubt)
-        self.scope.assign(name, meaning, globally=globally or "\\global" in self.prefixes)
-
-    def open_group(self, kind: str, name: str = "", after: Callable[[], None] | None = None) -> None:
-        self.scope.open(Group(kind, self.stream.categories, self.math, name, after))
-
-    def close_groups(self, depth: int) -> None:
-        """Close all but the outermost `depth` groups."""
-        groups = self.scope.groups
-        while len(groups) > depth:
-            self.scope.forget_local_meanings()
-            group = groups.pop()
-            self.stream.categories, self.math = group.categories, group.was_math
-            if group.after:
-                group.after()
-
-    # Expansion without carrying out
-
     def next_expanded(self, *, even_protected: bool = True) -> Lexeme | None:
         """The next token that cannot be expanded."""
         while token := self.stream.next():
@@ -340,11 +243,6 @@ class Engine:
         return comment[:start] + source(formula.finished().tokens), formula.problem
 
 
-def _defined_by(macro: Macro) -> list[str]:
-    parts = [part for part in macro.body if isinstance(part, str) and part not in "{* "]
-    return list({name: None for definer, name in pairwise(parts) if _DEFINER.fullmatch(definer) and name[0] == "\\"})
-
-
 def is_expandable(meaning: Meaning | None) -> bool:
     return isinstance(meaning, Macro) or (isinstance(meaning, Primitive) and meaning.expandable)
 
@@ -352,10 +250,3 @@ def is_expandable(meaning: Meaning | None) -> bool:
 def is_unknown_conditional(name: str, stream: Stream) -> bool:
     """A class or package that is not read may have made it. Those that take their branches in braces are macros."""
     return name != "\\iff" and (stream.peek() != "{" or "@" in name)
-
-
-def cannot_decide(test: Lexeme) -> str:
-    return (
-        f"it depends on {test[0]} at {test[1]}:{test[2]}, which cannot be decided without running TeX. "
-        "Keep only the branch that is meant."
-    )

@@ -206,6 +206,8 @@ def _declaretheorem(tex: Engine, token: Lexeme) -> None:
 
 def _declare_statement(tex: Engine, name: str, title: list[Lexeme]) -> None:
     printed = "".join(text for text, _, _ in title if text.isalpha() or text == " ").strip().lower()
+    if isinstance(tex.meanings.get(f"\\{name}"), Primitive):  # a statement called comment is not passed over
+        tex.scope.assign(f"\\{name}", None, globally=True)
     tex.records.statements[name] = printed or STATEMENTS.get(name.lower().rstrip("*"), name.lower())
 
 

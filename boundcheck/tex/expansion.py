@@ -154,6 +154,13 @@ def _endgroup(tex: Engine, token: Lexeme) -> None:
         tex.close_groups(len(groups) - 1)
 
 
+@primitive(r"\aftergroup")
+def _aftergroup(tex: Engine, token: Lexeme) -> None:
+    following = tex.stream.next()
+    if following and tex.scope.groups:
+        tex.scope.groups[-1].then += (following,)
+
+
 @primitive(r"\makeatletter \makeatother")
 def _makeatletter(tex: Engine, token: Lexeme) -> None:
     tex.stream.categories = tex.stream.categories.changing("@", LETTER if token[0] == "\\makeatletter" else OTHER)

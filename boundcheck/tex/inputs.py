@@ -8,11 +8,12 @@ import re
 from ..terms.errors import InputError
 from .arguments import argument, optional
 from .conditionals import two_way
-from .engine import Engine, Frame, primitive
+from .engine import Engine, primitive
 from .files import MAX_FILE_BYTES, text_of
 from .items import Input
 from .meanings import Macro
 from .standard import DISTRIBUTED_INPUTS, DISTRIBUTED_PACKAGES, stand_in
+from .state import Frame
 from .stream import LETTER, Lexeme, lexemes, spelled
 
 MAX_INPUTS, MAX_INPUT_DEPTH = 2_000, 30
@@ -199,6 +200,8 @@ def _documentclass(tex: Engine, token: Lexeme) -> None:
     tex.out.silent = True
     if name != "subfiles":
         tex.records.packages["the class"] = options
+        if "art" in name:
+            tex.scope.assign("\\chapter", None)
         _load(tex, name, ".cls", options, token)
     elif main := _find(tex, "".join(options[:1]), ".tex", ""):
         tex.frames[-1].folder = posixpath.dirname(main)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .arguments import Parameter
+from .standard import DRAWING
 from .stream import Categories, Lexeme, Runaway
 
 MAX_GROUP_DEPTH = 255  # TeX's own
@@ -29,6 +30,14 @@ class Macro(Meaning):
     protected: bool = False
     #: Whether it stands in for a command of LaTeX or a package, which the document may not have loaded.
     built_in: bool = field(default=False, compare=False)
+    #: Whether it uses boxes or internal commands, and so may only draw a symbol.
+    is_intricate: bool = field(default=False, compare=False)
+
+    def draws(self, meanings: dict[str, Meaning], depth: int = 3) -> bool:
+        helpers = (meanings.get(part) for part in set(self.body) if isinstance(part, str) and "@" in part and depth)
+        return not DRAWING.isdisjoint(self.body) or any(
+            isinstance(each, Macro) and each.draws(meanings, depth - 1) for each in helpers
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,8 @@ class Group:
     #: An environment's name.
     name: str = ""
     after: Callable[[], None] | None = None
+    #: From \aftergroup.
+    then: tuple[Lexeme, ...] = ()
     saved: dict[str, Meaning | None] = field(default_factory=dict)
 
 

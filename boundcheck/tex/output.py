@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .items import Begin, Comment, End, Formula, Input, Item, Paragraph, Row, Text, Token
+from .standard import ONLY_IN_FORMULAS
 from .stream import ACTIVE, Lexeme
 
 _PRINTED = {"\\ ": " ", "\\,": " ", "\\;": " ", "\\:": " ", "\\quad": " ", "\\qquad": " ", "\\newline": " ", "\\space": " "}
@@ -57,6 +58,7 @@ class Output:
         self.silent = False
         self._prose: list[str] = []
         self._place = ("", 0)
+        self._has_stray = False
 
     def add(self, token: Lexeme) -> None:
         text = token[0]
@@ -64,8 +66,19 @@ class Output:
             token = (text[1:], token[1], token[2])
         if self.formula:
             self.formula.tokens.append(token)
+        elif text in ONLY_IN_FORMULAS and not self.silent:
+            self._add_stray(token)
         else:
             self.add_prose(_PRINTED.get(text, "") if text[0] == "\\" else token[0], token[1], token[2])
+
+    def _add_stray(self, token: Lexeme) -> None:
+        """There is a formula here, made by a command or an environment that is not known. It is reported once."""
+        if not self._has_stray:
+            problem = (
+                f"{token[0]} stands outside any formula that is known. Define the command or environment that opens this one."
+            )
+            self.emit(Formula(token[1], token[2], (), "displaymath", token[2], problem=problem))
+            self._has_stray = True
 
     def add_run(self, characters: str, file: str, line: int) -> None:
         if self.formula:
@@ -91,6 +104,7 @@ class Output:
     def emit(self, item: Item) -> None:
         self.flush()
         self.items.append(item)
+        self._has_stray = self._has_stray and not isinstance(item, Begin | End | Comment)
 
     def drop_after(self, count: int) -> None:
         """Forget what a loop has printed. Beginnings and ends stay, so that they still pair up."""
@@ -98,6 +112,7 @@ class Output:
         self.items[count:] = [item for item in self.items[count:] if isinstance(item, Begin | End | Input)]
 
     def end_paragraph(self, place: Lexeme) -> None:
+        self._has_stray = False
         if self._prose == [" "]:
             self._prose.clear()
         self.flush()

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from . import definitions, environments, structure  # noqa: F401  they register their primitives
-from .engine import PRIMITIVES, Engine, Frame
+from . import environments, new_commands, structure, two_way_tests  # noqa: F401  they register their primitives
+from .engine import PRIMITIVES, Engine
 from .files import Files, Folder, Members, text_of
 from .inputs import report_open_conditional
 from .items import Document
 from .meanings import Macro, Meaning
 from .standard import stand_in
+from .state import Frame
 from .stream import LETTER
 
 __all__ = ["read", "read_file", "read_text"]

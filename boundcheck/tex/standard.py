@@ -31,11 +31,21 @@ CITATIONS = _commands("""cite citep citet Citep Citet citealp citealt citeauthor
     footcite fullcite""")
 #: A style's own version of these is not followed.
 STRUCTURAL = frozenset(
-    f"""{" ".join(LEVELS)} {REFERENCES} {CITATIONS} {TEXT_BOXES} {TWO_ARGUMENTS} \\[ \\] \\( \\) \\\\
+    f"""{" ".join(LEVELS)} {REFERENCES} {CITATIONS} {TEXT_BOXES} \\[ \\] \\( \\) \\\\
     {_commands("label item begin end input include footnote footnotetext thanks caption maketitle par tag url href proof")}
     {_commands("endproof newtheorem document enddocument abstract endabstract itemize enumerate description algorithmic")}
     {" ".join(_commands(f"{name} {name}* end{name} end{name}*") for name in DISPLAYS)}""".split()
 )
+
+#: These keep their meaning whatever a package, or a branch that may not be taken, makes of them.
+PINNED = frozenset(
+    _commands("label ref eqref cite").split()
+    + [f"\\{end}{name}{star}" for name in DISPLAYS for end in ("", "end") for star in ("", "*")]
+)
+#: A macro that uses these draws a symbol, whose name says more than its expansion would.
+DRAWING = frozenset(_commands("setbox sbox ooalign mathaccent mathpalette vcenter vbox rlap llap ialign halign wd tikz").split())
+#: TeX sets these only in a formula.
+ONLY_IN_FORMULAS = frozenset(_commands("le leq ge geq leqslant geqslant lesssim gtrsim frac sum sqrt left").split())
 
 #: The statements that a class may have declared, by their usual names.
 STATEMENTS = {
@@ -82,7 +92,8 @@ DISTRIBUTED_PACKAGES = frozenset(
     """amsmath amssymb amsthm amsfonts amsart article natbib fancyhdr algorithm algorithmic algorithmicx algorithm2e algpseudocode
     hyperref url cleveref etoolbox xcolor color graphicx mathtools bm nicefrac booktabs caption subcaption subfigure subfig times
     microtype enumitem eso-pic forloop lineno xspace ifthen IEEEtran IEEEtrantools llncs acmart revtex4-1 revtex4-2 elsarticle
-    thmtools thm-restate todonotes wrapfig multirow comment environ xparse geometry verbatim theorem amsopn amsbook amsproc showkeys""".split()
+    thmtools thm-restate todonotes wrapfig multirow comment environ xparse geometry verbatim theorem amsopn amsbook amsproc
+    showkeys physics commath refstyle""".split()
 )
 DISTRIBUTED_INPUTS = frozenset("glyphtounicode epsf xy xypic amssym amssym.def pdfcolor insbox binhex".split())
 #: A class or another package may have loaded these.

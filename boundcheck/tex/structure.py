@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
-from .arguments import argument, optional, read_arguments, signature, unbraced
+from .arguments import argument, optional, read_arguments, unbraced
 from .engine import Engine, primitive
 from .expansion import comma_separated
 from .items import Begin, Citation, End, Heading, Label, ListItem, Reference
@@ -12,7 +13,10 @@ from .meanings import Macro
 from .standard import CITATIONS, LAYOUT, LEVELS, REFERENCES, SPACING
 from .stream import Lexeme, lexemes, spelled
 from .titles import capture
+from .xparse_letters import signature
 
+_LONGEST_LENGTH = 40
+_LENGTH = re.compile(r"(?:(?:^|plus|minus) ?[-+ ]*[0-9.,]+ ?(?:mu|pt|em|ex|mm|cm|in|bp|sp|fil+) ?)+")
 _ACCENTS = dict(zip("`'^~=u.\"rHvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", strict=True))
 
 
@@ -109,6 +113,19 @@ def _xspace(tex: Engine, token: Lexeme) -> None:
     following = tex.stream.peek()
     if not tex.math and (following.isalnum() or following in ("$", "(") or following[1:].isalpha()):
         tex.out.add((" ", token[1], token[2]))
+
+
+@primitive(r"\kern \mkern \hskip \mskip \vskip")
+def _space(tex: Engine, token: Lexeme) -> None:
+    stream, ahead = tex.stream, []
+    while len(ahead) < _LONGEST_LENGTH and (text := stream.peek()) and (text.isalnum() or text in "+-., "):
+        ahead.append(stream.pending.pop())
+    length = _LENGTH.match("".join(each[0] for each in ahead))
+    stream.push(ahead[length.end() if length else 0 :])
+    if not length:
+        tex.out.add(token)
+    elif re.match(r" ?[1-9][0-9.]* ?(em|cm|in)", length[0]):  # wide enough to separate two statements
+        tex.out.add(("\\quad", token[1], token[2]))
 
 
 _SIGNATURES = {

@@ -1,4 +1,4 @@
-"""Each case's display is what pdfTeX sets for it."""
+"""Each case's display is what TeX sets for it. Those that need no package were compared with pdfTeX's own output."""
 
 import pytest
 
@@ -6,6 +6,7 @@ from boundcheck.tex.items import source
 from boundcheck.tex.reader import read_text
 
 GROUPS = [
+    (r"\def\K{1}\def\s{\def\K{2}}{\aftergroup\s}\[\K\]", "2"),
     (r"\def\K{1}{\def\K{2}}\[\K\]", "1"),
     (r"\def\K{1}\begingroup\def\K{2}{\gdef\K{3}}\endgroup\[\K\]", "3"),
     (r"\def\K{1}{\global\let\K=4\def\K{5}}\[\K\]", "4"),
@@ -71,6 +72,15 @@ VERBATIM = [
     ("\\[1\\%2\\]", r"1\%2"),
 ]
 PACKAGES = [
+    (
+        r"\let\l\left\let\r\right\def\left{\mathclose\bgroup\l}\def\right{\aftergroup\egroup\r}\[\left(1\right)\]",
+        r"\left(1\right)",
+    ),
+    (r"\def\ov#1{\mkern 1.5mu\overline{#1}\mkern-1.5mu}\[\ov x1\hskip 2em plus 1fil y\]", r"\overline{x}1\quad y"),
+    (r"\makeatletter\def\wb#1{\w@b{#1}}\def\w@b#1{\setbox0\hbox{$#1$}\ifdim\wd0>1em a\fi}\[\wb{x}\]", r"\wb{x}"),
+    (r"\makeatletter\def\frac#1#2{\my@{#2}{#1}}\def\my@#1#2{#1/#2}\[\frac12\]", "2/1"),
+    (r"\newtheorem{comment}{Comment}\begin{comment}\[1\]\end{comment}", "1"),
+    (r"\documentclass{article}\begin{document}\[\ifdefined\chapter 1\else 2\fi\]\end{document}", "2"),
     (r"\DeclarePairedDelimiter\n\lVert\rVert\[\n[\big]{x}\n*{y}\]", r"\left\lVert x\right\rVert\left\lVert y\right\rVert"),
     (r"\DeclarePairedDelimiterXPP\p[2]{f}(){_1}{#2,#1}\[\p ab\]", r"f\left(b,a\right)_1"),
     (r"\DeclareMathOperator*\am{am}\[\am\bm x\nicefrac12\]", r"\operatorname*{am}\boldsymbol x\frac{1}{2}"),
@@ -111,6 +121,7 @@ def test_a_display_is_what_tex_sets(text, expected):
         r"\NewDocumentCommand\K{>{\SplitList{;}}m}{#1}\[\K{1}\]",
         r"\def\K#1{#1}\[{\K}\]",
         r"\[\the\textwidth\]",
+        r"\begin{unheardof} x \le \frac12 \\ \le 1 \end{unheardof}",
         r"\[{1\]",
         r"\[1}\]",
         r'\mathcode`\+="8000 \[1+1\]',

@@ -61,7 +61,8 @@ def review_page(review: ReviewRecord) -> str:
 
 def _errors(review: ReviewRecord) -> str:
     rows = [
-        f'<li><a href="#f{number}">{place(finding.file, finding.line)}</a> <span class="math">{from_latex(finding.latex)}</span></li>'
+        f'<li><a href="#f{number}">{place(finding.file, finding.line)}</a>'
+        f' <span class="math">{from_latex(finding.latex)}</span></li>'
         for number, finding in enumerate(review.findings)
         if finding.finding == Kind.ERROR
     ]
@@ -70,7 +71,8 @@ def _errors(review: ReviewRecord) -> str:
 
 def _legend() -> str:
     rows = "".join(f'<dt class="{kind}"><b>{kind}</b></dt><dd>{meaning}</dd>' for kind, meaning in MEANINGS.items())
-    return f'<details class="legend"><summary>Click a relation to see what was found. Click here for what each word means.</summary><dl>{rows}</dl></details>'
+    hint = "Click a relation to see what was found. Click here for what each word means."
+    return f'<details class="legend"><summary>{hint}</summary><dl>{rows}</dl></details>'
 
 
 def _filter(review: ReviewRecord) -> str:

@@ -13,7 +13,8 @@ from latex2mathml.converter import convert_to_element
 from ..safe_text import printable
 
 _ELEMENTS = frozenset(
-    "mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle mphantom msub msup msubsup munder mover munderover mtable mtr mtd".split()
+    """mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle mphantom msub msup msubsup munder mover munderover
+    mtable mtr mtd""".split()
 )
 _ATTRIBUTES = frozenset(
     "displaystyle scriptlevel stretchy fence form accent movablelimits linethickness minsize maxsize width columnalign".split()

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .arguments import argument, command_name
 from .counters import number, take
-from .engine import PRIMITIVES, Engine, is_unknown_conditional, primitive
-from .expansion import built_name
+from .expander import PRIMITIVES, Expander, is_unknown_conditional, primitive
+from .macro_arguments import argument, command_name
 from .meanings import Macro, Meaning, Primitive, Symbol
 from .standard import is_standard
 from .state import cannot_decide
+from .steering import built_name
 from .stream import Lexeme, lexemes
 
 #: None: it cannot be decided.
-Test = Callable[[Engine], bool | None]
+Test = Callable[[Expander], bool | None]
 _DEFINERS = ("\\newif", "\\let", "\\def", "\\newcommand", "\\ifx", "\\ifdefined")
 _FIRST_OR_SECOND = [token[0] for token in lexemes(r"\expandafter\@firstoftwo\else\expandafter\@secondoftwo\fi", ("", "", 0))]
 
@@ -39,7 +39,7 @@ def two_way(names: str) -> Callable[[Test], Test]:
 TESTS: dict[str, Test] = {}
 
 
-def _branch(tex: Engine, token: Lexeme, outcome: bool | None) -> None:
+def _branch(tex: Expander, token: Lexeme, outcome: bool | None) -> None:
     if outcome is None and [each[0] for each in tex.stream.pending[:-7:-1]] == _FIRST_OR_SECOND:
         del tex.stream.pending[-6:]
         _choose(tex, token, None)
@@ -49,7 +49,7 @@ def _branch(tex: Engine, token: Lexeme, outcome: bool | None) -> None:
         tex.conditionals.append((token, ""))
 
 
-def _choose(tex: Engine, token: Lexeme, outcome: bool | None) -> None:
+def _choose(tex: Expander, token: Lexeme, outcome: bool | None) -> None:
     yes, no = argument(tex.stream), argument(tex.stream)
     if outcome is None:
         tex.doubtfully(yes + no, cannot_decide(token))
@@ -57,7 +57,7 @@ def _choose(tex: Engine, token: Lexeme, outcome: bool | None) -> None:
         tex.stream.push(yes if outcome else no)
 
 
-def _skip(tex: Engine, test: Lexeme, *stops: str) -> str:
+def _skip(tex: Expander, test: Lexeme, *stops: str) -> str:
     r"""Pass over a branch, up to its \fi or one of `stops`, and say which it was."""
     depth, previous = 0, ""
     while token := tex.stream.next():
@@ -78,7 +78,7 @@ def _skip(tex: Engine, test: Lexeme, *stops: str) -> str:
 
 
 @primitive(r"\else \or \fi", expandable=True)
-def _end_of_branch(tex: Engine, token: Lexeme) -> None:
+def _end_of_branch(tex: Expander, token: Lexeme) -> None:
     if not tex.conditionals:
         return
     test, doubt = tex.conditionals[-1]
@@ -89,7 +89,7 @@ def _end_of_branch(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\unless", expandable=True)
-def _unless(tex: Engine, token: Lexeme) -> None:
+def _unless(tex: Expander, token: Lexeme) -> None:
     meaning = tex.meanings.get(tex.stream.peek())
     if isinstance(meaning, Primitive) and meaning.name in TESTS and not meaning.doubt:
         test = tex.stream.pending.pop()
@@ -101,7 +101,7 @@ def negated(outcome: bool | None) -> bool | None:
 
 
 @primitive(r"\ifcase", conditional=True)
-def _ifcase(tex: Engine, token: Lexeme) -> None:
+def _ifcase(tex: Expander, token: Lexeme) -> None:
     case = number(tex)
     if case is None:
         tex.undecided(token)
@@ -124,36 +124,36 @@ conditional(r"\ifcsname")(lambda tex: is_defined(tex, built_name(tex)))
 
 
 @conditional(r"\ifnum")
-def compare(tex: Engine) -> bool | None:
+def compare(tex: Expander) -> bool | None:
     left, relation, right = number(tex), take(tex, "<", "=", ">"), number(tex)
     if left is None or right is None or not relation:
         return None
     return {"<": left < right, "=": left == right, ">": left > right}[relation]
 
 
-def meaning_of(tex: Engine, name: str) -> Meaning | None:
+def meaning_of(tex: Expander, name: str) -> Meaning | None:
     """None for a command that neither the document nor standard LaTeX defines."""
     return tex.meanings.get(name) or (Symbol(name) if name[:1] != "\\" or is_standard(name, tex.records.packages) else None)
 
 
-def is_defined(tex: Engine, name: str) -> bool | None:
+def is_defined(tex: Expander, name: str) -> bool | None:
     meaning = meaning_of(tex, name)
     return None if meaning and meaning.doubt else meaning is not None
 
 
-def is_free(tex: Engine, name: str) -> bool | None:
+def is_free(tex: Expander, name: str) -> bool | None:
     r"""LaTeX counts \relax as undefined."""
     meaning = meaning_of(tex, name)
     return None if meaning and meaning.doubt else meaning in (None, PRIMITIVES["\\relax"])
 
 
 @conditional(r"\ifx")
-def _ifx(tex: Engine) -> bool | None:
+def _ifx(tex: Expander) -> bool | None:
     names = [(tex.stream.next() or ("",))[0] for _ in range(2)]
     return mean_the_same(tex, *names)
 
 
-def mean_the_same(tex: Engine, *names: str) -> bool | None:
+def mean_the_same(tex: Expander, *names: str) -> bool | None:
     one, other = (meaning_of(tex, name) for name in names)
     if (one and one.doubt) or (other and other.doubt):
         return None
@@ -163,20 +163,20 @@ def mean_the_same(tex: Engine, *names: str) -> bool | None:
 
 
 @conditional(r"\if")
-def _same_character(tex: Engine) -> bool | None:
+def _same_character(tex: Expander) -> bool | None:
     tex.met = ""
     one, other = _character(tex), _character(tex)
     return None if tex.met else one == other
 
 
 @conditional(r"\ifcat")
-def _same_category(tex: Engine) -> bool | None:
+def _same_category(tex: Expander) -> bool | None:
     tex.met = ""
     one, other = ("a" if text.isalpha() else text if text in "\\{}$&#^_ " else "." for text in (_character(tex), _character(tex)))
     return None if tex.met else one == other
 
 
-def _character(tex: Engine) -> str:
+def _character(tex: Expander) -> str:
     """All commands count as one character."""
     text = (tex.next_expanded() or ("\\",))[0]
     meaning = tex.meanings.get(text)
@@ -184,7 +184,7 @@ def _character(tex: Engine) -> str:
 
 
 @primitive(r"\newif")
-def _newif(tex: Engine, token: Lexeme) -> None:
+def _newif(tex: Expander, token: Lexeme) -> None:
     name = command_name(tex.stream)
     tex.define(name, PRIMITIVES["\\iffalse"])
     for value in ("true", "false"):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .arguments import optional
-from .engine import Engine, primitive
+from .expander import Expander, primitive
+from .macro_arguments import optional
 from .meanings import Primitive, Register, Symbol, Value
 from .stream import ACTIVE, Lexeme
 
@@ -26,13 +26,13 @@ _ROMAN = {
 }
 
 
-def next_solid(tex: Engine) -> Lexeme | None:
+def next_solid(tex: Expander) -> Lexeme | None:
     while (token := tex.next_expanded()) and token[0] == " ":
         pass
     return token
 
 
-def take(tex: Engine, *texts: str) -> str:
+def take(tex: Expander, *texts: str) -> str:
     """The next token after expansion if it is one of these, and otherwise ""."""
     token = next_solid(tex)
     if token and token[0] not in texts:
@@ -40,7 +40,7 @@ def take(tex: Engine, *texts: str) -> str:
     return token[0] if token and token[0] in texts else ""
 
 
-def number(tex: Engine) -> int | None:
+def number(tex: Expander) -> int | None:
     earlier, tex.met, sign = tex.met, "", 1
     while mark := take(tex, "+", "-"):
         sign = -sign if mark == "-" else sign
@@ -49,7 +49,7 @@ def number(tex: Engine) -> int | None:
     return None if value is None or is_doubtful or abs(value) > _LARGEST else sign * value
 
 
-def _unsigned(tex: Engine) -> int | None:
+def _unsigned(tex: Expander) -> int | None:
     if take(tex, "`"):
         character = (tex.stream.next() or ("",))[0].lstrip(ACTIVE)
         if tex.stream.peek() == " ":
@@ -76,7 +76,7 @@ def _unsigned(tex: Engine) -> int | None:
     return int(digits, base) if 0 < len(digits) < 20 else None
 
 
-def _value(tex: Engine, register: Register) -> int | None:
+def _value(tex: Expander, register: Register) -> int | None:
     value = tex.meanings.get(register.key)
     return value.number if isinstance(value, Value) and not value.doubt else None
 
@@ -93,21 +93,21 @@ def _combined(left: int | None, operation: str, right: int | None) -> int | None
     return result if abs(result) <= _LARGEST else None
 
 
-def _sum(tex: Engine) -> int | None:
+def _sum(tex: Expander) -> int | None:
     value = _product(tex)
     while operation := take(tex, "+", "-"):
         value = _combined(value, operation, _product(tex))
     return value
 
 
-def _product(tex: Engine) -> int | None:
+def _product(tex: Expander) -> int | None:
     value = _factor(tex)
     while operation := take(tex, "*", "/"):
         value = _combined(value, operation, _factor(tex))
     return value
 
 
-def _factor(tex: Engine) -> int | None:
+def _factor(tex: Expander) -> int | None:
     if not take(tex, "("):
         return number(tex)
     value = _sum(tex)
@@ -115,7 +115,7 @@ def _factor(tex: Engine) -> int | None:
 
 
 @primitive(r"\the \number \romannumeral \@alph", expandable=True)
-def _print_number(tex: Engine, token: Lexeme) -> None:
+def _print_number(tex: Expander, token: Lexeme) -> None:
     value = number(tex)
     if value is None or (token[0] == "\\romannumeral" and value > 10_000):
         tex.taint(f"it prints a number at line {token[2]} that is not known without running TeX. Write the number out.")
@@ -131,12 +131,12 @@ def _print_number(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\numexpr")
-def _stray_expression(tex: Engine, token: Lexeme) -> None:
+def _stray_expression(tex: Expander, token: Lexeme) -> None:
     tex.out.add(token)
 
 
 @primitive(r"\newcount \chardef \mathchardef")
-def _new_register(tex: Engine, token: Lexeme) -> None:
+def _new_register(tex: Expander, token: Lexeme) -> None:
     name = (tex.stream.next() or token)[0]
     if token[0] == "\\mathchardef":
         take(tex, "=")
@@ -150,7 +150,7 @@ def _new_register(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\newcounter")
-def _newcounter(tex: Engine, token: Lexeme) -> None:
+def _newcounter(tex: Expander, token: Lexeme) -> None:
     name = tex.name()
     if optional(tex.stream) is None:  # one that a section resets is not followed
         tex.define(f"\\c@{name}", Register(f"value of {name}"), globally=True)
@@ -158,7 +158,7 @@ def _newcounter(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@assign \advance \multiply \divide")
-def _assign(tex: Engine, token: Lexeme) -> None:
+def _assign(tex: Expander, token: Lexeme) -> None:
     target = next_solid(tex)
     register = tex.meanings.get(target[0]) if target else None
     if not isinstance(register, Register):
@@ -174,7 +174,7 @@ def _assign(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@setcounter")
-def _setcounter(tex: Engine, token: Lexeme) -> None:
+def _setcounter(tex: Expander, token: Lexeme) -> None:
     r"""`\@setcounter{name}` and an expression up to \relax."""
     register = tex.meanings.get(f"\\c@{tex.name()}")
     value = _sum(tex)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .arguments import MANDATORY, Mismatch, Parameter, argument, command_name, optional, until
 from .conditionals import meaning_of
 from .counters import next_solid
-from .engine import PRIMITIVES, Engine, primitive
+from .expander import PRIMITIVES, Expander, primitive
+from .macro_arguments import MANDATORY, Mismatch, Parameter, argument, command_name, optional, until
 from .meanings import Macro, Meaning, Primitive, Symbol
 from .standard import DRAWING, PINNED, STRUCTURAL
 from .stream import ACTIVE, Lexeme, lexemes
@@ -28,7 +28,7 @@ def body_of(tokens: list[Lexeme], count: int, first: int = 0) -> Body:
     return tuple(body)
 
 
-def install(tex: Engine, name: str, meaning: Meaning | None, *, globally: bool = False, doubt: str = "") -> None:
+def install(tex: Expander, name: str, meaning: Meaning | None, *, globally: bool = False, doubt: str = "") -> None:
     if name[0] not in ("\\", ACTIVE, "~"):
         raise Mismatch
     # A style rewrites \section or \label out of LaTeX's internals. It still does the same job, which the reader knows.
@@ -46,7 +46,7 @@ def install(tex: Engine, name: str, meaning: Meaning | None, *, globally: bool =
     tex.define(name, meaning, globally=globally, doubt=doubt)
 
 
-def _without_mention_of(name: str, body: Body, tex: Engine) -> Body:
+def _without_mention_of(name: str, body: Body, tex: Expander) -> Body:
     r"""A macro that hands its own name to one of LaTeX's internals, as in \@nomath\em, does not call itself."""
     kept: list[str | int] = []
     for part in body:
@@ -56,7 +56,7 @@ def _without_mention_of(name: str, body: Body, tex: Engine) -> Body:
     return tuple(kept)
 
 
-def defined_name(tex: Engine) -> str:
+def defined_name(tex: Expander) -> str:
     tokens = [token for token in argument(tex.stream) if token[0] != " "]
     if not tokens:
         raise Mismatch
@@ -64,7 +64,7 @@ def defined_name(tex: Engine) -> str:
 
 
 @primitive(r"\global \long \outer \protected")
-def _prefix(tex: Engine, token: Lexeme) -> None:
+def _prefix(tex: Expander, token: Lexeme) -> None:
     following = next_solid(tex)
     meaning = tex.meanings.get(following[0]) if following else None
     if following and meaning:
@@ -79,7 +79,7 @@ def _prefix(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\def \gdef \edef \xdef \protected@edef \protected@xdef")
-def _def(tex: Engine, token: Lexeme) -> None:
+def _def(tex: Expander, token: Lexeme) -> None:
     name = command_name(tex.stream)
     pattern = [each[0] for each in until(tex.stream, "{") if each[0][0] != "%"]
     tokens, doubt = until(tex.stream, "}"), ""
@@ -101,7 +101,7 @@ def _def(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\let \futurelet \LetLtxMacro \NewCommandCopy \RenewCommandCopy \DeclareCommandCopy")
-def _let(tex: Engine, token: Lexeme) -> None:
+def _let(tex: Expander, token: Lexeme) -> None:
     stream = tex.stream
     name = command_name(stream)
     if token[0] == "\\futurelet":
@@ -126,7 +126,7 @@ def _let(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\appto \gappto \preto \gpreto \g@addto@macro \@apptocmd \@pretocmd")
-def _add_to_macro(tex: Engine, token: Lexeme) -> None:
+def _add_to_macro(tex: Expander, token: Lexeme) -> None:
     name, tokens = defined_name(tex), argument(tex.stream)
     old = meaning_of(tex, name) or Macro(())
     if isinstance(old, Symbol):
@@ -140,7 +140,7 @@ def _add_to_macro(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@unknowable")
-def _unknowable(tex: Engine, token: Lexeme) -> None:
+def _unknowable(tex: Expander, token: Lexeme) -> None:
     """The next command is given a meaning in a way that is not followed."""
     name = defined_name(tex)
     old = tex.meanings.get(name)
@@ -150,7 +150,7 @@ def _unknowable(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\foreach")
-def _foreach(tex: Engine, token: Lexeme) -> None:
+def _foreach(tex: Expander, token: Lexeme) -> None:
     """The loop's body is read once, with its variables unknown."""
     variables = []
     while (text := tex.stream.peek_past_spaces()) == "/" or (text[:1] == "\\" and text != "\\par"):

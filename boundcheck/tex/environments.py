@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from .arguments import MANDATORY, argument, environment_body, optional, verbatim_argument
-from .engine import Engine, primitive
-from .expansion import comma_separated
+from .expander import Expander, primitive
 from .inputs import begin_document, end_document
 from .items import Begin, Comment, End, Item
+from .macro_arguments import MANDATORY, argument, environment_body, optional, verbatim_argument
 from .mathematics import close_formula, open_formula
 from .meanings import Macro, Primitive
 from .standard import ALGORITHM_WORDS, DISPLAYS, INNER_DISPLAYS, LAYOUT_ARGUMENTS, ROLES, STATEMENTS, VERBATIM
+from .steering import comma_separated
 from .stream import Lexeme, lexemes, spelled
 from .titles import capture
 
@@ -20,14 +20,14 @@ _PROOF = re.compile(r"proof|^(pf|prf|preuve|beweis|dem)\*?$", re.IGNORECASE)
 
 
 @primitive(r"\begin")
-def _begin(tex: Engine, token: Lexeme) -> None:
+def _begin(tex: Expander, token: Lexeme) -> None:
     name = tex.name()
     _open_environment(tex, name, token)
     if f"\\@begin@{name}" in tex.meanings:  # from \AtBeginEnvironment
         tex.stream.pending.append((f"\\@begin@{name}", token[1], token[2]))
 
 
-def _open_environment(tex: Engine, name: str, token: Lexeme) -> None:
+def _open_environment(tex: Expander, name: str, token: Lexeme) -> None:
     meaning = tex.meanings.get(f"\\{name}")
     if name == "document":
         begin_document(tex, token)
@@ -47,12 +47,12 @@ def _open_environment(tex: Engine, name: str, token: Lexeme) -> None:
         tex.stream.pending.append((f"\\{name}", token[1], token[2]))
 
 
-def _outside_formula(tex: Engine) -> int:
+def _outside_formula(tex: Expander) -> int:
     depth, groups = tex.scope.innermost("formula") or 0, tex.scope.groups
     return depth - 1 if depth and groups[depth - 1].name.rstrip("*") in DISPLAYS else depth
 
 
-def _begin_in_formula(tex: Engine, name: str, token: Lexeme) -> None:
+def _begin_in_formula(tex: Expander, name: str, token: Lexeme) -> None:
     if not tex.out.formula:
         open_formula(tex, token, name, "inner")
     tex.open_group("environment", name)
@@ -68,7 +68,7 @@ def _begin_in_formula(tex: Engine, name: str, token: Lexeme) -> None:
             tex.stream.pending.append(("[", token[1], token[2]))
 
 
-def _role_and_kind(tex: Engine, name: str) -> tuple[str, str]:
+def _role_and_kind(tex: Expander, name: str) -> tuple[str, str]:
     plain = name.rstrip("*")
     kind = tex.records.statements.get(name) or STATEMENTS.get(plain.lower(), "")
     if _PROOF.search(plain) or kind == "proof":
@@ -76,7 +76,7 @@ def _role_and_kind(tex: Engine, name: str) -> tuple[str, str]:
     return ("statement", kind) if kind else (ROLES.get(plain, ""), "")
 
 
-def _begin_in_prose(tex: Engine, name: str, token: Lexeme, title: list[Lexeme] | None = None, closer: str = "") -> None:
+def _begin_in_prose(tex: Expander, name: str, token: Lexeme, title: list[Lexeme] | None = None, closer: str = "") -> None:
     stream, out, (role, kind) = tex.stream, tex.out, _role_and_kind(tex, name)
     meaning = tex.meanings.get(f"\\{name}")
     is_titled = role in ("statement", "proof")
@@ -113,7 +113,7 @@ def _begin_in_prose(tex: Engine, name: str, token: Lexeme, title: list[Lexeme] |
     capture(tex, title, token, announce)
 
 
-def _wrapper(tex: Engine, role: str, token: Lexeme) -> int | None:
+def _wrapper(tex: Expander, role: str, token: Lexeme) -> int | None:
     """The place among the items of the author's own environment, if its code begins this one. It then stands for both."""
     items = tex.out.items
     for place in range(len(items) - 1, max(-1, len(items) - 10), -1):
@@ -125,7 +125,7 @@ def _wrapper(tex: Engine, role: str, token: Lexeme) -> int | None:
     return None
 
 
-def _restatable(tex: Engine, closer: str, token: Lexeme) -> None:
+def _restatable(tex: Expander, closer: str, token: Lexeme) -> None:
     title, name, command = optional(tex.stream), tex.name(), tex.name()
     out = tex.out
     out.flush()
@@ -139,7 +139,7 @@ def _restatable(tex: Engine, closer: str, token: Lexeme) -> None:
         finish()
         said = [item for item in out.items[start:] if not isinstance(item, Comment)]
 
-        def restate(tex: Engine, use: Lexeme) -> None:
+        def restate(tex: Expander, use: Lexeme) -> None:
             tex.stream.accept("*")
             tex.spend(len(said))
             for place, item in enumerate(said):
@@ -151,7 +151,7 @@ def _restatable(tex: Engine, closer: str, token: Lexeme) -> None:
 
 
 @primitive(r"\end")
-def _end(tex: Engine, token: Lexeme) -> None:
+def _end(tex: Expander, token: Lexeme) -> None:
     if tex.stream.peek_past_spaces() != "{":
         return
     name = tex.name()
@@ -164,7 +164,7 @@ def _end(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@closeenvironment")
-def _close_environment(tex: Engine, token: Lexeme) -> None:
+def _close_environment(tex: Expander, token: Lexeme) -> None:
     name = (tex.stream.next() or token)[0][1:]
     depth, formula = tex.scope.innermost("environment", name), tex.out.formula
     if depth is None:
@@ -181,7 +181,7 @@ def _close_environment(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\newtheorem \spnewtheorem \newmdtheoremenv \newshadetheorem \newframedtheorem \newtcbtheorem")
-def _newtheorem(tex: Engine, token: Lexeme) -> None:
+def _newtheorem(tex: Expander, token: Lexeme) -> None:
     stream = tex.stream
     stream.accept("*")
     optional(stream)
@@ -195,7 +195,7 @@ def _newtheorem(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\declaretheorem")
-def _declaretheorem(tex: Engine, token: Lexeme) -> None:
+def _declaretheorem(tex: Expander, token: Lexeme) -> None:
     options, names = optional(tex.stream) or [], argument(tex.stream)
     entries = comma_separated(options) + comma_separated(optional(tex.stream) or [])
     titles = [entry for entry in entries if re.match(r"(name|title|heading) ?=", spelled(entry))]
@@ -204,7 +204,7 @@ def _declaretheorem(tex: Engine, token: Lexeme) -> None:
         _declare_statement(tex, spelled(name), tex.expanded(title))
 
 
-def _declare_statement(tex: Engine, name: str, title: list[Lexeme]) -> None:
+def _declare_statement(tex: Expander, name: str, title: list[Lexeme]) -> None:
     printed = "".join(text for text, _, _ in title if text.isalpha() or text == " ").strip().lower()
     if isinstance(tex.meanings.get(f"\\{name}"), Primitive):  # a statement called comment is not passed over
         tex.scope.assign(f"\\{name}", None, globally=True)
@@ -212,7 +212,7 @@ def _declare_statement(tex: Engine, name: str, title: list[Lexeme]) -> None:
 
 
 @primitive(" ".join(rf"\{name}" for name in VERBATIM) + r" \@verbatim")
-def _verbatim(tex: Engine, token: Lexeme) -> None:
+def _verbatim(tex: Expander, token: Lexeme) -> None:
     """Pass over the rest of the innermost environment."""
     stream, groups = tex.stream, tex.scope.groups
     if not groups or groups[-1].kind != "environment":
@@ -231,7 +231,7 @@ def _verbatim(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\verb \lstinline \mintinline \url \path \nolinkurl \href")
-def _verbatim_command(tex: Engine, token: Lexeme) -> None:
+def _verbatim_command(tex: Expander, token: Lexeme) -> None:
     stream = tex.stream
     if token[0] == "\\path" and not stream.text.startswith("{", stream.at):
         return  # TikZ's

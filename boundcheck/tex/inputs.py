@@ -6,11 +6,11 @@ import posixpath
 import re
 
 from ..terms.errors import InputError
-from .arguments import argument, optional
 from .conditionals import two_way
-from .engine import Engine, primitive
+from .expander import Expander, primitive
 from .files import MAX_FILE_BYTES, text_of
 from .items import Input
+from .macro_arguments import argument, optional
 from .meanings import Macro
 from .standard import DISTRIBUTED_INPUTS, DISTRIBUTED_PACKAGES, stand_in
 from .state import Frame
@@ -20,7 +20,7 @@ MAX_INPUTS, MAX_INPUT_DEPTH = 2_000, 30
 _BEGIN_DOCUMENT = re.compile(r"%.*|(\\begin ?\{document\})")
 
 
-def enter(tex: Engine, frame: Frame, text: str, place: Lexeme) -> None:
+def enter(tex: Expander, frame: Frame, text: str, place: Lexeme) -> None:
     """Go on in another file, and come back at its end."""
     stream, out = tex.stream, tex.out
     outer = stream.text, stream.file, stream.at, stream.line
@@ -53,16 +53,16 @@ def enter(tex: Engine, frame: Frame, text: str, place: Lexeme) -> None:
     stream.start(text, frame.name)
 
 
-def _candidates(tex: Engine, written: str, endings: tuple[str, ...]) -> list[str]:
+def _candidates(tex: Expander, written: str, endings: tuple[str, ...]) -> list[str]:
     folders = dict.fromkeys([tex.frames[-1].folder, "", posixpath.dirname(tex.frames[-1].name)])
     return [posixpath.normpath(posixpath.join(folder, written + ending)) for folder in folders for ending in endings]
 
 
-def _find(tex: Engine, written: str, *endings: str) -> str | None:
+def _find(tex: Expander, written: str, *endings: str) -> str | None:
     return next((name for name in _candidates(tex, written, endings) if tex.files.has(name)), None)
 
 
-def _read(tex: Engine, frame: Frame, place: Lexeme) -> None:
+def _read(tex: Expander, frame: Frame, place: Lexeme) -> None:
     records = tex.records
     if len(records.files) > MAX_INPUTS or records.characters > MAX_FILE_BYTES:
         tex.stop(place, f"the inputs are past the limit of {MAX_INPUTS} files or {MAX_FILE_BYTES} bytes. Check a part at a time.")
@@ -80,7 +80,7 @@ def _read(tex: Engine, frame: Frame, place: Lexeme) -> None:
         enter(tex, frame, text, place)
 
 
-def _report_missing(tex: Engine, written: str, place: Lexeme, *endings: str) -> None:
+def _report_missing(tex: Expander, written: str, place: Lexeme, *endings: str) -> None:
     if any(tex.files.is_outside(name) for name in _candidates(tex, written, ("",) if "." in written[-5:] else endings)):
         reason = f"the input file {written!r} lies outside the paper's folder, and is not read. Give a folder that holds both."
     else:
@@ -88,7 +88,7 @@ def _report_missing(tex: Engine, written: str, place: Lexeme, *endings: str) -> 
     tex.report(place, "input", reason)
 
 
-def _file_name(tex: Engine) -> str:
+def _file_name(tex: Expander) -> str:
     if tex.stream.peek_past_spaces() == "{":
         return tex.name().replace('"', "")
     name, tex.met = "", ""
@@ -102,7 +102,7 @@ def _file_name(tex: Engine) -> str:
 
 @primitive(r"""\input \@input \@@input \include \subfile \subfileinclude \includestandalone \import \subimport \inputfrom
     \subinputfrom \includefrom \subincludefrom""")
-def _input(tex: Engine, token: Lexeme) -> None:
+def _input(tex: Expander, token: Lexeme) -> None:
     folder, kind = tex.frames[-1].folder, "subfile" if token[0].startswith(("\\subfile", "\\includestand")) else "text"
     if token[0].endswith(("import", "from")):
         tex.stream.accept("*")
@@ -121,7 +121,7 @@ def _input(tex: Engine, token: Lexeme) -> None:
 
 
 @two_way(r"\IfFileExists")
-def _file_exists(tex: Engine) -> bool | None:
+def _file_exists(tex: Expander) -> bool | None:
     written = tex.name()
     if _find(tex, written, ".tex", ""):
         return True
@@ -130,19 +130,19 @@ def _file_exists(tex: Engine) -> bool | None:
 
 
 @primitive(r"\endinput")
-def _endinput(tex: Engine, token: Lexeme) -> None:
+def _endinput(tex: Expander, token: Lexeme) -> None:
     if tex.doubt:
         tex.frames[-1].doubt = tex.doubt
     else:
         tex.stream.end_after_this_line()
 
 
-def _options(tex: Engine) -> tuple[str, ...]:
+def _options(tex: Expander) -> tuple[str, ...]:
     return tuple(filter(None, (option.strip() for option in spelled(tex.expanded(optional(tex.stream) or [])).split(","))))
 
 
 @primitive(r"\usepackage \RequirePackage \RequirePackageWithOptions \LoadClass \LoadClassWithOptions")
-def _usepackage(tex: Engine, token: Lexeme) -> None:
+def _usepackage(tex: Expander, token: Lexeme) -> None:
     options = tex.frames[-1].options if token[0].endswith("Options") else _options(tex)
     first, _, rest = tex.name().partition(",")
     if rest.strip():
@@ -150,7 +150,7 @@ def _usepackage(tex: Engine, token: Lexeme) -> None:
     _load(tex, first.strip(), ".cls" if "Class" in token[0] else ".sty", options, token)
 
 
-def _load(tex: Engine, name: str, ending: str, options: tuple[str, ...], place: Lexeme) -> None:
+def _load(tex: Expander, name: str, ending: str, options: tuple[str, ...], place: Lexeme) -> None:
     """Only the author's own files are read. Of the packages that come with TeX, those that matter have stand-ins."""
     packages, short = tex.records.packages, posixpath.basename(name)
     if not name or short in packages:
@@ -167,13 +167,13 @@ def _load(tex: Engine, name: str, ending: str, options: tuple[str, ...], place: 
 
 
 @primitive(r"\PassOptionsToPackage \PassOptionsToClass")
-def _pass_options(tex: Engine, token: Lexeme) -> None:
+def _pass_options(tex: Expander, token: Lexeme) -> None:
     options, key = tuple(option.strip() for option in tex.name().split(",")), f"options for {tex.name()}"
     tex.records.packages[key] = tex.records.packages.get(key, ()) + options
 
 
 @primitive(r"\ProcessOptions \ExecuteOptions")
-def _process_options(tex: Engine, token: Lexeme) -> None:
+def _process_options(tex: Expander, token: Lexeme) -> None:
     r"""\DeclareOption has kept each option's code as \ds@name. They run in the order of their declarations."""
     if token[0] == "\\ExecuteOptions":
         chosen = [f"\\ds@{option.strip()}" for option in tex.name().split(",")]
@@ -188,7 +188,7 @@ def _process_options(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\documentclass \documentstyle")
-def _documentclass(tex: Engine, token: Lexeme) -> None:
+def _documentclass(tex: Expander, token: Lexeme) -> None:
     options, name, stream = _options(tex), tex.name(), tex.stream
     if tex.records.has_begun or tex.frames[-1].kind == "subfile":
         # A part that can also be set by itself. Its own preamble does not count.
@@ -211,7 +211,7 @@ def _documentclass(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\AtBeginDocument \AtEndPreamble \AfterPreamble \AfterEndPreamble")
-def _at_begin_document(tex: Engine, token: Lexeme) -> None:
+def _at_begin_document(tex: Expander, token: Lexeme) -> None:
     code = argument(tex.stream)
     if tex.doubt:
         code = [*lexemes(r"\@undecidable{", token), *code, *lexemes("}{}", token)]
@@ -222,7 +222,7 @@ def _at_begin_document(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\AddToHook")
-def _add_to_hook(tex: Engine, token: Lexeme) -> None:
+def _add_to_hook(tex: Expander, token: Lexeme) -> None:
     hook = tex.name().split("/")
     optional(tex.stream)
     if hook[0] == "begindocument":
@@ -233,7 +233,7 @@ def _add_to_hook(tex: Engine, token: Lexeme) -> None:
         argument(tex.stream)
 
 
-def begin_document(tex: Engine, token: Lexeme) -> None:
+def begin_document(tex: Expander, token: Lexeme) -> None:
     if tex.frames[-1].kind == "preamble":
         _leave_file(tex)
     elif not tex.records.has_begun and tex.frames[-1].kind != "subfile":
@@ -242,11 +242,11 @@ def begin_document(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@startprinting")
-def _start_printing(tex: Engine, token: Lexeme) -> None:
+def _start_printing(tex: Expander, token: Lexeme) -> None:
     tex.out.silent = False
 
 
-def end_document(tex: Engine, token: Lexeme) -> None:
+def end_document(tex: Expander, token: Lexeme) -> None:
     if token[1].endswith((".sty", ".cls")):  # in the argument of a command that is not known
         return
     if tex.doubt and tex.doubt != tex.frames[-1].doubt:
@@ -258,13 +258,13 @@ def end_document(tex: Engine, token: Lexeme) -> None:
         tex.stop(token)
 
 
-def report_open_conditional(tex: Engine) -> None:
+def report_open_conditional(tex: Expander) -> None:
     for test, doubt in tex.conditionals:
         if doubt:
             tex.report(test, "conditional", f"{test[0]} looks like a test, and is never closed. Define it, or add its \\fi.")
             return
 
 
-def _leave_file(tex: Engine) -> None:
+def _leave_file(tex: Expander) -> None:
     tex.stream.pending.clear()
     tex.stream.text = ""

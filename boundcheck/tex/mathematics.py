@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from .arguments import argument, optional, until
-from .engine import Engine, primitive
+from .assembling import OpenFormula
+from .expander import Expander, primitive
 from .items import Item, Token, source
+from .macro_arguments import argument, optional, until
 from .meanings import Macro
-from .output import OpenFormula
 from .standard import ALIGNMENTS, DISPLAYS, ONE_ARGUMENT, TEXT_BOXES, TWO_ARGUMENTS
 from .stream import Lexeme, spelled
 from .titles import capture
@@ -16,7 +16,7 @@ from .titles import capture
 _LENGTH = re.compile(r"[-+]? ?[\d.]* ?(pt|em|ex|mm|cm|in|\\[a-z]*(skip|jot|amount))")
 
 
-def open_formula(tex: Engine, start: Lexeme, environment: str, closer: str) -> None:
+def open_formula(tex: Expander, start: Lexeme, environment: str, closer: str) -> None:
     if tex.out.formula:
         tex.close_groups(tex.scope.innermost("formula") or 0)
     formula = OpenFormula(start, environment, closer, tex.doubt)
@@ -37,7 +37,7 @@ def open_formula(tex: Engine, start: Lexeme, environment: str, closer: str) -> N
     tex.out.formula, tex.math = formula, True
 
 
-def close_formula(tex: Engine, end: Lexeme) -> None:
+def close_formula(tex: Expander, end: Lexeme) -> None:
     formula, depth = tex.out.formula, tex.scope.innermost("formula")
     if formula and depth is not None:
         if any(group.kind != "begingroup" for group in tex.scope.groups[depth + 1 :]):
@@ -47,13 +47,13 @@ def close_formula(tex: Engine, end: Lexeme) -> None:
         tex.close_groups(depth)
 
 
-def _is_outermost(tex: Engine) -> bool:
+def _is_outermost(tex: Expander) -> bool:
     """Whether no brace or environment is open inside the formula."""
     return next((group.kind for group in reversed(tex.scope.groups) if group.kind != "begingroup"), "") == "formula"
 
 
 @primitive(r"$ \( \) \math \endmath \@mathshift")
-def _math_shift(tex: Engine, token: Lexeme) -> None:
+def _math_shift(tex: Expander, token: Lexeme) -> None:
     formula, stream = tex.out.formula, tex.stream
     if not formula:
         if token[0] == "$" and stream.peek() == "$":
@@ -74,18 +74,18 @@ def _math_shift(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\[")
-def _open_display(tex: Engine, token: Lexeme) -> None:
+def _open_display(tex: Expander, token: Lexeme) -> None:
     open_formula(tex, token, "displaymath", "\\]")
 
 
 @primitive(r"\] " + " ".join(rf"\end{name} \end{name}*" for name in DISPLAYS))
-def _close_display(tex: Engine, token: Lexeme) -> None:
+def _close_display(tex: Expander, token: Lexeme) -> None:
     if tex.out.formula and tex.out.formula.environment:
         close_formula(tex, token)
 
 
 @primitive(" ".join(rf"\{name} \{name}*" for name in DISPLAYS))
-def _display_environment(tex: Engine, token: Lexeme) -> None:
+def _display_environment(tex: Expander, token: Lexeme) -> None:
     name = token[0][1:].rstrip("*")
     before: list[Lexeme] = []
     if name in ("empheq", "dmath", "IEEEeqnarray"):
@@ -101,13 +101,13 @@ def _display_environment(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\endnumcases \endsubnumcases")
-def _end_numbered_cases(tex: Engine, token: Lexeme) -> None:
+def _end_numbered_cases(tex: Expander, token: Lexeme) -> None:
     tex.out.add(("\\end{cases}", token[1], token[2]))
     close_formula(tex, token)
 
 
 @primitive(r"\par")
-def _par(tex: Engine, token: Lexeme) -> None:
+def _par(tex: Expander, token: Lexeme) -> None:
     formula = tex.out.formula
     # A blank line in a display is an error that TeX gets over. After a lone $ it is the only sign of where the formula ends.
     if formula and formula.closer in ("$", "$$"):
@@ -116,7 +116,7 @@ def _par(tex: Engine, token: Lexeme) -> None:
         tex.out.end_paragraph(token)
 
 
-def _end_cell(tex: Engine) -> None:
+def _end_cell(tex: Expander) -> None:
     """Each cell of an alignment is a group."""
     groups = tex.scope.groups
     if groups and (groups[-1].kind == "formula" or groups[-1].name.rstrip("*") in ALIGNMENTS):
@@ -124,14 +124,14 @@ def _end_cell(tex: Engine) -> None:
 
 
 @primitive("& ~")
-def _column_or_tie(tex: Engine, token: Lexeme) -> None:
+def _column_or_tie(tex: Expander, token: Lexeme) -> None:
     if token[0] == "&":
         _end_cell(tex)
     tex.out.add(token if tex.out.formula else (" ", token[1], token[2]))
 
 
 @primitive(r"\\ \cr \tabularnewline")
-def _line_break(tex: Engine, token: Lexeme) -> None:
+def _line_break(tex: Expander, token: Lexeme) -> None:
     stream, formula = tex.stream, tex.out.formula
     if stream.peek() == "*":
         stream.pending.pop()
@@ -150,7 +150,7 @@ def _line_break(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\tag")
-def _tag(tex: Engine, token: Lexeme) -> None:
+def _tag(tex: Expander, token: Lexeme) -> None:
     tex.stream.accept("*")
     tokens = argument(tex.stream)
     if tex.out.formula:
@@ -158,7 +158,7 @@ def _tag(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\eqno \leqno")
-def _equation_number(tex: Engine, token: Lexeme) -> None:
+def _equation_number(tex: Expander, token: Lexeme) -> None:
     tokens = []
     while tex.stream.peek() not in ("$", "\\]", "\\end", "\\par", ""):
         tokens.append(tex.stream.pending.pop())
@@ -167,7 +167,7 @@ def _equation_number(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\intertext \shortintertext \noalign")
-def _intertext(tex: Engine, token: Lexeme) -> None:
+def _intertext(tex: Expander, token: Lexeme) -> None:
     formula, tokens = tex.out.formula, argument(tex.stream)
     if not formula:
         tex.stream.push(tokens)
@@ -182,7 +182,7 @@ def _intertext(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(TEXT_BOXES)
-def _text_box(tex: Engine, token: Lexeme) -> None:
+def _text_box(tex: Expander, token: Lexeme) -> None:
     if not tex.out.formula:
         return
     tex.out.add(token)
@@ -193,7 +193,7 @@ def _text_box(tex: Engine, token: Lexeme) -> None:
         tex.math = False
 
 
-def _brace_macro(tex: Engine) -> None:
+def _brace_macro(tex: Expander) -> None:
     r"""In \frac\a\b each macro is a whole argument, however long its expansion."""
     meaning = tex.meanings.get(tex.stream.peek_past_spaces())
     if isinstance(meaning, Macro) and not meaning.parameters and not meaning.built_in:
@@ -202,13 +202,13 @@ def _brace_macro(tex: Engine) -> None:
 
 
 @primitive(ONE_ARGUMENT)
-def _one_argument(tex: Engine, token: Lexeme) -> None:
+def _one_argument(tex: Expander, token: Lexeme) -> None:
     tex.out.add(token)
     _brace_macro(tex)
 
 
 @primitive(TWO_ARGUMENTS)
-def _two_arguments(tex: Engine, token: Lexeme) -> None:
+def _two_arguments(tex: Expander, token: Lexeme) -> None:
     stream = tex.stream
     tex.out.add(token)
     _brace_macro(tex)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .arguments import Parameter
+from .macro_arguments import Parameter
 from .standard import DRAWING
 from .stream import Categories, Lexeme, Runaway
 
@@ -49,7 +49,7 @@ class Symbol(Meaning):
 
 @dataclass(frozen=True, slots=True)
 class Primitive(Meaning):
-    """A command that the reader carries out. `act` takes the engine and the token."""
+    """A command that the reader carries out. `act` takes the expander and the token."""
 
     name: str
     act: Callable[[Any, Lexeme], None] = field(compare=False)
@@ -85,7 +85,7 @@ class Group:
     saved: dict[str, Meaning | None] = field(default_factory=dict)
 
 
-class Scope:
+class SaveStack:
     """TeX's save stack."""
 
     def __init__(self, meanings: dict[str, Meaning]) -> None:

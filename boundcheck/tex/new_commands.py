@@ -2,20 +2,20 @@ r"""LaTeX's ways to define: \newcommand, \newenvironment, xparse's and mathtools
 
 from __future__ import annotations
 
-from .arguments import MANDATORY, Mismatch, Parameter, argument, command_name, optional
 from .conditionals import is_free
 from .definitions import Body, body_of, defined_name, install
-from .engine import Engine, primitive
-from .expansion import comma_separated
+from .expander import Expander, primitive
+from .macro_arguments import MANDATORY, Mismatch, Parameter, argument, command_name, optional
 from .meanings import Macro
 from .standard import STRUCTURAL
+from .steering import comma_separated
 from .stream import Lexeme, lexemes, spelled
 from .xparse_letters import signature
 
 _SIZE = (Parameter("t", ("*",)), Parameter("o", ("[", "]")))
 
 
-def _latex_parameters(tex: Engine) -> tuple[Parameter, ...]:
+def _latex_parameters(tex: Expander) -> tuple[Parameter, ...]:
     """From `[2][default]`."""
     digit = spelled(optional(tex.stream)) or "0"
     if len(digit) != 1 or digit not in "0123456789":
@@ -25,7 +25,7 @@ def _latex_parameters(tex: Engine) -> tuple[Parameter, ...]:
     return (first, *[MANDATORY] * 8)[: int(digit)]
 
 
-def _xargs_parameters(tex: Engine) -> tuple[Parameter, ...]:
+def _xargs_parameters(tex: Expander) -> tuple[Parameter, ...]:
     """From `[3][1=a, 3=b]`."""
     digit = spelled(optional(tex.stream))
     parameters = [MANDATORY] * (int(digit) if digit in list("123456789") else 0)
@@ -37,7 +37,7 @@ def _xargs_parameters(tex: Engine) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
-def _parameters(tex: Engine, definer: Lexeme, environment: str = "") -> tuple[tuple[Parameter, ...], str]:
+def _parameters(tex: Expander, definer: Lexeme, environment: str = "") -> tuple[tuple[Parameter, ...], str]:
     """The parameters, in the form that this defining command takes, and a doubt if they are not understood."""
     if "Document" not in definer[0]:
         return (_xargs_parameters if definer[0].endswith("x") else _latex_parameters)(tex), ""
@@ -48,7 +48,7 @@ def _parameters(tex: Engine, definer: Lexeme, environment: str = "") -> tuple[tu
         return (), f"the arguments declared at {definer[1]}:{definer[2]} are of a kind that is not read. Use m, o or O there."
 
 
-def _declare(tex: Engine, definer: str, name: str, macro: Macro, doubt: str = "") -> bool:
+def _declare(tex: Expander, definer: str, name: str, macro: Macro, doubt: str = "") -> bool:
     r"""Define it, unless it is taken: then \providecommand does nothing, and \newcommand fails and does nothing."""
     old, verb = tex.meanings.get(name), definer[1:].lower()
     is_own = isinstance(old, Macro) and not old.built_in
@@ -63,7 +63,7 @@ def _declare(tex: Engine, definer: str, name: str, macro: Macro, doubt: str = ""
 @primitive(r"""\newcommand \renewcommand \providecommand \DeclareRobustCommand \newrobustcmd \renewrobustcmd \providerobustcmd
     \newcommandx \renewcommandx \providecommandx \NewDocumentCommand \RenewDocumentCommand \ProvideDocumentCommand
     \DeclareDocumentCommand \NewExpandableDocumentCommand \RenewExpandableDocumentCommand \DeclareExpandableDocumentCommand""")
-def _newcommand(tex: Engine, token: Lexeme) -> None:
+def _newcommand(tex: Expander, token: Lexeme) -> None:
     tex.stream.accept("*")
     name = defined_name(tex)
     parameters, doubt = _parameters(tex, token)
@@ -74,7 +74,7 @@ def _newcommand(tex: Engine, token: Lexeme) -> None:
 
 @primitive(r"""\newenvironment \renewenvironment \provideenvironment \newenvironmentx \NewDocumentEnvironment
     \RenewDocumentEnvironment \ProvideDocumentEnvironment \DeclareDocumentEnvironment""")
-def _newenvironment(tex: Engine, token: Lexeme) -> None:
+def _newenvironment(tex: Expander, token: Lexeme) -> None:
     tex.stream.accept("*")
     name = tex.name()
     parameters, doubt = _parameters(tex, token, name)
@@ -91,7 +91,7 @@ def _newenvironment(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\NewEnviron \RenewEnviron")
-def _new_environ(tex: Engine, token: Lexeme) -> None:
+def _new_environ(tex: Expander, token: Lexeme) -> None:
     name, parameters = tex.name(), _latex_parameters(tex)
     body = ("\\def", "\\BODY", "{", len(parameters), "}", *body_of(argument(tex.stream), len(parameters)))
     install(tex, f"\\{name}", Macro(body, (*parameters, Parameter("b", (name,))), protected=True))
@@ -99,7 +99,7 @@ def _new_environ(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\DeclarePairedDelimiter \DeclarePairedDelimiterX \DeclarePairedDelimiterXPP")
-def _paired_delimiter(tex: Engine, token: Lexeme) -> None:
+def _paired_delimiter(tex: Expander, token: Lexeme) -> None:
     stream, name = tex.stream, command_name(tex.stream)
     is_plain, has_ends = token[0].endswith("r"), token[0].endswith("PP")
     parameters = (MANDATORY,) if is_plain else _latex_parameters(tex)

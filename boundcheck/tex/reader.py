@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from . import environments, new_commands, structure, two_way_tests  # noqa: F401  they register their primitives
-from .engine import PRIMITIVES, Engine
+from .expander import PRIMITIVES, Expander
 from .files import Files, Folder, Members, text_of
 from .inputs import report_open_conditional
 from .items import Document
@@ -22,7 +22,7 @@ __all__ = ["read", "read_file", "read_text"]
 
 def read(files: Files, main: str) -> Document:
     """InputError only if the main file cannot be read. Whatever else goes wrong is among the items."""
-    tex = Engine(files, dict(_latex()))
+    tex = Expander(files, dict(_latex()))
     _run(tex, text_of(files.read(main), main), main)
     return Document(main, tex.out.items, list(dict.fromkeys(tex.records.files)))
 
@@ -43,7 +43,7 @@ def read_text(text: str, name: str = "main.tex") -> Document:
     return read(Members({name: text.encode(errors="replace")}), name)
 
 
-def _run(tex: Engine, text: str, name: str) -> None:
+def _run(tex: Expander, text: str, name: str) -> None:
     tex.frames.append(Frame(name))
     tex.records.files.append(name)
     tex.records.characters = len(text)
@@ -57,7 +57,7 @@ def _run(tex: Engine, text: str, name: str) -> None:
 @cache
 def _latex() -> dict[str, Meaning]:
     """The meanings with which every document starts."""
-    tex = Engine(Members({}), dict(PRIMITIVES))
+    tex = Expander(Members({}), dict(PRIMITIVES))
     tex.stream.categories = tex.stream.categories.changing("@", LETTER)
     _run(tex, stand_in("latex"), "<latex>")
     return {name: replace(each, built_in=True) if isinstance(each, Macro) else each for name, each in tex.meanings.items()}

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from .assembling import Output
 from .files import Files
 from .items import Problem
-from .meanings import Group, Macro, Meaning, Scope, Symbol
-from .output import Output
+from .meanings import Group, Macro, Meaning, SaveStack, Symbol
 from .stream import Lexeme, Stream
 
 _DEFINER = re.compile(r"\\([gex]?def|let|\w+[cC]ommand|@unknowable)")
@@ -49,7 +49,7 @@ class Records:
 class State:
     def __init__(self, files: Files, meanings: dict[str, Meaning], stream: Stream) -> None:
         self.files, self.meanings = files, meanings
-        self.scope, self.stream, self.out, self.records = Scope(meanings), stream, Output(), Records()
+        self.scope, self.stream, self.out, self.records = SaveStack(meanings), stream, Output(), Records()
         self.frames: list[Frame] = []
         self.math = False
         #: Whether \global or \protected stands before the present assignment.

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from .arguments import argument, optional, read_arguments, unbraced
-from .engine import Engine, primitive
-from .expansion import comma_separated
+from .expander import Expander, primitive
 from .items import Begin, Citation, End, Heading, Label, ListItem, Reference
+from .macro_arguments import argument, optional, read_arguments, unbraced
 from .meanings import Macro
 from .standard import CITATIONS, LAYOUT, LEVELS, REFERENCES, SPACING
+from .steering import comma_separated
 from .stream import Lexeme, lexemes, spelled
 from .titles import capture
 from .xparse_letters import signature
@@ -21,7 +21,7 @@ _ACCENTS = dict(zip("`'^~=u.\"rHvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307
 
 
 @primitive(" ".join(LEVELS))
-def _heading(tex: Engine, token: Lexeme) -> None:
+def _heading(tex: Expander, token: Lexeme) -> None:
     if tex.stream.peek_past_spaces() not in ("*", "[", "{") or tex.frames[-1].kind == "package":
         return
     if tex.out.formula:
@@ -32,14 +32,14 @@ def _heading(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\item \@newline")
-def _item(tex: Engine, token: Lexeme) -> None:
+def _item(tex: Expander, token: Lexeme) -> None:
     title = optional(tex.stream) if token[0] == "\\item" else None
     if not tex.out.silent and not tex.out.formula:
         capture(tex, title, token, lambda items: tex.out.emit(ListItem(token[1], token[2], items)))
 
 
 @primitive(r"\label")
-def _label(tex: Engine, token: Lexeme) -> None:
+def _label(tex: Expander, token: Lexeme) -> None:
     optional(tex.stream)
     key = _keys(tex)
     if tex.out.formula:
@@ -48,7 +48,7 @@ def _label(tex: Engine, token: Lexeme) -> None:
         tex.out.emit(Label(token[1], token[2], key))
 
 
-def _keys(tex: Engine) -> str:
+def _keys(tex: Expander) -> str:
     """A key that is made from a counter casts no doubt on the formula that it labels."""
     formula, tex.out.formula = tex.out.formula, None
     try:
@@ -58,7 +58,7 @@ def _keys(tex: Engine) -> str:
 
 
 @primitive(f"{REFERENCES} {CITATIONS}")
-def _reference(tex: Engine, token: Lexeme) -> None:
+def _reference(tex: Expander, token: Lexeme) -> None:
     tex.stream.accept("*")
     optional(tex.stream)
     optional(tex.stream)
@@ -73,7 +73,7 @@ def _reference(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\footnote \footnotetext \thanks \marginpar \todo")
-def _footnote(tex: Engine, token: Lexeme) -> None:
+def _footnote(tex: Expander, token: Lexeme) -> None:
     out = tex.out
     optional(tex.stream)
     if out.formula or out.silent:
@@ -84,7 +84,7 @@ def _footnote(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(" ".join(f"\\{mark}" for mark in _ACCENTS))
-def _accent(tex: Engine, token: Lexeme) -> None:
+def _accent(tex: Expander, token: Lexeme) -> None:
     if tex.math:
         tex.out.add(token)
         return
@@ -97,7 +97,7 @@ def _accent(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\newglossaryentry")
-def _glossary_entry(tex: Engine, token: Lexeme) -> None:
+def _glossary_entry(tex: Expander, token: Lexeme) -> None:
     key = tex.name()
     fields = {spelled(entry).split("=")[0].strip(): entry for entry in comma_separated(argument(tex.stream))}
     texts = [each[0] for each in fields.get("text") or fields.get("name") or ()]
@@ -109,14 +109,14 @@ def _glossary_entry(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\xspace")
-def _xspace(tex: Engine, token: Lexeme) -> None:
+def _xspace(tex: Expander, token: Lexeme) -> None:
     following = tex.stream.peek()
     if not tex.math and (following.isalnum() or following in ("$", "(") or following[1:].isalpha()):
         tex.out.add((" ", token[1], token[2]))
 
 
 @primitive(r"\kern \mkern \hskip \mskip \vskip")
-def _space(tex: Engine, token: Lexeme) -> None:
+def _space(tex: Expander, token: Lexeme) -> None:
     stream, ahead = tex.stream, []
     while len(ahead) < _LONGEST_LENGTH and (text := stream.peek()) and (text.isalnum() or text in "+-., "):
         ahead.append(stream.pending.pop())
@@ -135,7 +135,7 @@ _SPACING = frozenset(" ".join(SPACING.values()).split())
 
 
 @primitive(" ".join(_SIGNATURES))
-def _layout(tex: Engine, token: Lexeme) -> None:
+def _layout(tex: Expander, token: Lexeme) -> None:
     if tex.out.formula and token[0] in _SPACING:
         tex.out.add(token)
     else:

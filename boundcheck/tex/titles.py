@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .engine import Engine
+from .expander import Expander
 from .items import Citation, Formula, Item, Reference, Text
 from .stream import Lexeme
 
@@ -13,7 +13,7 @@ def _belongs_in_a_title(item: Item) -> bool:
     return isinstance(item, Text | Reference | Citation) or (isinstance(item, Formula) and not item.is_display)
 
 
-def capture(tex: Engine, tokens: list[Lexeme] | None, place: Lexeme, use: Callable[[tuple[Item, ...]], None]) -> None:
+def capture(tex: Expander, tokens: list[Lexeme] | None, place: Lexeme, use: Callable[[tuple[Item, ...]], None]) -> None:
     """Read `tokens` as prose and hand their items to `use`. Labels and the like then join the main list."""
     if not tokens:
         use(())

@@ -2,10 +2,10 @@ r"""The tests that take their two branches as arguments: LaTeX's, xparse's, etoo
 
 from __future__ import annotations
 
-from .arguments import FALSE, NO_VALUE, TRUE, Mismatch, argument, command_name
 from .conditionals import compare, is_defined, is_free, mean_the_same, negated, two_way
 from .counters import take
-from .engine import Engine, primitive
+from .expander import Expander, primitive
+from .macro_arguments import FALSE, NO_VALUE, TRUE, Mismatch, argument, command_name
 from .meanings import Primitive
 from .standard import LOADED_BY_OTHERS
 from .stream import Lexeme, spelled
@@ -24,7 +24,7 @@ two_way(r"\@undecidable")(lambda tex: None)
 two_way(r"\ifbool \iftoggle")(lambda tex: _flag(tex))
 
 
-def _flag(tex: Engine) -> bool | None:
+def _flag(tex: Expander) -> bool | None:
     name = tex.name()
     meaning = tex.meanings.get(f"\\if{name}") or tex.meanings.get(f"\\iftoggle@{name}")
     return (
@@ -33,25 +33,25 @@ def _flag(tex: Engine) -> bool | None:
 
 
 @two_way(r"\IfStrEq \IfEq")
-def _expand_alike(tex: Engine) -> bool | None:
+def _expand_alike(tex: Expander) -> bool | None:
     one, doubt, other = tex.name(), tex.met, tex.name()
     return None if doubt or tex.met else one == other
 
 
 @two_way(r"\@ifpackageloaded \@ifclassloaded \IfPackageLoadedTF \IfClassLoadedTF")
-def _is_loaded(tex: Engine) -> bool | None:
+def _is_loaded(tex: Expander) -> bool | None:
     name = tex.name()
     return name in tex.records.packages or (None if name in LOADED_BY_OTHERS else False)
 
 
 @two_way(r"\@ifpackagewith \@ifclasswith")
-def _has_option(tex: Engine) -> bool | None:
+def _has_option(tex: Expander) -> bool | None:
     options, option = tex.records.packages.get(tex.name()), tex.name()
     return None if options is None else option in options
 
 
 @primitive(r"\@ifnextchar \kernel@ifnextchar \new@ifnextchar")
-def _ifnextchar(tex: Engine, token: Lexeme) -> None:
+def _ifnextchar(tex: Expander, token: Lexeme) -> None:
     wanted, yes, no = command_name(tex.stream), argument(tex.stream), argument(tex.stream)
     following = tex.stream.peek() if token[0] == "\\new@ifnextchar" else tex.stream.peek_past_spaces()
     meaning = tex.meanings.get(wanted)
@@ -59,7 +59,7 @@ def _ifnextchar(tex: Engine, token: Lexeme) -> None:
 
 
 @two_way(r"\ifthenelse \ifboolexpr")
-def _ifthenelse(tex: Engine) -> bool | None:
+def _ifthenelse(tex: Expander) -> bool | None:
     """Its tests are taken from left to right, with no precedence."""
     tokens, end = argument(tex.stream), "\\end of test"
     if not tokens:
@@ -76,7 +76,7 @@ def _ifthenelse(tex: Engine) -> bool | None:
     return outcome
 
 
-def _formula(tex: Engine) -> bool | None:
+def _formula(tex: Expander) -> bool | None:
     outcome = _atom(tex)
     while joint := take(tex, "\\AND", "\\OR"):
         both, decisive = (outcome, _atom(tex)), joint == "\\OR"
@@ -84,7 +84,7 @@ def _formula(tex: Engine) -> bool | None:
     return outcome
 
 
-def _atom(tex: Engine) -> bool | None:
+def _atom(tex: Expander) -> bool | None:
     word = take(tex, "\\NOT", "(", "\\equal", "\\boolean", "\\isundefined", "\\isempty", "\\isodd", "\\end of test")
     if word == "\\NOT":
         return negated(_atom(tex))

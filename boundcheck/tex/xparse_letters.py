@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .arguments import FALSE, MANDATORY, NO_VALUE, Mismatch, Parameter, argument, command_name
+from .macro_arguments import FALSE, MANDATORY, NO_VALUE, Mismatch, Parameter, argument, command_name
 from .stream import Lexeme, Stream
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from boundcheck.tex import engine
+from boundcheck.tex import expander
 from boundcheck.tex.items import Begin, End
 from boundcheck.tex.reader import _latex, read_text
 
@@ -10,7 +10,7 @@ from boundcheck.tex.reader import _latex, read_text
 @pytest.fixture(autouse=True)
 def less_patience(monkeypatch):
     _latex()
-    monkeypatch.setattr(engine, "WORK_AT_ONCE", 5_000)
+    monkeypatch.setattr(expander, "WORK_AT_ONCE", 5_000)
 
 
 @pytest.mark.parametrize(

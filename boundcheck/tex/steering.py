@@ -2,32 +2,32 @@ r"""The primitives that steer expansion and the reading of characters: \csname, 
 
 from __future__ import annotations
 
-from .arguments import Mismatch, argument
 from .counters import number
-from .engine import Engine, is_expandable, primitive
+from .expander import Expander, is_expandable, primitive
+from .macro_arguments import Mismatch, argument
 from .meanings import Primitive, Symbol
 from .stream import ACTIVE, CATEGORIES, LETTER, OTHER, Lexeme, spelled
 
 
 @primitive(r"\relax \protect \ignorespaces \endcsname \nonumber \notag \qedhere \allowbreak \nobreak \leavevmode")
-def _nothing(tex: Engine, token: Lexeme) -> None:
+def _nothing(tex: Expander, token: Lexeme) -> None:
     pass
 
 
 @primitive(r"\noexpand", expandable=True)
-def _noexpand(tex: Engine, token: Lexeme) -> None:
+def _noexpand(tex: Expander, token: Lexeme) -> None:
     r"""Outside \edef, a macro after it does nothing."""
     if is_expandable(tex.meanings.get(tex.stream.peek())):
         tex.stream.pending[-1] = ("\\relax", token[1], token[2])
 
 
 @primitive(r"\unexpanded", expandable=True)
-def _unexpanded(tex: Engine, token: Lexeme) -> None:
+def _unexpanded(tex: Expander, token: Lexeme) -> None:
     tex.stream.push(argument(tex.stream))
 
 
 @primitive(r"\expanded", expandable=True)
-def _expanded(tex: Engine, token: Lexeme) -> None:
+def _expanded(tex: Expander, token: Lexeme) -> None:
     tokens = tex.expanded(argument(tex.stream))
     if tex.met:
         tex.doubtfully(tokens, tex.met)
@@ -36,7 +36,7 @@ def _expanded(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\expandafter", expandable=True)
-def _expandafter(tex: Engine, token: Lexeme) -> None:
+def _expandafter(tex: Expander, token: Lexeme) -> None:
     first, second = tex.stream.next(), tex.stream.next()
     if not first or not second:
         raise Mismatch
@@ -48,7 +48,7 @@ def _expandafter(tex: Engine, token: Lexeme) -> None:
     tex.stream.pending.append(first)
 
 
-def built_name(tex: Engine) -> str:
+def built_name(tex: Expander) -> str:
     r"""The command that the tokens up to \endcsname spell."""
     parts = []
     while (token := tex.next_expanded()) and token[0] != "\\endcsname":
@@ -60,12 +60,12 @@ def built_name(tex: Engine) -> str:
 
 
 @primitive(r"\csname", expandable=True)
-def _csname(tex: Engine, token: Lexeme) -> None:
+def _csname(tex: Expander, token: Lexeme) -> None:
     tex.stream.pending.append((built_name(tex), token[1], token[2]))
 
 
 @primitive(r"\string \detokenize", expandable=True)
-def _string(tex: Engine, token: Lexeme) -> None:
+def _string(tex: Expander, token: Lexeme) -> None:
     tokens = argument(tex.stream) if token[0] == "\\detokenize" else [tex.stream.next() or token]
     text = "".join(each[0].lstrip(ACTIVE) for each in tokens)
     escaped = {"\\": "⧵"} | {character: f"\\{character}" for character in "%$&#{}"}
@@ -73,7 +73,7 @@ def _string(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\uppercase \lowercase \MakeUppercase \MakeLowercase")
-def _change_case(tex: Engine, token: Lexeme) -> None:
+def _change_case(tex: Expander, token: Lexeme) -> None:
     tokens = argument(tex.stream)
     change = str.upper if "pper" in token[0] else str.lower
     tokens = tex.expanded(tokens) if token[0].startswith("\\Make") else tokens
@@ -81,7 +81,7 @@ def _change_case(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\@for \@tfor \forcsvlist")
-def _for_each(tex: Engine, token: Lexeme) -> None:
+def _for_each(tex: Expander, token: Lexeme) -> None:
     stream = tex.stream
 
     def at_place(*texts: str) -> list[Lexeme]:
@@ -117,14 +117,14 @@ def comma_separated(tokens: list[Lexeme]) -> list[list[Lexeme]]:
 
 
 @primitive("{")
-def _open_brace(tex: Engine, token: Lexeme) -> None:
+def _open_brace(tex: Expander, token: Lexeme) -> None:
     tex.open_group("{")
     if tex.out.formula:
         tex.out.formula.tokens.append(token)
 
 
 @primitive("}")
-def _close_brace(tex: Engine, token: Lexeme) -> None:
+def _close_brace(tex: Expander, token: Lexeme) -> None:
     groups = tex.scope.groups
     depth = tex.scope.innermost("{")
     formula = tex.out.formula
@@ -143,31 +143,31 @@ def _close_brace(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\begingroup")
-def _begingroup(tex: Engine, token: Lexeme) -> None:
+def _begingroup(tex: Expander, token: Lexeme) -> None:
     tex.open_group("begingroup")
 
 
 @primitive(r"\endgroup")
-def _endgroup(tex: Engine, token: Lexeme) -> None:
+def _endgroup(tex: Expander, token: Lexeme) -> None:
     groups = tex.scope.groups
     if groups and groups[-1].kind == "begingroup":
         tex.close_groups(len(groups) - 1)
 
 
 @primitive(r"\aftergroup")
-def _aftergroup(tex: Engine, token: Lexeme) -> None:
+def _aftergroup(tex: Expander, token: Lexeme) -> None:
     following = tex.stream.next()
     if following and tex.scope.groups:
         tex.scope.groups[-1].then += (following,)
 
 
 @primitive(r"\makeatletter \makeatother")
-def _makeatletter(tex: Engine, token: Lexeme) -> None:
+def _makeatletter(tex: Expander, token: Lexeme) -> None:
     tex.stream.categories = tex.stream.categories.changing("@", LETTER if token[0] == "\\makeatletter" else OTHER)
 
 
 @primitive(r"\catcode \mathcode")
-def _change_code(tex: Engine, token: Lexeme) -> None:
+def _change_code(tex: Expander, token: Lexeme) -> None:
     place = number(tex)
     if not tex.stream.accept("=") and not tex.stream.peek().isdigit() and tex.stream.peek() not in ("\\active", '"'):
         return
@@ -188,7 +188,7 @@ def _change_code(tex: Engine, token: Lexeme) -> None:
 
 
 @primitive(r"\ExplSyntaxOn")
-def _expl_syntax(tex: Engine, token: Lexeme) -> None:
+def _expl_syntax(tex: Expander, token: Lexeme) -> None:
     """LaTeX3's programming language is not run. Each of the document's commands that the code names is in doubt from here on."""
     reason = f"it uses a command that LaTeX3 code at {token[1]}:{token[2]} may define. Define it with \\newcommand."
     stream, previous = tex.stream, ["", ""]

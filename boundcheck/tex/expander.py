@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .arguments import Mismatch, Unclosed, argument, read_arguments
+from .assembling import OpenFormula
 from .files import Files
 from .items import Comment, source
+from .macro_arguments import Mismatch, Unclosed, argument, read_arguments
 from .meanings import Macro, Meaning, Primitive, Symbol
-from .output import OpenFormula
 from .standard import is_standard
 from .state import Frame, State
 from .stream import ALONE, Lexeme, Runaway, Stream, spelled
@@ -20,7 +20,7 @@ MAX_RUNAWAYS, MAX_OPEN_TESTS = 3, 500
 _WORK_OF_A_CALL = 8
 
 
-Action = Callable[["Engine", Lexeme], None]
+Action = Callable[["Expander", Lexeme], None]
 PRIMITIVES: dict[str, Meaning] = {}
 
 
@@ -46,7 +46,7 @@ class _Origin(NamedTuple):
     items: int
 
 
-class Engine(State):
+class Expander(State):
     def __init__(self, files: Files, meanings: dict[str, Meaning]) -> None:
         super().__init__(files, meanings, Stream(self.comment))
         self.work = self.runaways = 0
@@ -234,7 +234,7 @@ class Engine(State):
 
     def _with_macros_expanded(self, comment: str, place: Lexeme) -> tuple[str, str]:
         start = comment.index("\\")
-        aside = Engine(self.files, {name: meaning for name, meaning in self.meanings.items() if name not in "$&~"})
+        aside = Expander(self.files, {name: meaning for name, meaning in self.meanings.items() if name not in "$&~"})
         formula = aside.out.formula = OpenFormula(place, "", "")
         aside.math, aside.frames = True, [Frame(place[1])]
         aside.stream.start(comment[start:], place[1], place[2])

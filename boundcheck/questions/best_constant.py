@@ -14,11 +14,11 @@ from ..results import Status, Verdict
 from ..results.rendering import jsonable, point_text
 from ..results.verdict import as_sympy
 from ..terms import Claim, Domain, InputError, Relation, Term, num, var
+from ..terms.scope import names_in
 from .answer import Answer
 from .budget import (
     ABSURD,
     Allowance,
-    check_scalar,
     has_failed,
     is_established,
     known_name,
@@ -117,13 +117,39 @@ def best(
     """
     allowance = Allowance(budget, seed)
     stated = posed(allowance, "best", claim, where, at)
-    check_scalar("best", stated)
     name, width = known_name(constant, stated.variables), read_value(tolerance)
+    if name in names_in(stated.domain.scope):
+        raise InputError(f"best needs a real constant, and {name} is not a number. Name the constant first.")
     if name in stated.domain.integers:
         raise InputError(f"best needs a real constant, and {name} is an integer. Drop that condition, or use smallest.")
     if width.op != "num" or not Fraction(1, 10**60) <= width.value:
         raise InputError(f"tolerance={tolerance!r:.40} is not a number from 1e-60 up. Write tolerance=1e-9, or leave it out.")
-    return best_within(allowance, stated, name, width.value)
+    return (best_within if stated.is_scalar else best_by_checks)(allowance, stated, name, width.value)
+
+
+def best_by_checks(allowance: Allowance, claim: Claim, name: str, tolerance: Fraction) -> BestConstant:
+    """Every constant beyond one that is refuted fails too, if the claim is proved monotone in it."""
+    from .constant_by_checks import ConstantSearch
+
+    search = ConstantSearch(allowance, claim, name)
+    answer = BestConstant(status=Status.UNKNOWN, claim=claim, variable=name, support=(search.monotone,))
+    if (ends := search.bracket(tolerance)) is None:
+        reason = f"No two values of {name} were found at which the claim holds and fails."
+        return replace(answer, reason=reason, out_of_time=allowance.out_of_time)
+    holding, failing = (search.verdicts[end] for end in ends)
+    is_monotone, is_narrow = is_established(search.monotone), abs(ends[0] - ends[1]) <= tolerance
+    is_proved = holding.status == Status.PROVED and is_monotone and is_narrow
+    reason = "" if is_narrow else "The ends could not be brought as close as the tolerance."
+    return replace(
+        answer,
+        status=Status.PROVED if is_proved else Status.TESTED if holding.survived or seems_to_hold(holding) else Status.UNKNOWN,
+        direction="largest" if search.sign > 0 else "smallest",
+        ends=(num(min(ends)), num(max(ends))),
+        holding=holding,
+        failing=failing,
+        reason=reason if is_monotone else f"That the claim is monotone in {name} was not proved. {reason}".strip(),
+        out_of_time=allowance.out_of_time and not is_proved,
+    )
 
 
 def best_within(allowance: Allowance, claim: Claim, name: str, tolerance: Fraction, *, explains: bool = True) -> BestConstant:

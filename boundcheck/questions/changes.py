@@ -43,12 +43,12 @@ class _Probe(NamedTuple):
 
 def scan(claim: Claim, name: str, hints: list[Term], last_only: bool, seconds: float) -> list[Segment]:
     """Pieces that cover the line, or the integers, in order. With `last_only`, only the last failure's end is located."""
-    scanner = _Scanner(claim, name, time.monotonic() + seconds)
+    scanner = _LineScanner(claim, name, time.monotonic() + seconds)
     with ctx.workprec(64):
         return scanner.pieces(scanner.survey(hints, last_only), last_only)
 
 
-class _Scanner:
+class _LineScanner:
     def __init__(self, claim: Claim, name: str, deadline: float) -> None:
         self.problem, self.name = Terrain(claim), name
         self.problem.effort.deadline, self.problem.evaluator.sums.estimate = deadline, Estimating.FINE

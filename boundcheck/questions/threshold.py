@@ -115,7 +115,9 @@ def _from_pieces(allowance: Allowance, answer: Threshold, pieces: list[Segment])
     # The integers between the last failure and the answer, if there are any, must lie outside the domain.
     gap = (var(name) < first, *([] if last_failure is None else [var(name) > last_failure]))
     is_next = last_failure is not None and first.value == last_failure.value + 1
-    is_least = (before is None or has_failed(before)) and (is_next or allowance.proves(ABSURD, claim.domain & Domain(gap)))
+    none_between = () if is_next else allowance.proofs([ABSURD], claim.domain & Domain(gap))
+    is_least = (before is None or has_failed(before)) and none_between is not None
+    answer = replace(answer, support=none_between or ())
     status = Status.PROVED if tail.status == Status.PROVED and is_least else Status.TESTED
     reason = "" if before is not None else "That is the first integer of the domain."
     reason = reason if is_least else "That no smaller integer will do was not confirmed."

@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 
 import mpmath
 import pytest
@@ -6,7 +7,9 @@ import sympy
 
 from boundcheck.checking.replaying import replay
 from boundcheck.questions import best
-from boundcheck.terms import InputError
+from boundcheck.questions.best_constant import best_by_checks
+from boundcheck.questions.budget import Allowance
+from boundcheck.terms import InputError, read_claim
 
 
 def test_a_constant_with_no_closed_form_is_bracketed():
@@ -107,3 +110,23 @@ def test_sharpness_replays(claim, where, last):
 def test_sharpness_without_a_certificate_says_so():
     answer = best("c", "cosh(x) <= exp(c*x^2)", budget=60)
     assert answer.to_dict()["uncertified"] and "no certificate that no c" in str(answer)
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "direction", "constant"),
+    [
+        ("(x + y + z)^2 <= c*(x^2 + y^2 + z^2)", "", "smallest", 3),
+        ("c*x <= x^2 + 9/16", "x >= 0, c > 0", "largest", sympy.Rational(3, 2)),
+    ],
+)
+def test_checks_alone_find_a_simple_constant(claim, where, direction, constant):
+    answer = best_by_checks(Allowance(120, 0), read_claim(claim, where), "c", Fraction(1, 10**9))
+    assert (answer.status, answer.direction, answer.failing.status) == ("proved", direction, "refuted")
+    assert constant in (answer.low, answer.high) and 0 < answer.high - answer.low <= 1e-9
+
+
+def test_checks_alone_need_a_monotone_claim():
+    with pytest.raises(InputError, match="not monotone"):
+        best_by_checks(Allowance(120, 0), read_claim("x^2 + c*x + 1 >= 0"), "c", Fraction(1, 10**9))
+    with pytest.raises(InputError, match="one inequality"):
+        best("c", "norm(x) <= 1", "x vector, norm(x) <= c")

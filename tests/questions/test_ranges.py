@@ -6,7 +6,7 @@ import pytest
 from sympy import EmptySet, FiniteSet, Interval, Rational, Union, oo, pi, sqrt
 
 from boundcheck.checking.replaying import replay
-from boundcheck.questions import best, compare, holds_on, smallest
+from boundcheck.questions import compare, holds_on, smallest
 from boundcheck.questions.budget import Allowance
 from boundcheck.terms import InputError
 
@@ -102,7 +102,7 @@ def test_a_piece_that_the_scan_loses_is_undecided(monkeypatch, lost):
     assert answer.status == "unknown" and [-3, 0, 3][lost] in answer.undecided
 
 
-@pytest.mark.parametrize("ask", [holds_on, partial(smallest, "x"), partial(best, "x")])
+@pytest.mark.parametrize("ask", [holds_on, partial(smallest, "x")])
 def test_a_condition_that_is_no_relation_is_never_dropped(ask):
     with pytest.raises(InputError, match="real numbers"):
         ask("x^2 >= 1", "x <= -2 or x >= 2")

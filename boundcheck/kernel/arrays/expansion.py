@@ -103,9 +103,9 @@ class Expansion:
         return self._with_expanded_parts(term)
 
     def _with_expanded_parts(self, term: Term) -> Term:
-        return apply(term.op, *map(self._expanded_part, term.args)) if term.args else term
+        return apply(term.op, *map(self.expanded_part, term.args)) if term.args else term
 
-    def _expanded_part(self, part: Term) -> Term:
+    def expanded_part(self, part: Term) -> Term:
         if part.sort in ARRAYS:
             return array_term(self.array(part), part)
         if part.sort is Sort.REAL and part is not OO:
@@ -118,7 +118,7 @@ class Expansion:
 
     def _homogeneous(self, norm: Term) -> Term:
         """A norm lets out the size of a factor: the coefficient of a lone word, or else the first number."""
-        array, exponent = self.array(norm.args[0]), self._expanded_part(norm.args[1])
+        array, exponent = self.array(norm.args[0]), self.expanded_part(norm.args[1])
         if not array:
             return ZERO
         (word, first), *others = array.items()

@@ -141,6 +141,20 @@ def _samples(hypotheses: tuple[Relation, ...], integers: frozenset[str], variabl
     return Samples(points)
 
 
+def inner_points(goal: Goal, count: int) -> list[Point]:
+    """Points of a scalar goal's domain that lie on no edge. The first are moderate, and later ones range more widely."""
+    names = sorted(variables_of(goal.hypotheses))
+    order = reversed(list(from_the_end(names, list(goal.hypotheses), _demerit)))
+    draws = [_InnerDraw(name, name in goal.integers, goal.context.enclose(var(name)), own) for name, own in order]
+    rng, points = random.Random(0), list[Point]()
+    with precision(BITS):
+        for attempt in range(0 if goal.context.is_empty else 8 * count):
+            point: Point = {}
+            if len(points) < count and all(draw.extend(point, rng, max(len(points), attempt // 4)) for draw in draws):
+                points.append(point)
+    return points
+
+
 def _demerit(name: str, own: tuple[Relation, ...]) -> tuple[float, ...]:
     """Last comes a variable that its conditions fix, or bound explicitly."""
     bounds = explicit_bounds(own, name)
@@ -237,4 +251,17 @@ class _Draw:
             return lo + offset if rng.random() < 0.55 else hi - offset
         if lo is not None:
             return lo + (step * lo if lo > 10 and rng.random() < 0.5 else step)
+        return hi - step if hi is not None else arb(step * rng.choice((1, -1)))
+
+
+class _InnerDraw(_Draw):
+    def pick(self, lo: arb | None, hi: arb | None, rng: random.Random, attempt: int) -> arb:
+        spread = min(2.0, 0.5 + attempt / 8)
+        step = 10 ** rng.uniform(-spread, spread)
+        if self.integer:
+            step = 2 + 4 * step if attempt < 8 else min(3 * step, 40)
+        if lo is not None and hi is not None:
+            return lo + (hi - lo) * (rng.random() if self.integer else step / (1 + step))
+        if lo is not None:
+            return lo + (step * lo if lo > 0 and not self.integer else step)
         return hi - step if hi is not None else arb(step * rng.choice((1, -1)))

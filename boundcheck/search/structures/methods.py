@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..vectors import class_constants, vector_tactics
 from . import abstraction, atom_facts, instances
 from .driver import Methods
 
@@ -14,10 +15,14 @@ METHODS = Methods(
         instances.instances,
         atom_facts.domain_conditions,
         atom_facts.supplying(FACT_SOURCES),
+        class_constants.class_constants,
     ),
     # Among tactics of one least cost, the earlier is asked first.
     general=(
+        vector_tactics.expanding,
         abstraction.scalar_core,
+        vector_tactics.gram_matrix,
+        vector_tactics.orders,
     ),
     is_plausible=lambda goal: True,
 )  # fmt: skip

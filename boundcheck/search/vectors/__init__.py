@@ -1,0 +1,1 @@
+"""Proofs about vectors and unknown functions: an SDP proposes an identity among squares and hypotheses."""

@@ -1,0 +1,101 @@
+"""The moves for goals with vectors or unknown functions."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from ...kernel.goal import Goal
+from ...kernel.replay import CONTRADICTION
+from ...terms import ZERO, Declined, Relation, Term
+from ..proving.plan import Move, Node, is_evident, tactic
+from .eliminating import Eliminations
+from .gram import Gram
+from .linearising import has_structure
+from .setting import Setting
+from .two_points import applications, classes_of
+
+LOOKED_FOR = ("inner", "norm", "value", "grad", "trace", "schatten", "coordinate")
+
+
+@tactic(0, looks_for=LOOKED_FOR)
+def expanding(goal: Goal) -> Iterator[Move]:
+    if has_structure(goal.conclusion.gap):
+        yield Move(0, _by_expanding)
+
+
+def _by_expanding(node: Node) -> None:
+    eliminations = Eliminations(node.goal)
+    put_in = "".join(f"Put {old} = {ZERO if new is ZERO * old else new}. " for old, new, *_ in eliminations.definitions)
+    eliminations.identity(node.saying(f"{put_in}It follows by expanding both sides."))
+
+
+@tactic(0.01, looks_for=LOOKED_FOR)
+def gram_matrix(goal: Goal) -> Iterator[Move]:
+    conclusion = goal.conclusion
+    if has_structure(conclusion.gap) and conclusion.op == "==":
+        yield Move(0.01, _both_ways)
+    elif has_structure(conclusion.gap) and conclusion.op == "!=":
+        for op in "><":
+            yield Move(0.05, partial(_knowing, relation=Relation(conclusion.left, op, conclusion.right)))
+    elif kink := _subtracted_kink(goal):
+        yield Move(0.01, partial(_by_cases, kink=kink))
+    else:
+        yield Move(0.01, _by_gram)
+        yield Move(0.25, partial(_by_gram, is_thorough=True))
+
+
+def _knowing(node: Node, relation: Relation) -> None:
+    node.knowing(relation).apply("evident")
+
+
+def _both_ways(node: Node) -> None:
+    left, right = node.goal.conclusion.sides
+    node.knowing(left <= right, left >= right).apply("evident")
+
+
+def _by_gram(node: Node, is_thorough: bool = False) -> None:
+    goal = node.goal
+    if goal.conclusion.op in ("==", "!=") or not has_structure(Eliminations(goal)(goal.conclusion.gap)):
+        # What is said of parameters alone follows only where its denial leaves no vectors.
+        if goal.conclusion != CONTRADICTION:
+            holds, node = node.saying("Suppose not.").apply("split", on=goal.conclusion)
+            holds.apply("evident")
+        node, rest = node.apply("cut", lemma=ZERO > 0)
+        rest.apply("evident")
+    Gram(Setting(node.goal)).prove(node, is_thorough)
+
+
+def _subtracted_kink(goal: Goal) -> Term | None:
+    """An absolute value, a maximum or a minimum in the goal of which a bound from the far side is needed."""
+    gap = goal.conclusion.gap
+    for part in reversed(list(gap.subterms())):
+        if part.op in ("abs", "max", "min") and has_structure(part) and len(part.args) <= 2:
+            with suppress(Declined):
+                linear = Setting(goal).linear
+                atoms = {atom for monomial in linear(part) for atom, _ in monomial}
+                signs = {c.sign for m, c in linear(gap).items() if any(atom in atoms for atom, _ in m)}
+                if signs - {-1 if part.op == "min" else 1}:
+                    return part
+    return None
+
+
+def _by_cases(node: Node, kink: Term) -> None:
+    first, second = (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args
+    test = first >= 0 if kink.op == "abs" else first >= second if kink.op == "max" else first <= second
+    for case, value in zip(node.apply("split", on=test), (first, second), strict=True):
+        case.apply("substitute", old=kink, new=value)
+
+
+@tactic(0.05, looks_for=["increasing"])
+def orders(goal: Goal) -> Iterator[Move]:
+    """An increasing function says something of two points once it is known which is the larger."""
+    gaps = [relation.gap for relation in (goal.conclusion, *goal.premises)]
+    for function, classes in classes_of(goal).items():
+        points = dict.fromkeys(application.args[1] for application in applications(goal, function, gaps))
+        for x, y in itertools.combinations(points, 2) if "increasing" in classes else ():
+            if not is_evident(goal, x <= y) and not is_evident(goal, x >= y):
+                yield Move(0.05, lambda node, x=x, y=y: node.apply("split", on=x <= y))
+                return

@@ -10,7 +10,8 @@ import sympy as sp
 
 from boundcheck import papers
 from boundcheck.entries.instance_runs import Run
-from boundcheck.entries.properties import InstanceProperty, Untested
+from boundcheck.entries.instance_runs import InstanceProperty
+from boundcheck.entries.properties import Untested
 from boundcheck.terms import InputError
 
 CATALOGUE = papers.catalogue()

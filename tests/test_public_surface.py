@@ -17,7 +17,9 @@ MODULES = [name for name in ROWS if name.startswith("boundcheck")]
 
 
 @pytest.fixture(scope="module")
-def examples():
+def examples(tmp_path_factory):
+    paper = tmp_path_factory.mktemp("paper") / "short.tex"
+    paper.write_text(r"\documentclass{article}\begin{document} So \[ 1 \le 2 \] \end{document}")
     bound, lemma, verdict = bc.bound("operators.regret_upper"), bc.Lemma("small", "1 < 2"), bc.check("x < x + abs(x)")
     report, ranges, suggestions = bc.verify(lemma), bc.holds_on("x <= 1", budget=60), bc.check("1 < 1").suggest()
     return {
@@ -35,6 +37,7 @@ def examples():
         "Report": report,
         "Result": report.results[0],
         "Declared": report.results[0].declared,
+        "Review": bc.review(paper),
         "Sweep": bc.sweep(bound, {"c": 1}),
         "BestConstant": bc.best("c", "1 <= c", budget=60),
         "Threshold": bc.smallest("n", "n >= 2", "n >= 0", budget=60),

@@ -62,6 +62,15 @@ def _z3() -> Any:
     return z3, z3.Context()
 
 
+def has_z3() -> bool:
+    """Whether a z3 that can be trusted is installed."""
+    try:
+        _z3()
+    except CertificateError:
+        return False
+    return True
+
+
 def has_no_solution(text: str, work: int, seconds: float) -> bool:
     """`work` is z3's count of steps; 0 sets no limit."""
     if text not in _refuted_lately:

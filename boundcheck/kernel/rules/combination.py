@@ -10,6 +10,9 @@ from ..goal import Goal, Goals
 from ..records import signs as sg
 from ..records.signs import ALLOWED, ANY, NONZERO
 
+#: The base of a square is not worth a closer look if it is a longer sum than this.
+SHORT_BASE = 30
+
 
 def combine(goal: Goal, summands: list[Term], multiplier: Term = ONE) -> Goals:
     """C, k and each s are defined     k*gap(C) = s1 + ... + sn + r     where C fails, the sides differ in sign
@@ -37,22 +40,16 @@ def combine(goal: Goal, summands: list[Term], multiplier: Term = ONE) -> Goals:
 
 def _signs(goal: Goal, stated: Mapping[Term, int], term: Term) -> int:
     """The signs of a defined term, wherever the premises hold and the conclusion fails."""
+    found = stated.get(term, ANY)
     if not is_arithmetic(term):
-        return stated.get(term, ANY) & goal.context.signs(term)
-    if term in stated:
-        return stated[term]
-    if term.op == "pow":
-        exponent = term.args[1].value
-        is_square = exponent % 2 == 0
-        return sg.raised(_plain_signs(goal, stated, term.args[0]) if is_square else _signs(goal, stated, term.args[0]), exponent)
+        return found & goal.context.signs(term)
     if term.op in ("add", "sub"):
-        return goal.context.signs(term)
+        return found if term in stated else goal.context.signs(term)
+    if term.op == "pow":
+        base, exponent = term.args[0], term.args[1].value
+        is_long_square = exponent % 2 == 0 and base.op in ("add", "sub") and base.size > SHORT_BASE
+        return found & sg.raised(stated.get(base, ANY) if is_long_square else _signs(goal, stated, base), exponent)
     first, *rest = (_signs(goal, stated, argument) for argument in term.args)
     if term.op == "neg":
-        return sg.negate(first)
-    return sg.times(first, rest[0] & NONZERO if term.op == "div" else rest[0])
-
-
-def _plain_signs(goal: Goal, stated: Mapping[Term, int], base: Term) -> int:
-    """For the base of a square, a sum is not worth a closer look."""
-    return stated.get(base, ANY) if base.op in ("add", "sub") else _signs(goal, stated, base)
+        return found & sg.negate(first)
+    return found & sg.times(first, rest[0] & NONZERO if term.op == "div" else rest[0])

@@ -41,7 +41,7 @@ def subdivide(goal: Goal, moves: str) -> Goals:
         if cut and int(cut[1]) != int(cut[2]) and max(map(int, cut.groups())) < len(variables):
             cones += reversed(halves(cone, int(cut[1]), int(cut[2])))
         elif move == "g":
-            left.append(_as_goal(cone, variables, op))
+            left.append(cone_goal(cone, variables, op))
         elif move != "c" or not within(monomial_signs(*cone), ALLOWED[op]):
             raise CertificateError(f"the move {move[:10]!r} is unknown, or fails on its cone")
     if cones:
@@ -62,7 +62,7 @@ def _beyond(cone: Cone, larger: int, smaller: int, signs_of_difference: int) -> 
     return polynomial.compose(*images), tuple(signs)
 
 
-def _as_goal(cone: Cone, variables: list[Term], op: str) -> Goal:
+def cone_goal(cone: Cone, variables: list[Term], op: str) -> Goal:
     polynomial, signs = cone
     bounds = tuple(x > 0 if each == POSITIVE else x >= 0 for x, each in zip(variables, signs, strict=True))
     return Goal.on(Domain(bounds), Relation(polynomial_term(polynomial, variables), op, ZERO))

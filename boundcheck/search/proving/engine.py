@@ -11,6 +11,7 @@ from ...kernel.goal import Goal
 from ...numerics.effort import spend
 from .plan import DEAD_ENDS, Move, Node, Tactic, is_evident
 from .samples import samples_of
+from .spelling_out import spell_out
 
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.25, 70
@@ -123,6 +124,8 @@ class Engine:
         #: For a goal that failed, the goal at which its first plan stuck.
         self.stuck: dict[Goal, Goal] = {}
         self.path: set[Goal] = set()
+        #: The steps by z3 that one has tried to spell out.
+        self.left_to_z3: set[Node] = set()
         self.memory: dict[object, object] = {}
 
     def solve(self, goal: Goal, allowance: float) -> bool:
@@ -155,9 +158,12 @@ class Engine:
         return node if node.rule else self.proofs[node.goal]
 
     def steps(self, goal: Goal) -> Iterator[Node]:
-        """The proof's nodes, depth first."""
+        """The proof's nodes, depth first, with z3 taken out of them where that can be done."""
         waiting = [self.proofs[goal]]
         while waiting:
             node = self.resolved(waiting.pop())
+            if node.rule == "algebra" and node not in self.left_to_z3:
+                self.left_to_z3.add(node)
+                spell_out(node, Engine(self.tactics))
             yield node
             waiting += reversed(node.children)

@@ -12,6 +12,7 @@ from .scalar import (
     integers,
     new_variables,
     polynomial,
+    radicals,
     sliding,
     special_functions,
     tidying,
@@ -20,12 +21,17 @@ from .scalar import (
 from .sums import finite, induction, infinite
 
 TACTICS = Repertoire(
-    preparing=(tidying.equalities,),
+    preparing=(
+        radicals.sums_of_roots,
+        polynomial.homogeneous,
+        tidying.equalities,
+    ),
     tidying=(cases.simplification, tidying.tidy),
     # Among tactics of one least cost, the earlier is asked first.
     general=(
         cases.two_sided,
         polynomial.algebra,
+        polynomial.differences,
         tidying.narrowing,
         cases.factors,
         cases.hidden_signs,

@@ -1,21 +1,27 @@
-"""When to ask z3, and how to use a hypothesis to remove a quantity from the gap."""
+"""Polynomial arithmetic, by z3 or by exact evidence, and how to use a hypothesis to remove a quantity from the gap."""
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterator
 from functools import partial
 
 from ....kernel.evident.forms import UNITY, Base, multiply, power
 from ....kernel.goal import Goal
-from ....kernel.rules.algebra import has_no_solution, script
+from ....kernel.rules.algebra import has_no_solution, has_z3, script
 from ....numerics.effort import current, spend
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, var, variables_of
+from ...polynomials.identities import identity, told
+from ...polynomials.orthants import by_orthant, is_rational, orthant_proof
 from ...proving.gaps import by_base, by_variable, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
 from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import explicit_bounds, samples_of
+from ...proving.spelling_out import z3_allowed
 from .cases import cases_on, to_core
 
 WORK_PER_STEP = 2000
+#: Up to this much work for z3, the search for evidence in its place has the first level; then the second; then the last.
+WORK_OF_LEVELS = (50_000, 500_000)
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
 
 
@@ -44,6 +50,9 @@ def _is_arithmetic(part: Term) -> bool:
 
 def by_algebra(work: int, node: Node) -> None:
     spend(2)
+    if not (z3_allowed.get() and has_z3()):
+        by_evidence(bisect(WORK_OF_LEVELS, work), node)
+        return
     text = script(node.goal)
     with current.get().timed(0.5 + work / 200_000) as seconds:
         proved = has_no_solution(text, work, seconds)
@@ -51,6 +60,48 @@ def by_algebra(work: int, node: Node) -> None:
         spend(0 if work < 10_000 else work / WORK_PER_STEP / 4)
         raise CertificateError("z3 found no proof")
     node.saying("This follows by polynomial arithmetic.").close("algebra")
+
+
+def by_evidence(level: int, node: Node) -> None:
+    goal = node.goal
+    if found := identity(goal, 0):
+        node.saying(told(found)).apply("combine", **found)
+    elif proof := orthant_proof(goal, level):
+        by_orthant(proof, node)
+    elif found := identity(goal, level):
+        node.saying(told(found)).apply("combine", **found)
+    else:
+        raise CertificateError("no identity was found")
+
+
+def _by_differences(level: int, node: Node) -> None:
+    if (proof := orthant_proof(node.goal, level)) is None:
+        raise CertificateError("no subdivision was found")
+    by_orthant(proof, node)
+
+
+def _is_rational_in_many(goal: Goal) -> bool:
+    """With one variable, z3 and the derivative are quick enough."""
+    is_polynomial = all(is_rational(relation.gap) for relation in (goal.conclusion, *goal.hypotheses))
+    return is_polynomial and is_inequality(goal.conclusion) and len(goal.variables) >= 2
+
+
+@tactic(0)
+def homogeneous(goal: Goal) -> Iterator[Move]:
+    """An equality that fixes the scale is better used to make the gap homogeneous than to remove a variable."""
+    has_scale = any(hypothesis.op == "==" and len(hypothesis.variables) > 2 for hypothesis in goal.hypotheses)
+    is_apt = has_scale and _is_rational_in_many(goal) and not goal.context.obstacle(goal.conclusion.gap)
+    if is_apt and (proof := orthant_proof(goal, 0) or orthant_proof(goal, 1)):
+        yield Move(0, partial(by_orthant, proof))
+
+
+@tactic(0.012)
+def differences(goal: Goal) -> Iterator[Move]:
+    """Difference substitution, then sums of squares."""
+    if _is_rational_in_many(goal):
+        yield Move(0.012, partial(_by_differences, 0))
+        yield Move(0.2, partial(by_evidence, 1))
+        yield Move(1.2, partial(by_evidence, 2))
 
 
 @tactic(0.12)

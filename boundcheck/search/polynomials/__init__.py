@@ -1,0 +1,1 @@
+"""Evidence for polynomial steps: the identities and subdivisions that the rules `combine` and `subdivide` check."""

@@ -13,7 +13,7 @@ from ...kernel.records.signs import NONNEGATIVE, POSITIVE, within
 from ...numerics.effort import spend
 from .systems import Signed, System
 
-MOST_VARIABLES, MOST_CHOICES = 7, 6
+MOST_VARIABLES, MOST_BASES, MOST_CHOICES = 7, 130, 4
 
 
 class Chart(NamedTuple):
@@ -59,24 +59,28 @@ def _homogenised(parts: dict[int, Any], above: Any, below: Any, step: int) -> An
 
 def _linear(system: System, target: Any) -> Iterator[Chart]:
     """With 1 as one more unknown, linear conditions cut out a cone. Any basis of them gives an orthant that holds it."""
-    count = len(system.unknowns)
-    equalities = [equality for equality in system.equalities if equality.degree == 1]
-    # The number 1 comes last: in a simplex it is a sum of the other faces, and of no use.
-    faces = sorted((fact for fact in system.inequalities if fact.degree == 1), key=lambda fact: -len(fact.polynomial))
-    free = count + 1 - len(equalities)
-    if free < 1:
+    equalities = [_affine_row(equality.polynomial) for equality in system.equalities if equality.degree == 1]
+    faces = [*(fact for fact in system.inequalities if fact.degree == 1), system.one]
+    rows = [_affine_row(face.polynomial) for face in faces]
+    free = len(system.unknowns) + 1 - len(equalities)
+    if free < 1 or not target:
         return
-    ring, found = _ring(free), 0
-    for chosen in itertools.islice(itertools.combinations([*faces, system.one], free), 40):
-        rows = fmpq_mat([_affine_row(signed.polynomial) for signed in (*chosen, *equalities)])
-        if found == MOST_CHOICES or not rows.det():
-            continue
-        found += 1
+    bases = []
+    for chosen in itertools.islice(itertools.combinations(range(len(faces)), free), MOST_BASES):
+        spend(0.1)
+        matrix = fmpq_mat([*(rows[k] for k in chosen), *equalities])
+        if matrix.det():
+            inverse = matrix.inv()
+            left_out = sum(any(entry < 0 for entry in row[:free]) for row in (fmpq_mat(rows) * inverse).tolist())
+            bases.append((left_out, chosen, inverse))
+    # The best orthant implies the most faces; one that implies them all is the cone itself.
+    bases.sort(key=lambda basis: basis[0])
+    is_exact, ring = bool(bases) and bases[0][0] == 0, _ring(free)
+    for _, chosen, inverse in bases[: 1 if is_exact else MOST_CHOICES]:
         spend(1 + len(target) * int(target.total_degree()) / 60)
-        *images, one = (sum(gen * entry for gen, entry in zip(ring.gens(), row, strict=False)) for row in rows.inv().tolist())
+        *images, one = (sum(gen * entry for gen, entry in zip(ring.gens(), row, strict=False)) for row in inverse.tolist())
         parts = {degree: part.compose(*images, ctx=ring) for degree, part in by_degree(target).items()}
-        if parts:
-            yield Chart(_homogenised(parts, one, one**0, 1), list(chosen), system.one)
+        yield Chart(_homogenised(parts, one, one**0, 1), [faces[k] for k in chosen], system.one)
 
 
 def _affine_row(polynomial: Any) -> list[Any]:

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from concurrent.futures import Executor
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
@@ -149,5 +150,6 @@ def _lines(only: str, manuscript: Manuscript, document: Document) -> Lines:
         names = [name for name in document.files if os.path.realpath(manuscript.folder / name) == os.path.realpath(written)][:1]
     names = names or [name for name in document.files if name.endswith(f"/{written}") or written.endswith(f"/{name}")]
     if len(names) != 1:
-        raise InputError(f"{parts[1]} is not one of the paper's files. Name one of {', '.join((names or document.files)[:12])}.")
+        nearest = ", ".join(names or get_close_matches(written, document.files, n=5, cutoff=0))
+        raise InputError(f"{parts[1]} is not one of the paper's files. Name one such as {nearest}.")
     return Lines(names[0], int(parts[2]), int(parts[3] or parts[2]))

@@ -223,24 +223,25 @@ class Expander(State):
         return spelled(self.expanded(argument(self.stream)))
 
     def comment(self, token: Lexeme) -> None:
-        text, problem = token[0].replace(ALONE, ""), ""
-        if "\\" in text:
-            text, problem = self._with_macros_expanded(text, token)
+        text, problem = self.with_macros_expanded(token[0].replace(ALONE, ""), token)
         comment = Comment(token[1], token[2], text, ALONE in token[0], problem or self.doubt)
         if self.out.formula:
             self.out.formula.comments.append(comment)
         else:
             self.out.emit(comment)
 
-    def _with_macros_expanded(self, comment: str, place: Lexeme) -> tuple[str, str]:
-        start = comment.index("\\")
+    def with_macros_expanded(self, text: str, place: Lexeme) -> tuple[str, str]:
+        """The text of a comment or a tag, and why it cannot be trusted. Nothing that it defines lasts."""
+        start = text.find("\\")
+        if start < 0:
+            return text, ""
         aside = Expander(self.files, {name: meaning for name, meaning in self.meanings.items() if name not in "$&~"})
         formula = aside.out.formula = OpenFormula(place, "", "")
         aside.math, aside.frames = True, [Frame(place[1])]
-        aside.stream.start(comment[start:], place[1], place[2])
+        aside.stream.start(text[start:], place[1], place[2])
         aside.run()
-        self.work += aside.work
-        return comment[:start] + source(formula.finished().tokens), formula.problem
+        self.spend(aside.work + len(aside.meanings) // 10)
+        return text[:start] + source(formula.finished().tokens), formula.problem
 
 
 def is_expandable(meaning: Meaning | None) -> bool:

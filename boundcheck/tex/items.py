@@ -70,7 +70,7 @@ class Row:
 
     tokens: tuple[Token, ...]
     labels: tuple[str, ...] = ()
-    #: The argument of \tag, as LaTeX.
+    #: The argument of \tag, as LaTeX with macros expanded.
     tag: str = ""
     #: What \intertext puts before the row: prose, inline formulas and references.
     intertext: tuple[Item, ...] = ()

@@ -154,7 +154,9 @@ def _tag(tex: Expander, token: Lexeme) -> None:
     tex.stream.accept("*")
     tokens = argument(tex.stream)
     if tex.out.formula:
-        tex.out.formula.tag = source(Token._make(each) for each in tokens if each[0][0] != "%")
+        written = source(Token._make(each) for each in tokens if each[0][0] != "%")
+        tag, problem = tex.with_macros_expanded(written, token)
+        tex.out.formula.tag = "" if problem else tag
 
 
 @primitive(r"\eqno \leqno")

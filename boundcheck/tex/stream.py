@@ -20,7 +20,11 @@ _IGNORED, _ACTIVE, _COMMENT = 9, 13, 14
 _TOKEN_OF_CATEGORY = {1: "{", 2: "}", 3: "$", 4: "&", 6: "#", 7: "^", 8: "_", _IGNORED: "", 10: " ", _COMMENT: "%"}
 CATEGORIES = frozenset({*_TOKEN_OF_CATEGORY, LETTER, OTHER, _ACTIVE})
 _BLANKS = re.compile(r"[\t\f\v\x01 ]{2,}|[\t\f\v\x01]")
-_FIRST_WORDS = re.compile(r"%[\W_]{0,20}([a-z]{8,12}\b|[a-z]{4,6}[ _-][a-z]{4,6}(?= ?(?::|where\b|$)))", re.IGNORECASE)
+#: Our name, perhaps misspelt or after a word such as TODO. After "% %" it has been commented out.
+_FIRST_WORDS = re.compile(
+    r"%+[^\w%]{0,20}(?:\w+:? (?=\w+: ?(?:where|assume)))?([a-z]{8,12}(?![a-z])|[a-z]{4,6}[ _-][a-z]{4,6}(?= ?(?::|where\b|$)))",
+    re.IGNORECASE,
+)
 
 
 class Runaway(Exception):

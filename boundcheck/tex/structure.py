@@ -69,7 +69,9 @@ def _reference(tex: Expander, token: Lexeme) -> None:
         command = "\\cite" if is_citation else "\\ref"
         tex.out.formula.tokens += [(f"{command}{{{key}}}", token[1], token[2]) for key in keys]
     elif not tex.out.silent:
-        tex.out.emit((Citation if is_citation else Reference)(token[1], token[2], keys))
+        item = (Citation if is_citation else Reference)(token[1], token[2], keys)
+        if tex.out.items[-1:] != [item]:  # as in \hyperref[a]{Lemma \ref{a}}
+            tex.out.emit(item)
 
 
 @primitive(r"\footnote \footnotetext \thanks \marginpar \todo")

@@ -67,6 +67,11 @@ def test_rows_keep_labels_tags_and_each_tokens_line():
     assert source(second.tokens) == r"&\begin{cases} d \\e \end{cases}"
 
 
+def test_a_tag_has_its_macros_expanded():
+    (display,) = read_text(r"\def\K{2}\[ 1 \tag{as $x > \K$} \]").displays
+    assert display.rows[0].tag == "as $x > 2$"
+
+
 def test_every_way_to_input_a_file_is_followed():
     document = read_files(
         main_tex=r"\def\ch#1{\input{#1}}\ch{a}\import{p/}{b}\InputIfFileExists{no}{\[0\]}{\[4\]}\input a \subfile{p/s}",

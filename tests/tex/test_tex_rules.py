@@ -83,7 +83,7 @@ PACKAGES = [
     (r"\documentclass{article}\begin{document}\[\ifdefined\chapter 1\else 2\fi\]\end{document}", "2"),
     (r"\DeclarePairedDelimiter\n\lVert\rVert\[\n[\big]{x}\n*{y}\]", r"\left\lVert x\right\rVert\left\lVert y\right\rVert"),
     (r"\DeclarePairedDelimiterXPP\p[2]{f}(){_1}{#2,#1}\[\p ab\]", r"f\left(b,a\right)_1"),
-    (r"\DeclareMathOperator*\am{am}\[\am\bm x\nicefrac12\]", r"\operatorname*{am}\boldsymbol x\frac{1}{2}"),
+    (r"\DeclareMathOperator*\am{am}\[\am\bm x\nicefrac12\]", r"\operatorname{am}\boldsymbol x\frac{1}{2}"),
     (r"\usepackage{physics}\[\abs*{x}\qty(a(b))\sin[2](x)\]", r"\left\lvert x\right\rvert\left(a(b)\right)\sin^{2}(x)"),
     (r"\usepackage{physics}\[\dv{f}{x}\qq{if}\]", r"\frac{\mathrm{d}f}{\mathrm{d}x}\quad\text{if}\quad"),
     (r"\newtoggle{t}\toggletrue{t}\csdef{K}{\iftoggle{t}{1}{2}}\appto\K{3}\[\K\]", "13"),

@@ -11,7 +11,11 @@ from ..one_reading import names_in
 
 _DIRECTIVE = re.compile(r"%+\s*boundcheck\s*(?::|$|(?=where\b))\s*(.*)", re.IGNORECASE)
 #: Some plain words that are no request, as in "boundcheck reads this file".
-_PROSE = re.compile(r"%\W*\w+(?:'s)? (?!where|were|assum|errat|skip|forget|check\b)[a-z]{2,} [^<>=\\≤≥]+", re.IGNORECASE)
+_PROSE = re.compile(
+    r"%\W*\w+(?:'s)? "
+    r"(?!where|were|when|assum|errat|skip|forget|(?:check|for|if|given|with|let|this|the|next)\b)[a-z]{2,} [^<>=\\≤≥]+",
+    re.IGNORECASE,
+)
 _ERRATUM = re.compile(r"errat(?:um|a)\b\s*(?:steps?\b)?([0-9,\s]*)[;:]?\s*(?:where\b(.*))?", re.IGNORECASE)
 _WITH_CONDITIONS = re.compile(r"(where|assume)\b:?(.*)", re.IGNORECASE)
 

@@ -12,7 +12,7 @@ from ...tex.reader import read_file
 from ..ways_in import read_where
 from .directives import Assumptions, Directive, directive_in
 from .displays import Display, read_display
-from .inline import asserted
+from .inline import asserted, holds_stray_relation
 
 __all__ = ["Display", "read_document"]
 
@@ -119,6 +119,9 @@ class _Walk:
         self.seen.add(id(formula))
         directives, passed = self.waiting, self.passed
         self.waiting, self.passed = [], []
+        if holds_stray_relation(passed):
+            problem = "a relation after this comment is in no formula that is known. Put the comment just before its display."
+            self.report(self.waiting_in, directives[0].line, problem)
         if not any(directive.verb == "erratum" for directive in directives):
             for inline in asserted(passed, before_display=True):
                 self.read(inline, directives)

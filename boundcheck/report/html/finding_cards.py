@@ -15,7 +15,7 @@ from .safe_mathml import escaped
 def finding_card(number: int, finding: Finding, sign: str) -> str:
     fields = [
         ("step", from_latex(finding.latex) if finding.latex else ""),
-        ("why", _sentence(finding.reason or MEANINGS[finding.finding])),
+        ("why", sentence(finding.reason or MEANINGS[finding.finding])),
         ("witness", _witness(finding)),
         ("repair", _repair(finding)),
         (
@@ -42,11 +42,12 @@ def place(file: str, line: int) -> str:
 def _source(source: str, hypothesis: str) -> str:
     """A relation of the paper is in LaTeX, and a law has a name."""
     if any(character in source for character in "\\<=>"):
-        return from_latex(source)
+        latex, *words = re.split(r"(?=, [a-z]{3,} )", source, maxsplit=1)
+        return from_latex(latex) + escaped("".join(words))
     return f"{escaped(source)} <code>{escaped(hypothesis)}</code>"
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str) -> str:
     """Words with formulas between dollar signs."""
     parts = re.split(r"\$([^$]+)\$", text)
     return "".join(from_latex(part, display=False) if at % 2 else escaped(part) for at, part in enumerate(parts))
@@ -75,7 +76,7 @@ def _repair(finding: Finding) -> str:
     if repair is None:
         return ""
     proof = _proof(repair.proof, repair.certificate)
-    return f"{_sentence(repair.change)} Then it is proved:<div>{from_latex(repair.latex)}</div>{proof}"
+    return f"{sentence(repair.change)} Then it is proved:<div>{from_latex(repair.latex)}</div>{proof}"
 
 
 def _proof(lines: tuple[str, ...], certificate: dict[str, Any] | None) -> str:

@@ -11,7 +11,7 @@ from ...reviewing.findings import Kind
 from ...tex.items import Begin, Citation, End, Formula, Heading, Item, ListItem, Paragraph, Reference, Text
 from ...version import __version__
 from ..review_record import MEANINGS, Placed, ReviewRecord
-from .finding_cards import finding_card, place
+from .finding_cards import finding_card, place, sentence
 from .paper_formulas import display_rows, from_latex, inline_formula
 from .safe_mathml import escaped
 
@@ -206,6 +206,6 @@ def _display(formula: Formula, found: list[tuple[int, Placed]]) -> str:
             rows.append(f'<tr><td colspan="9" class="between">{_words(row.intertext)}</td></tr>')
         for cells in lines:
             name = row.tag or ", ".join(row.labels)
-            label = f'<td class="label faint">[{escaped(name)}]</td>' if name and cells is lines[-1] else ""
+            label = f'<td class="label faint">[{sentence(name)}]</td>' if name and cells is lines[-1] else ""
             rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}{label}</tr>")
     return f'<div class="scroll"><table>{"".join(rows)}</table></div>'

@@ -47,7 +47,7 @@ def _markup(element: Element, rewrite: Rewrite, variant: str) -> str:
     variant = element.get("mathvariant", variant)
     attributes = "".join(f' {key}="{value}"' for key, value in element.items() if key in _ATTRIBUTES and _VALUE.fullmatch(value))
     text = html.unescape(element.text or "")
-    tag = "mi" if text == "∞" else "mo" if text in ("∼", "≔") else tag
+    tag = "mi" if text == "∞" else "mo" if text in ("∼", "≔", "⩽", "⩾") else tag
     if tag == "mi" and (variant == "normal" or (not variant and "Α" <= text <= "Ω")):
         attributes += ' mathvariant="normal"'
     elif variant in _ALPHABETS:  # Chromium knows no other variant, and wants the letters that Unicode has for it

@@ -119,7 +119,7 @@ def _xspace(tex: Expander, token: Lexeme) -> None:
 
 @primitive(r"\kern \mkern \hskip \mskip \vskip")
 def _space(tex: Expander, token: Lexeme) -> None:
-    stream, ahead = tex.stream, []
+    stream, ahead = tex.stream, list[Lexeme]()
     while len(ahead) < _LONGEST_LENGTH and (text := stream.peek()) and (text.isalnum() or text in "+-., "):
         ahead.append(stream.pending.pop())
     length = _LENGTH.match("".join(each[0] for each in ahead))

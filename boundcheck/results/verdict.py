@@ -183,6 +183,8 @@ class Verdict:
         if self.error_probability is not None:
             lines.append(f"Wrong with probability at most {self.error_probability:g}.")
         lines += [f"Open: {_ended(part)}" for part in self.open]
+        if any("z3" in trusted for trusted in self.details.get("trusts", ())):
+            lines.append("A polynomial step rests on z3's word, with no proof that the kernel could check.")
         if self.out_of_time:
             lines.append("The time budget ran out, so a larger budget or another machine may decide it.")
         return lines + [f"Note: {_ended(note)}" for note in self._all_notes()]

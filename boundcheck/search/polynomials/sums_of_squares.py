@@ -16,7 +16,7 @@ from ...numerics.effort import spend
 Block = tuple[Any, list[Any]]
 #: Relative to the largest eigenvalue, a smaller one counts as 0.
 NEGLIGIBLE = 1e-6
-MOST_RESTRICTIONS = 4
+MOST_RESTRICTIONS, FEW = 4, 6
 
 
 def proposed_roots(target: Any, blocks: Sequence[Block], reduced: Callable[[Any], Any]) -> list[list[Any]] | None:
@@ -99,11 +99,14 @@ def _range_of(gram: Any, basis: list[Any], floor: float) -> list[Any]:
 
 
 def _around(gram: Any, basis: list[Any]) -> Iterator[Any]:
-    """Rounded Cholesky factors, with their sums and differences: the squares of these surround the Gram matrix."""
+    """The plainest squares; then rounded Cholesky factors with their sums and differences, which surround the Gram matrix."""
     import numpy as np
 
     if not basis:
         return
+    yield from basis
+    if len(basis) <= FEW:
+        yield from (a + b * sign for a, b in itertools.combinations(basis, 2) for sign in (-1, 1))
     factors = np.linalg.cholesky(gram).T
     step = math.sqrt(np.linalg.eigvalsh(gram)[0]) / (4 * len(basis))
     roots = [_combination([_near(x / row[k], step / row[k]) for x in row], basis) for k, row in enumerate(factors)]

@@ -17,7 +17,7 @@ from .surroundings.in_force import InForce, is_hedged, put_forward
 from .surroundings.passages import Passage, Walk, asides
 from .surroundings.usage import Usage
 
-_EXCUSES = re.compile(r"contradict|absurd|impossible|wrong|incorrect|false|naive|approximat|roughly|heuristic|up to|abus")
+_EXCUSES = re.compile(r"contradict|absurd|impossible|wrong|incorrect|approximately|roughly|heuristic|up to (a )?(const|log)|abus")
 _QUALIFIER = re.compile(r"\b(for|where|with|since|because|as|by|using)\b|\\forall")
 
 
@@ -67,7 +67,7 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
                 is_deduced = (
                     passage.role == Role.DEDUCED or clause.lead in CONNECTIVES or any(b.role == "proof" for b in passage.blocks)
                 )
-                is_excused = _EXCUSES.search(words) is not None
+                is_excused = _EXCUSES.search(words) is not None or (standing == "either" and _may_define(passage, clause, at))
                 step = replace(
                     step, hypotheses=shared.hypotheses, table=shared.table, is_deduced=is_deduced, is_excused=is_excused
                 )
@@ -100,6 +100,12 @@ def _standing(passage: Passage, place: int, at: int) -> tuple[str, str]:
     if (is_put and not is_chain) or is_stated or (is_naming and role == Role.SHOWN and block is None):
         return "either", "it states, assumes or defines"
     return "step", ""
+
+
+def _may_define(passage: Passage, clause: Clause, at: int) -> bool:
+    """Whether a relation may give a symbol a new meaning, or set a condition, so that it need not agree with what went before."""
+    is_stated = passage.block is not None and passage.block.role != "proof"
+    return at == 0 and (is_stated or passage.role != Role.DEFINED or is_unknown(clause.sides[0]) or len(clause.signs) == 1)
 
 
 def _is_qualifier(clause: Clause) -> bool:

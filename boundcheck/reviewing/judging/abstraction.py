@@ -34,6 +34,8 @@ class Abstraction:
             return True
         if tree.op not in ("mul", "div", "pow") and not (tree.op == "fn" and tree.text in _INTERPRETED):
             return False
+        if tree.op == "pow" and tree.args[0].op == "norm" and tree.args[1].text == "2":
+            return False
         polys = [self.normaliser.poly(argument) for argument in tree.args]
         if tree.text == "abs" and value_of(polys[0]) is None:
             return any(base in self.normaliser.contents for powers, _ in self.normaliser.poly(tree) for base, _ in powers)

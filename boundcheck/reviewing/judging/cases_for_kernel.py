@@ -17,7 +17,7 @@ from ..normalising.word_polynomials import TooLong, atom
 from ..notation.latex_out import latex, relation_latex
 from ..notation.nodes import Node, node
 from .abstraction import Abstraction, where_defined
-from .evident_signs import Grounds, Signs, assumed, why_never_negative
+from .evident_signs import NONE, Grounds, Signs, assumed, needs_positive, why_never_negative
 from .monotone import Core, Path, slope
 from .premises import MIRRORED, Link, Premise, Setting
 from .routes import Move, applied
@@ -38,37 +38,47 @@ class Case:
         self.goal = self.abstraction.relation(core.link)
         self.conditions: dict[Relation, Use] = {}
         self._cited: set[Premise] = set()
-        #: The unknowns that are taken to be positive without the paper's word.
-        self.assumed: dict[Node, None] = {}
-        fresh, rising = setting.afresh(), core.link.rising
-        core.link.gap(fresh)
+        #: The unknowns that are taken to be positive without the paper's word, each with that condition in LaTeX.
+        self.assumed: dict[Node, str] = {}
+        #: Signs that the route took for granted, though the kernel may do without them.
+        self._granted = frozenset(assumed(grounds))
+        rising = core.link.rising
         sides = node("pair", rising.right, rising.left) if is_reversed else node("pair", rising.left, rising.right)
+        trees = [*sides.args]
         for move in self.moves:
-            move.premise.link.gap(fresh)
+            trees += [move.premise.link.left, move.premise.link.right]
             if move.multiple:
                 self._cite(self.abstraction.relation(move.premise.link), move.premise)
                 continue
             after = applied(move, sides)
             for old, new in zip(sides.args, after.args, strict=True):
-                fresh.poly(new)
                 for link in self._lifted(old, new, move, move.path and move.path[1:]) if old is not new else ():
-                    self._cite(self.abstraction.relation(link), move.premise, link.left is not move.premise.link.left)
+                    is_lifted = link is not move.premise.link
+                    self._cite(self.abstraction.relation(link), move.premise, is_lifted)
+                    self._ground(move.grounds if is_lifted or not move.premise.source else NONE)
             sides = after
-        self.laws = list(fresh.laws)
-        self._ground(grounds | core.grounds)
-        guarded = {
-            setting.normaliser.canonical(part.args[0])
-            for side in (core.link.left, core.link.right)
-            for part in side.walk()
-            if _needs_positive(part)
-        }
-        for base in sorted(fresh.positives, key=lambda base: base.order):
-            sign = signs.of_atom(base)
-            if base not in guarded:
-                self._ground(sign.grounds if sign.value > 0 else frozenset([base]))
-        if core.link.op != "==" or fresh.positives:
+            trees += sides.args
+        self._ground(grounds - self._granted | core.grounds)
+        self.laws = self._read(trees)
+        if core.link.op != "==":
             self.add_signs(evident_only=True)
         self._add_definedness()
+
+    def _read(self, trees: list[Node]) -> list[str]:
+        """The laws of the reading. What they take to be positive, out of the kernel's sight, becomes a condition."""
+        fresh, waiting = self.setting.afresh(), list(trees)
+        while waiting:
+            if self.abstraction.is_arithmetic(tree := waiting.pop()):
+                waiting += tree.args
+            else:
+                fresh.poly(tree)
+        guarded = {
+            self.setting.normaliser.canonical(part.args[0]) for tree in trees for part in tree.walk() if needs_positive(part)
+        }
+        for base in sorted(set(fresh.positives) - guarded, key=lambda base: base.order):
+            sign = self.signs.of_atom(base)
+            self._ground(sign.grounds if sign.value > 0 else frozenset([base]))
+        return list(fresh.laws)
 
     def _lifted(self, old: Node, new: Node, move: Move, path: Path | None) -> Iterator[Link]:
         """What the rewriting says of the parts that the kernel sees."""
@@ -104,7 +114,7 @@ class Case:
         for premise in sorted(premises, key=lambda premise: (premise.link.left.order, premise.link.right.order)):
             self._cite(self.abstraction.relation(premise.link), premise)
         for unknown in assumed(grounds):
-            self.assumed[unknown] = None
+            self.assumed.setdefault(unknown, f"{latex(unknown)} > 0")
             self._note(self.abstraction.of_poly(atom(unknown)) > 0, "not found in the text")
 
     def add_signs(self, evident_only: bool = False) -> bool:
@@ -117,8 +127,13 @@ class Case:
             if evident_only and not grounds <= cited | set(self.assumed):
                 continue
             self._ground(grounds)
-            if not any(premise in grounds for premise, _ in self.signs.bounds.get(tree, ())):
-                self._note(term >= 0 if value > 0 else term <= 0, f"the sign of {why_never_negative(tree) or 'a count, a sum or a bound'}")
+            if tree in self.signs.ends:
+                self._note(term >= 1, "it ends a sum that starts from 1")
+            elif not any(premise in grounds for premise, _ in self.signs.bounds.get(tree, ())):
+                self._note(
+                    term >= 0 if value > 0 else term <= 0,
+                    f"the sign of {why_never_negative(tree) or 'a sum, a bound, a measure or what has a root'}",
+                )
         return len(self.conditions) > before
 
     def add_related(self) -> None:
@@ -132,15 +147,22 @@ class Case:
                     self._cite(self.abstraction.relation(premise.link), premise)
         self._add_definedness()
 
+    def assume_granted(self) -> bool:
+        """Take as conditions the signs that the route took for granted. Whether there was a new one."""
+        new = self._granted - set(self.assumed)
+        self._ground(new)
+        return bool(new)
+
     def assume_positive(self) -> bool:
-        """Whether there was a plain unknown of no known sign."""
-        plain = [
-            tree
-            for tree in self.abstraction.unknowns
-            if assumed(self.signs.of_atom(tree).grounds) == [tree] and tree not in self.assumed
-        ]
-        self._ground(frozenset(plain))
-        return bool(plain)
+        """Take each plain unknown of no known sign to be positive, and a count to be at least 1. Whether there was one."""
+        before = len(self.conditions)
+        for tree, term in list(self.abstraction.unknowns.items()):
+            if is_count(tree):
+                self.assumed[tree] = f"{latex(tree)} \\ge 1"
+                self._note(term >= 1, "not found in the text")
+            elif tree in self.signs.of_atom(tree).grounds:
+                self._ground(frozenset([tree]))
+        return len(self.conditions) > before
 
     def add_multiples(self) -> bool:
         """Spell out each multiple of a hypothesis, so that what is left is linear. Whether there was one."""
@@ -206,12 +228,8 @@ class Case:
         return replace(found, names=self.abstraction.names(claim.variables), reason=" ".join(filter(None, notes)), **more)
 
     def conditions_in_words(self) -> list[str]:
-        named = [f"${latex(unknown)} > 0$" for unknown in self.assumed]
+        named = [f"${condition}$" for condition in self.assumed.values()]
         return named + ["the matrices are symmetric"] * self.setting.normaliser.symmetric
-
-
-def _needs_positive(part: Node) -> bool:
-    return part.text == "ln" or (part.op == "pow" and part.args[1].op not in ("num", "neg"))
 
 
 def _is_satisfiable(claim: Claim, deadline: float) -> bool:

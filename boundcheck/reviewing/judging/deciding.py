@@ -20,7 +20,7 @@ from .monotone import Core, core_of
 from .premises import Setting
 from .rereadings import rereadings
 from .routes import EXPANSIONS, Route, Search
-from .typical_values import failures, plain_unknowns
+from .typical_values import failures, is_closed
 
 #: How many suspicions of one step are put to the kernel, and how many other readings are tried.
 MOST_SUSPICIONS, MOST_REREADINGS = 3, 6
@@ -57,7 +57,7 @@ def _setting_of(step: Step) -> Setting:
 class _Inquiry:
     def __init__(self, setting: Setting, deadline: float) -> None:
         self.setting, self.step, self.deadline = setting, setting.step, deadline
-        self.signs = Signs(setting.normaliser, setting.premises, [setting.link.left, setting.link.right])
+        self.signs = Signs(setting)
         self.expansions = 2 if self.step.is_inline else EXPANSIONS
 
     @cached_property
@@ -76,14 +76,9 @@ class _Inquiry:
     def plausible(self) -> Iterator[tuple[Core, Route]]:
         """Routes that leave plain algebra which holds at typical points."""
         for core, search in reversed(self.searches):
-            for route in search.near[:4]:
-                is_entangled = any(base.op in ("add", "num", "fn") for base in atoms_of(route.gap)) or len(route.gap) > 1
-                if is_entangled and self._is_closed(route) and failures(self.signs, route.gap, search.is_equality) == 0:
+            for route in search.near[:5]:
+                if is_closed(self.signs, route.gap) and failures(self.signs, route.gap, search.is_equality, until=True) == 0:
                     yield core, route
-                    break
-
-    def _is_closed(self, route: Route) -> bool:
-        return len(plain_unknowns(self.signs, route.gap)) <= 8
 
     def finding(self) -> Finding:
         unproved: Case | None = None
@@ -105,11 +100,10 @@ class _Inquiry:
     def _proof(self, case: Case) -> Attempt | None:
         """With as few conditions as will do."""
         proof = case.proof(self.deadline)
-        if not proof and case.add_signs() | case.add_multiples():
-            proof = case.proof(self.deadline)
-        if not proof and not self.step.is_inline and case.assume_positive():
-            case.add_signs()
-            proof = case.proof(self.deadline)
+        stages = (case.add_multiples, case.assume_granted, case.assume_positive)
+        for stage in stages[:1] if self.step.is_inline else stages:
+            if not proof and stage() | case.add_signs():
+                proof = case.proof(self.deadline)
         return proof
 
     def _unsupported(self, reason: str) -> Finding:
@@ -127,7 +121,7 @@ class _Inquiry:
             )
 
     def _error(self) -> Finding | None:
-        if self.step.is_excused or self.step.standing != "step" and self.step.at == 0 or self.step.is_inline:
+        if self.step.is_excused or self.step.is_inline:
             return None
         for at, suspicion in enumerate(islice(self.suspicions(), MOST_SUSPICIONS)):
             for other, how in islice(rereadings(self.setting), MOST_REREADINGS if at == 0 else 0):
@@ -147,14 +141,17 @@ class _Inquiry:
         if not suspicion.repaired or not suspicion.route:
             return None
         case = Case(self.setting, self.signs, suspicion.repaired, suspicion.route.moves, suspicion.route.grounds)
+        if suspicion.route.gap:
+            case.add_related()
         proof = self._proof(case)
         if not proof or not proof.certificate:
             return None
-        return Repair(suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, proof.certificate, proof.proof)
+        return Repair(
+            suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, proof.certificate, proof.proof
+        )
+
 
 def _proved(case: Case, proof: Attempt) -> Finding:
     conditions = " and ".join(case.conditions_in_words())
     reason = conditions and f"It holds if {conditions}, which was not found in the text."
     return case.finding(Kind.CONDITIONAL if conditions else Kind.PROVED, reason, certificate=proof.certificate, proof=proof.proof)
-
-

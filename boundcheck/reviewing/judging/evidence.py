@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ..normalising.word_polynomials import Poly, TooLong, atoms_of, minus
@@ -16,7 +17,7 @@ from .monotone import Core, part_at
 from .premises import MIRRORED, Link, Setting
 from .routes import Move, Route, Search, applied
 from .small_edits import Edit, edits
-from .typical_values import failures, plain_unknowns
+from .typical_values import failures, is_closed, plain_unknowns
 
 #: How many of the nearest routes are tried with each edit.
 ROUTES = 8
@@ -44,7 +45,7 @@ def _is_telling(route: Route) -> bool:
     return all(move.premise.is_close for move in route.moves)
 
 
-def _replayed(setting: Setting, route: Route, sides: Node) -> Node | None:
+def _replayed(route: Route, sides: Node) -> Node | None:
     for move in route.moves:
         if move.path is not None and part_at(sides, move.path) is not move.premise.link.left:
             return None
@@ -54,35 +55,54 @@ def _replayed(setting: Setting, route: Route, sides: Node) -> Node | None:
 
 def near_misses(setting: Setting, signs: Signs, core: Core, search: Search) -> Iterator[Suspicion]:
     """One small edit makes the step follow with nothing to spare, from hypotheses that the paper ties to it."""
-    normaliser, link = setting.normaliser, search.link
-    start = node("pair", link.left, link.right)
-    for route in [route for route in search.near if _is_telling(route) and route.gap][:ROUTES]:
-        is_derived = any(move.premise.link.op != "==" or move.premise.source for move in route.moves)
-        symbols, taken = _symbols(route.gap), route.taken
-        spare = sorted((base for base in atoms_of(route.gap) if base.op in ("sym", "sub")), key=lambda base: base.order)[:3]
-        for side in (1, 0):
-            terms = terms_of(start.args[side])
-            for at, term in enumerate(terms):
-                moved = _equalities_applied(route, term)
-                if len(symbols - moved.symbols - term.symbols) > 1:
-                    continue
-                for edit in edits(term, spare):
-                    with suppress(TooLong):
-                        sides = [*start.args]
-                        sides[side] = added([*terms[:at], edit.tree, *terms[at + 1 :]])
-                        after = _replayed(setting, route, start.rebuilt(sides)) if sides[0] is not sides[1] else None
-                        if after is None or not normaliser.is_zero(
-                            minus(Link(after.args[0], "<=", after.args[1]).gap(normaliser), taken)
-                        ):
-                            continue
-                        if _convinces(signs, route, edit, search.is_equality, is_derived):
-                            repaired = Link(sides[0], "<=" if link.op == "<" and not is_derived else link.op, sides[1])
-                            if core.link.op[0] == ">":
-                                repaired = Link(sides[1], MIRRORED[repaired.op], sides[0])
-                            evidence = f"With one {edit.kind} changed it follows exactly."
-                            yield Suspicion(
-                                core, route.moves, evidence, replace(core, link=repaired), replace(route, gap={}), edit.words
-                            )
+    for route in _nearest(search):
+        # An inequality is meant to lose something, so an edit that only makes an identity of it shows little.
+        if not search.is_equality and all(move.premise.link.op == "==" for move in route.moves):
+            continue
+        for edit, repaired, gap in _edited(setting, core, search, route):
+            if setting.normaliser.is_zero(gap):
+                share = failures(signs, route.gap, search.is_equality) or 0
+                if share >= (0.25 if edit.kind == "sign" or edit.is_hidden else 0.9):
+                    evidence = f"With one {edit.kind} changed it follows exactly."
+                    yield Suspicion(core, route.moves, evidence, repaired, replace(route, gap={}), edit.words)
+                break
+
+
+def _nearest(search: Search) -> list[Route]:
+    """Those that leave no more than one term of the step could account for."""
+    terms = [*terms_of(search.link.left), *terms_of(search.link.right)]
+    telling = (route for route in search.near if route.gap and _is_telling(route))
+    return list(islice((route for route in telling if any(_may_account(route, term) for term in terms)), ROUTES))
+
+
+def _may_account(route: Route, term: Node) -> bool:
+    missing = _symbols(route.gap) - term.symbols
+    return len(missing) <= 1 or len(missing - _equalities_applied(route, term).symbols) <= 1
+
+
+def _edited(setting: Setting, core: Core, search: Search, route: Route) -> Iterator[tuple[Edit, Core, Poly]]:
+    """Each edit of a term that might account for what the route leaves, with the edited part and what the route then leaves."""
+    link, taken = search.link, route.taken
+    start = [link.left, link.right]
+    spare = sorted((base for base in atoms_of(route.gap) if base.op in ("sym", "sub")), key=lambda base: base.order)[:3]
+    is_strict = link.op == "<" and any(move.premise.link.op in "<>" for move in route.moves)
+    op = "<=" if link.op == "<" and not is_strict else link.op
+    found = []
+    for side in (1, 0):
+        terms = terms_of(start[side])
+        for at, term in enumerate(terms):
+            if _may_account(route, term):
+                found += [(edit, side, added([*terms[:at], edit.tree, *terms[at + 1 :]])) for edit in edits(term, spare)]
+    for edit, side, tree in sorted(found, key=lambda entry: entry[2].size - start[entry[1]].size):
+        small, large = (start[0], tree) if side else (tree, start[1])
+        with suppress(TooLong):
+            if small is not large and (after := _replayed(route, node("pair", small, large))):
+                repaired = Link(large, MIRRORED[op], small) if core.link.op[0] == ">" else Link(small, op, large)
+                yield (
+                    edit,
+                    replace(core, link=repaired),
+                    minus(Link(after.args[0], op, after.args[1]).gap(setting.normaliser), taken),
+                )
 
 
 def _equalities_applied(route: Route, term: Node) -> Node:
@@ -90,14 +110,6 @@ def _equalities_applied(route: Route, term: Node) -> Node:
     for move in route.moves:
         pair = applied(move, pair) if move.path is None and not move.multiple else pair
     return pair.args[0]
-
-
-def _convinces(signs: Signs, route: Route, edit: Edit, is_equality: bool, is_derived: bool) -> bool:
-    """An inequality is meant to lose something, so an edit that only makes an identity of it shows little."""
-    if not is_equality and not any(move.premise.link.op != "==" for move in route.moves):
-        return False
-    share = failures(signs, route.gap, is_equality)
-    return share is not None and share >= (0.25 if edit.kind == "sign" or edit.is_hidden else 0.9)
 
 
 def reversals(setting: Setting, signs: Signs, core: Core) -> Iterator[Suspicion]:
@@ -108,29 +120,38 @@ def reversals(setting: Setting, signs: Signs, core: Core) -> Iterator[Suspicion]
     opposite = Link(link.left, {"<": ">=", ">": "<="}.get(link.op, MIRRORED[link.op]), link.right)
     search = Search(setting, signs, opposite, expansions=4)
     route = search.found or search.conditional
-    if route and _is_telling(route) and (route.gap or any(move.premise.link.op != "==" for move in route.moves)):
-        if all(unknown.op == "sym" for unknown in assumed(route.slack)):
-            yield Suspicion(
-                core,
-                route.moves,
-                "The opposite inequality follows.",
-                replace(core, link=opposite),
-                route,
-                "Reverse the inequality.",
-                True,
-            )
+    if not route or not _is_telling(route) or any(unknown.op != "sym" for unknown in assumed(route.slack)):
+        return
+    if route.gap or any(move.premise.link.op != "==" for move in route.moves):
+        yield Suspicion(
+            core,
+            route.moves,
+            "The opposite inequality follows.",
+            replace(core, link=opposite),
+            route,
+            "Reverse the inequality.",
+            True,
+        )
 
 
 def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) -> Iterator[Suspicion]:
-    """Both sides are in the same unknowns, and the step fails wherever a paper might mean it."""
-    for route in [route for route in search.near if _is_telling(route) and route.gap][:ROUTES]:
-        if any(move.multiple or move.premise.link.op != "==" for move in route.moves):
+    """With the definitions and the bounds just shown put in, both sides are in the same unknowns, and it fails throughout."""
+    for route in _nearest(search)[:4]:
+        bounds = [move.premise.source for move in route.moves if move.premise.link.op != "=="]
+        if not all(source and (source.is_latest or source.bearing in ("beside", "cited")) for source in bounds):
             continue
         left, right = (plain_unknowns(signs, setting.normaliser.poly(side)) for side in route.sides.args)
-        if left and left == right and failures(signs, route.gap, search.is_equality) == 1:
-            yield Suspicion(
-                core, route.moves, "Both sides are plain algebra in the same unknowns, and it fails at every point tried."
-            )
+        is_plain = is_closed(signs, route.gap) and len(route.gap) > 1 if bounds else left and left == right
+        if not is_plain or failures(signs, route.gap, search.is_equality, until=False) != 1:
+            continue
+        evidence = "What is left to show is plain algebra in the same unknowns on both sides, and it fails at every point tried."
+        for edit, repaired, gap in _edited(setting, core, search, route) if not search.is_equality else ():
+            if not edit.is_hidden and is_closed(signs, gap) and failures(signs, gap, False, until=True) == 0:
+                yield Suspicion(core, route.moves, evidence, repaired, route, edit.words)
+                break
+        if not bounds:
+            yield Suspicion(core, route.moves, evidence)
+        return
 
 
 def against_the_chain(step: Step) -> bool:

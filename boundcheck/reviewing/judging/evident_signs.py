@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..normalising.normal_forms import Normaliser
-from ..normalising.word_polynomials import UNIT, Monomial, Poly, atoms_of, minus, rank, ratio, scaled, value_of
-from ..notation.nodes import Node, sym
-from .premises import Premise
+from ..normalising.word_polynomials import UNIT, Monomial, Poly, minus, rank, ratio, scaled, value_of
+from ..notation.nodes import ONE, Node, head_of, negated, sym
+from .premises import Premise, Setting
 
 Grounds = frozenset[Premise | Node]
 NONE: Grounds = frozenset()
 _NEVER_NEGATIVE = {"norm": "a norm", "prob": "a probability", "indicator": "an indicator", "abs": "an absolute value or a count"}
 _NEVER_NEGATIVE |= {"exp": "an exponential", "factorial": "a factorial", "binomial": "a binomial coefficient", "cosh": "cosh"}
+_NEVER_NEGATIVE_NAMES = {rf"\mathrm{{{name}}}" for name in ("KL", "kl", "TV", "Var", "var")}
 
 
 class Sign(NamedTuple):
@@ -29,8 +29,9 @@ def assumed(grounds: Grounds) -> list[Node]:
 
 
 class Signs:
-    def __init__(self, normaliser: Normaliser, premises: list[Premise], sides: list[Node]) -> None:
-        self.normaliser = normaliser
+    def __init__(self, setting: Setting) -> None:
+        self.normaliser = normaliser = setting.normaliser
+        premises, sides = setting.premises, [setting.link.left, setting.link.right]
         #: The hypotheses that compare one atom with a number, and the other inequalities with their gaps.
         self.bounds: dict[Node, list[tuple[Premise, Poly]]] = {}
         self.gaps: list[tuple[Premise, Poly]] = []
@@ -45,6 +46,18 @@ class Signs:
         #: The upper ends of sums, and indices that start from a number.
         self.counts = {part.args[0].args[2] for part in ranges} | {
             part.args[0].args[0] for part in ranges if part.args[0].args[1].op == "num"
+        }
+        self.ends = {sym(key[0]) for key, symbol in setting.step.table.items() if symbol.range == "count" and not any(key[1:])}
+        self.counts |= self.ends
+        self.measures = {
+            key[0] for key, symbol in setting.step.table.items() if symbol.range == "measure"
+        } | _NEVER_NEGATIVE_NAMES
+        #: What stands alone under a root or a logarithm.
+        self.rooted = {
+            part.args[0]
+            for side in sides
+            for part in side.walk()
+            if needs_positive(part) and part.args[0].op in ("sym", "sub", "apply")
         }
         self._atoms: dict[Node, Sign] = {}
 
@@ -66,7 +79,20 @@ class Signs:
         if found.value and not assumed(found.grounds):
             return found
         other = self.of_poly(self.normaliser.poly(tree))
-        return other if other.value and (not found.value or not assumed(other.grounds)) else found
+        return other if other.value and (not found.value or not assumed(other.grounds)) else self._or_assumed(tree, found)
+
+    def _or_assumed(self, tree: Node, sign: Sign) -> Sign:
+        """That 1 - x is positive is as plain a condition as that x is."""
+        is_complement = (
+            tree.op == "add" and tree.args[0] is ONE and len(tree.args) == 2 and negated(tree.args[1]).op in ("sym", "sub")
+        )
+        return Sign(1, frozenset([tree])) if is_complement and not sign.value else sign
+
+    def _is_measure(self, head: Node) -> bool:
+        """Whether it is a measure or a divergence, or the density of one measure against another."""
+        if head.op == "derivative":
+            return all(not self.measures.isdisjoint(side.symbols) for side in head.args)
+        return head.op == "sym" and head.text in self.measures
 
     def _is_number(self, tree: Node) -> bool:
         return not any(word for _, word in self.normaliser.poly(tree))
@@ -98,14 +124,24 @@ class Signs:
         return self._atoms[atom]
 
     def _of_atom(self, atom: Node) -> Sign:
-        if why_never_negative(atom) or atom.op == "num" or atom in self.counts or atom.text.startswith("#"):
+        if why_never_negative(atom) or atom.op == "num" or atom in self.counts | self.rooted or atom.text.startswith("#"):
+            return Sign(1)
+        if atom.op == "apply" and self._is_measure(head_of(atom)):
             return Sign(1)
         for premise, gap in self.bounds.get(atom, ()):
             slope = next(weight for monomial, weight in gap.items() if monomial != UNIT)
             if gap.get(UNIT, 0) <= 0 or premise.link.op == "==":
                 return Sign(1 if (slope if gap.get(UNIT, 0) <= 0 else -slope) > 0 else -1, frozenset([premise]))
+        for premise, gap in self.gaps:
+            own = [monomial for monomial in gap if monomial == (frozenset([(atom, 1)]), ())]
+            if own and gap[own[0]] > 0 and len(gap) > 1:
+                value, grounds = _agreed(
+                    [self.of_term(monomial, -weight) for monomial, weight in gap.items() if monomial != own[0]]
+                )
+                if value > 0 and not assumed(grounds):
+                    return Sign(1, grounds | {premise})
         if atom.op == "add":
-            return self.of_poly(self.normaliser.poly(atom))
+            return self._or_assumed(atom, self.of_poly(self.normaliser.poly(atom)))
         if atom.op in ("sum", "mean", "int", "sup", "inf", "prod"):
             inner = self.of_tree(atom.args[1])
             return inner if inner.value > 0 or atom.op != "prod" else UNKNOWN
@@ -121,8 +157,11 @@ class Signs:
         is_plain = atom.op in ("sym", "sub", "label", "apply") and atom is not sym(r"\dots")
         return Sign(1, frozenset([atom])) if is_plain else UNKNOWN
 
-    def bearing_on(self, poly: Poly) -> list[Premise]:
-        return [premise for atom in atoms_of(poly) for premise, _ in self.bounds.get(atom, ())]
+
+def needs_positive(part: Node) -> bool:
+    """Whether it has a value only where its first argument is not negative."""
+    is_root = part.op == "pow" and part.args[1].op == "div" and not part.args[1].symbols
+    return part.text == "ln" or is_root or (part.op == "pow" and bool(part.args[1].symbols) and part.args[0].op == "sym")
 
 
 def why_never_negative(atom: Node) -> str:

@@ -11,7 +11,7 @@ from ..notation.nodes import BIG, Node, bound_by, head_of, negated, node
 from .premises import Link, Premise
 
 Bindings = dict[Node, Node]
-MOST_INSTANCES = 6
+MOST_INSTANCES = 8
 
 
 def _bare(tree: Node) -> Node:
@@ -23,7 +23,7 @@ def _slots(unknown: Node) -> Iterator[tuple[str, Node]]:
     while unknown.op in ("sub", "label", "apply", "vec", "mat"):
         if len(unknown.args) == 2:
             slot = unknown.args[1]
-            yield from ((unknown.op, part) for part in (slot.args if slot.op == "join" else [slot]))
+            yield from ((unknown.op, part) for part in (slot.args if slot.op in ("join", "fence") else [slot]))
         unknown = unknown.args[0]
 
 
@@ -49,7 +49,7 @@ def match(pattern: Node, tree: Node, variables: frozenset[str], found: Bindings)
     if pattern.op == "sym" and pattern.text in variables:
         return (
             bare.op not in ("nothing", "word", "relation")
-            and bare.text not in (",", ";", r"\mid")
+            and bare.text not in (",", ";", r"\mid", r"\|")
             and _bare(found.setdefault(pattern, tree)) is bare
         )
     if variables.isdisjoint(pattern.symbols):
@@ -92,27 +92,30 @@ def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
         name for side in (link.left, link.right) for part in side.walk() if part.op in BIG for name in bound_by(part.args[0])
     }
     seen: list[Bindings] = []
-    for pattern in wanted[:3]:
-        for target in targets:
-            bindings: Bindings = {}
-            if head_of(target).text != head_of(pattern).text or not match(pattern, target, variables, bindings):
-                continue
-            for other in wanted:
-                if any(name in variables and node("sym", text=name) not in bindings for name in other.symbols):
-                    next(
-                        (
-                            x
-                            for x in targets
-                            if x is not target
-                            and match(other, x, variables, attempt := dict(bindings))
-                            and not bindings.update(attempt)
-                        ),
-                        None,
-                    )
-            bindings = {variable: value for variable, value in bindings.items() if _bare(value) is not variable}
-            is_captured = any(bound & value.symbols for value in bindings.values())
-            if bindings and bindings not in seen and not is_captured and len(seen) < MOST_INSTANCES:
+    for start in range(min(len(wanted), 3)):
+        for found in _completions([wanted[start], *wanted[:start], *wanted[start + 1 :]], targets, variables, {}):
+            bindings = {variable: value for variable, value in found.items() if _bare(value) is not variable}
+            if len(seen) == MOST_INSTANCES:
+                return
+            if bindings and bindings not in seen and not any(bound & value.symbols for value in bindings.values()):
                 seen.append(bindings)
                 yield replace(
                     premise, link=Link(_put(link.left, bindings), link.op, _put(link.right, bindings)), is_instance=True
                 )
+
+
+def _completions(patterns: list[Node], targets: list[Node], variables: frozenset[str], found: Bindings) -> Iterator[Bindings]:
+    """The first pattern must match. Each later one that has a variable left does so if it can."""
+    if not patterns:
+        yield found
+        return
+    pattern, has_matched = patterns[0], False
+    if not found or not pattern.symbols & variables <= {variable.text for variable in found}:
+        for target in targets:
+            attempt = dict(found)
+            if head_of(target).text == head_of(pattern).text and match(pattern, target, variables, attempt):
+                if len({_bare(value) for value in attempt.values()}) == len(attempt):
+                    has_matched = True
+                    yield from _completions(patterns[1:], targets, variables, attempt)
+    if found and not has_matched:
+        yield from _completions(patterns[1:], targets, variables, found)

@@ -10,13 +10,15 @@ from ..normalising.normal_forms import Normaliser
 from ..normalising.operators_on_terms import unknowns_in
 from ..normalising.word_polynomials import Poly, TooLong, minus
 from ..notation.latex_out import relation_latex
-from ..notation.nodes import BIG, TWO, Node, sym
+from ..notation.nodes import BIG, TWO, Node, bound_by, sym
 from ..notation.vocabulary import ORDERS
 from ..steps import Step
 from ..surroundings.hypotheses import Hypothesis, is_loewner
 from ..surroundings.resolving import Resolver, is_array
 
 MIRRORED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "=="}
+_HIDING = ("mean", "sup", "inf")
+AT_A_POINT = "a supremum or an infimum bounds the value at a point, which is taken to be in its range"
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,21 @@ class Premise:
     is_instance: bool = False
 
     @property
+    def cost(self) -> int:
+        """How unlikely it is that the author had it in mind."""
+        source = self.source
+        loses_all = 4 * (not self.link.right.symbols and self.link.op != "==")
+        if source is None:
+            return 1 + loses_all
+        is_in_view = source.is_latest or source.bearing in ("beside", "cited")
+        return loses_all + (-2 if is_in_view and not loses_all else 1 if source.bearing == "near" else 3)
+
+    @property
     def is_close(self) -> bool:
         """Whether the paper ties it to the step, so that to contradict it is evidence of a slip."""
-        return self.source is None or self.source.bearing != "far" or self.source.defines
+        if self.source is None:
+            return self.law != AT_A_POINT
+        return self.source.bearing != "far" or self.source.defines or self.source.is_general
 
 
 class Setting:
@@ -68,7 +82,9 @@ class Setting:
             Resolver(step.table, self.bits, has_e or any(part.text in ("ln", "log") for part in parts)),
         )
         self.link = Link(self.resolve(step.left), ORDERS[step.sign], self.resolve(step.right))
-        links = [(Link(self.resolve(h.left), ORDERS[h.sign], self.resolve(h.right)), h) for h in step.hypotheses]
+        bound = frozenset().union(*[bound_by(part.args[0]) for part in parts if part.op in BIG])
+        kept = [h for h in step.hypotheses if not _is_of_one_index(h, bound)]
+        links = [(Link(self.resolve(h.left), ORDERS[h.sign], self.resolve(h.right)), h) for h in kept]
         means = [side for link, _ in links for side in (link.left, link.right)]
         self.normaliser = Normaliser(_constants([self.resolve(side) for side in step.sides], means), symmetric)
         self.premises: list[Premise] = []
@@ -88,10 +104,19 @@ class Setting:
         return Normaliser(self.normaliser.constants, self.normaliser.symmetric)
 
 
+def _is_of_one_index(hypothesis: Hypothesis, bound: frozenset[str]) -> bool:
+    """Whether it seems to speak of one value of a variable that the step binds, as i = 1 and a_i = 0 do in running text."""
+    sides = (hypothesis.left, hypothesis.right)
+    if hypothesis.bearing == "beside" or bound.isdisjoint(hypothesis.symbols):
+        return False
+    is_value = hypothesis.sign == "=" and not hypothesis.is_displayed and not all(side.symbols & bound for side in sides)
+    return is_value or any(side.op == "sym" and side.text in bound for side in sides)
+
+
 def _constants(sides: list[Node], others: Iterable[Node]) -> frozenset[Node]:
-    """What stands outside every mean is no random variable, unless some mean is of nothing else."""
+    """What stands outside every mean and supremum does not vary in them, unless one is of nothing else."""
     found = {unknown for side in sides for unknown in _outside_means(side)}
-    for mean in (part for side in (*sides, *others) for part in side.walk() if part.op == "mean") if found else ():
+    for mean in (part for side in (*sides, *others) for part in side.walk() if part.op in _HIDING) if found else ():
         if unknowns_in(mean) <= found:
             found -= unknowns_in(mean)
     return frozenset(found)
@@ -100,6 +125,6 @@ def _constants(sides: list[Node], others: Iterable[Node]) -> frozenset[Node]:
 def _outside_means(tree: Node) -> Iterator[Node]:
     if unknowns_in(tree) == {tree}:
         yield tree
-    elif tree.op != "mean":
+    elif tree.op not in _HIDING:
         for argument in tree.args[1:] if tree.op in BIG else tree.args:
             yield from _outside_means(argument)

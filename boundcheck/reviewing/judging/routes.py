@@ -18,6 +18,7 @@ from ..normalising.word_polynomials import (
     Monomial,
     Poly,
     TooLong,
+    atoms_of,
     has_words,
     inverted,
     merged,
@@ -25,13 +26,14 @@ from ..normalising.word_polynomials import (
     rank,
     ratio,
     total,
+    tree_of,
 )
 from ..notation.nodes import BIG, ZERO, Node, bound_by, node
 from .classical_laws import laws_of
 from .evident_signs import NONE, Grounds, Sign, Signs, assumed
-from .matching import instances
+from .matching import instances, match
 from .monotone import Path, places, put
-from .premises import MIRRORED, Link, Premise, Setting
+from .premises import AT_A_POINT, MIRRORED, Link, Premise, Setting
 
 #: How many routes are taken further, and how long one may be.
 EXPANSIONS, LONGEST = 10, 6
@@ -63,6 +65,10 @@ class Route:
     @property
     def grounds(self) -> Grounds:
         return self.slack.union(*[move.grounds for move in self.moves])
+
+    @property
+    def cost(self) -> int:
+        return self.distance + sum(1 + move.premise.cost for move in self.moves)
 
     @property
     def taken(self) -> Poly:
@@ -117,7 +123,7 @@ class Search:
         self._known: set[Link] = set()
         self._matched: set[Node] = set()
         self._run(expansions)
-        self.near.sort(key=lambda route: route.distance + len(route.moves))
+        self.near.sort(key=lambda route: route.cost)
 
     def _run(self, expansions: int) -> None:
         start = self._route(node("pair", self.link.left, self.link.right), self.link.gap(self.normaliser), ())
@@ -136,7 +142,7 @@ class Search:
                 if self._arrives(further):
                     return
                 if len(further.moves) < LONGEST:
-                    heapq.heappush(waiting, (further.distance + len(further.moves), next(tie), further))
+                    heapq.heappush(waiting, (further.cost, next(tie), further))
 
     def _arrives(self, route: Route) -> bool:
         is_strict = self.link.op == "<"
@@ -167,6 +173,9 @@ class Search:
         self._known.add(link)
         with suppress(TooLong):
             gap = link.gap(self.normaliser)
+            # A plain sign is no move: `Signs` knows it.
+            if link.op != "==" and len(gap) == 1 and len(atoms_of(gap)) == 1 and ZERO in (link.left, link.right):
+                return
             for turned in (link, Link(link.right, MIRRORED[link.op], link.left)):
                 if turned.left.symbols:
                     key = frozenset(self.normaliser.poly(turned.left).items())
@@ -190,7 +199,7 @@ class Search:
                 for instance in instances(premise, unknowns):
                     self._learn(instance)
         is_rewritable = not any(move.multiple for move in route.moves)
-        for move in (*(self._rewrites(route, terms) if is_rewritable else ()), *self._multiples(route)):
+        for move in (*(self._rewrites(route, terms) if is_rewritable else self._substitutions(route)), *self._multiples(route)):
             with suppress(TooLong):
                 if move.multiple:
                     yield self._route(route.sides, minus(route.gap, move.multiple), (*route.moves, move))
@@ -200,11 +209,17 @@ class Search:
                     gap = minus(self.normaliser.poly(sides.args[1]), self.normaliser.poly(sides.args[0]))
                     yield self._route(sides, gap, (*route.moves, move))
 
-    def _about(self, term: Node) -> Iterator[Premise]:
+    def _about(self, term: Node, terms: list[Node]) -> Iterator[Premise]:
         if term.op not in ("join", "relation", "row", "nothing"):
             for premise in self._by_side.get(frozenset(self.normaliser.poly(term).items()), ()):
                 yield Premise(Link(term, premise.link.op, premise.link.right), premise.source, premise.law, premise.is_instance)
             yield from laws_of(term)
+        if term.op in ("sup", "inf"):
+            for value in (other for other in terms if match(term.args[1], other, bound_by(term.args[0]), {})):
+                if value is not term.args[1] or any(
+                    not bound_by(term.args[0]).isdisjoint(side.symbols) for side in (self.link.left, self.link.right)
+                ):
+                    yield Premise(Link(term, ">=" if term.op == "sup" else "<=", value), law=AT_A_POINT)
 
     def _rewrites(self, route: Route, terms: list[Node]) -> Iterator[Move]:
         used = {(move.premise.source, move.premise.link.left) for move in route.moves} | {
@@ -212,7 +227,7 @@ class Search:
         }
         left = {name for powers, word in route.gap for base, _ in (*powers, *word) for name in base.symbols}
         for term in terms:
-            for premise in self._about(term) if not left.isdisjoint(term.symbols) or not term.symbols else ():
+            for premise in self._about(term, terms) if not left.isdisjoint(term.symbols) or not term.symbols else ():
                 if premise.link.op == "==" and (premise.source, term) not in used:
                     yield Move(premise)
         if self.is_equality:
@@ -223,7 +238,7 @@ class Search:
                     continue
                 # The gap may only shrink: a part goes down where the gap grows with it.
                 wanted = ">" if sign.value > 0 else "<"
-                for premise in (*self._about(term), *self._dropped(term, route.sides, path)):
+                for premise in (*self._about(term, terms), *self._dropped(term, route.sides, path)):
                     if premise.link.op[0] == wanted and (premise.source is None or (premise.source, term) not in used):
                         kept = self.signs.of_tree(premise.link.right) if is_guarded else Sign(1)
                         if kept.value > 0:
@@ -234,12 +249,23 @@ class Search:
         parent = sides
         for at in path[:-1]:
             parent = parent.args[at]
-        is_hidden = term.op in ("norm", "pow", "sum", "mean") and len(self.normaliser.poly(term)) > 1
-        if (is_hidden or (parent.op == "add" and len(path) > 2)) and (sign := self.signs.of_tree(term)).value:
+        is_hidden = term.op in ("pow", "sum", "mean") and len(self.normaliser.poly(term)) > 1
+        if (is_hidden or (parent.op == "add" and _is_under_operator(sides, path))) and (sign := self.signs.of_tree(term)).value:
             yield Premise(Link(term, ">=" if sign.value > 0 else "<=", ZERO), law="its evident sign")
 
     def _grounds_of(self, premise: Premise) -> Grounds:
         return self.signs.of_tree(premise.link.left).grounds if premise.law == "its evident sign" else NONE
+
+    def _substitutions(self, route: Route) -> Iterator[Move]:
+        """Put its definition for an unknown that a hypothesis has brought into the gap."""
+        whole, used = tree_of(route.gap), {move.premise.link for move in route.moves}
+        for unknown in sorted(unknowns_in(whole), key=lambda unknown: unknown.order):
+            for term in (unknown, node("vec", unknown)):
+                for premise in self._about(term, []):
+                    if premise.link.op == "==" and premise.source and premise.link not in used:
+                        with suppress(TooLong):
+                            if change := minus(route.gap, self.normaliser.poly(rewritten(whole, term, premise.link.right))):
+                                yield Move(premise, multiple=change)
 
     def _multiples(self, route: Route) -> Iterator[Move]:
         used = {move.premise for move in route.moves}
@@ -269,6 +295,10 @@ class Search:
             multiple = times(times({(powers, word[:start]): factor}, gap), {(NO_POWERS, word[start + size :]): 1})
             return Move(premise, multiple=multiple, grounds=sign.grounds) if multiple else None
         return None
+
+
+def _is_under_operator(tree: Node, path: Path) -> bool:
+    return bool(path) and (tree.op not in ("pair", "add", "neg", "mul") or _is_under_operator(tree.args[path[0]], path[1:]))
 
 
 def applied(move: Move, sides: Node) -> Node:

@@ -38,11 +38,15 @@ class Edit(NamedTuple):
         return f"Write ${latex(self.new)}$ for ${latex(self.old)}$."
 
 
-def edits(term: Node, spare: Sequence[Node]) -> Iterator[Edit]:
-    """Those of one term of a side. `spare` are the factors that it may have lost."""
-    for path, part, role, is_hidden in _parts(term, (), "term", False):
-        for kind, new in _changes(part, role, spare):
-            yield Edit(kind, part, new, put(term, path, new), is_hidden)
+def edits(term: Node, spare: Sequence[Node]) -> list[Edit]:
+    """Those of one term of a side, the simplest first. `spare` are the factors that it may have lost."""
+    found = {
+        (tree := put(term, path, new)): Edit(kind, part, new, tree, is_hidden)
+        for path, part, role, is_hidden in _parts(term, (), "term", False)
+        for kind, new in _changes(part, role, () if is_hidden else spare)
+        if not is_hidden or new.symbols == part.symbols
+    }
+    return sorted(found.values(), key=lambda edit: (edit.tree.size, edit.kind != "sign"))
 
 
 def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple[Path, Node, str, bool]]:
@@ -52,7 +56,14 @@ def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple
     for at, argument in enumerate(tree.args):
         if op in ("sub", "label", "range"):
             own = "index" if at else "name"
-        elif op in ("vec", "mat", "over", "derivative", "fence", "prob", "indicator") or (op in ("apply", *BIG) and not at) or op in ("norm", "inner") and argument is tree.args[-1]:
+        elif op == "fence" and role == "index":
+            own = "index"
+        elif (
+            op in ("vec", "mat", "over", "derivative", "fence", "prob", "indicator")
+            or (op in ("apply", *BIG) and not at)
+            or op in ("norm", "inner")
+            and argument is tree.args[-1]
+        ):
             own = "name"
         elif op == "pow":
             own = "exponent" if at else "factor"
@@ -107,7 +118,14 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
     if role == "exponent":
         yield from (("exponent", _plus(part, amount)) for amount in (1, -1))
     if role != "factor":
-        yield from (("factor", _times(factor, part)) for factor in (TWO, _HALF, number(4), number(Fraction(1, 4)), *spare))
+        yield from (
+            ("factor", _times(factor, part))
+            for factor in (TWO, _HALF, number(4), number(Fraction(1, 4)), *(spare if part.symbols else ()))
+        )
+    if op in ("sym", "sub"):
+        yield "term", node("add", ONE, negated(part))
+    if op == "add" and len(args) == 2 and args[0] is ONE and args[1].op == "neg":
+        yield "term", args[1].args[0]
     if op == "pow":
         yield "exponent", args[0]
     elif op == "div":

@@ -20,7 +20,7 @@ _COUNTS = "n m N M T K t k d"
 _FUNCTIONS: dict[str, Callable[..., float]] = {"ln": math.log, "abs": abs, "max": max, "min": min} | {
     name: getattr(math, name) for name in "exp floor ceil sin cos tan sinh cosh tanh".split()
 }
-POINTS, _TRIES = 12, 60
+POINTS, _TRIES = 20, 80
 
 
 def is_small(unknown: Node) -> bool:
@@ -78,8 +78,11 @@ class _Point:
         )
 
 
-def failures(signs: Signs, gap: Poly, is_equality: bool) -> float | None:
-    """The share of typical points at which the gap is negative, or is not zero. None if too few were found."""
+def failures(signs: Signs, gap: Poly, is_equality: bool, until: bool | None = None) -> float | None:
+    """The share of typical points at which the gap is negative, or is not zero. None if too few were found.
+
+    The trial ends at the first point whose outcome is `until`.
+    """
     rng, outcomes = random.Random(0), list[bool]()
     limits: list[Poly] | None = None
     for _ in range(_TRIES):
@@ -92,6 +95,8 @@ def failures(signs: Signs, gap: Poly, is_equality: bool) -> float | None:
                 ]
             if all(point.of_poly(other)[0] >= 0 for other in limits) and math.isfinite(size):
                 outcomes.append(abs(value) > 1e-9 * size and (is_equality or value < 0))
+        if outcomes[-1:] == [until]:
+            return float(until or 0)
         if len(outcomes) == POINTS:
             break
     return sum(outcomes) / len(outcomes) if len(outcomes) >= 3 else None
@@ -106,3 +111,12 @@ def plain_unknowns(signs: Signs, poly: Poly) -> set[Node]:
         else:
             found.add(base)
     return found
+
+
+def is_closed(signs: Signs, gap: Poly) -> bool:
+    """Whether the gap is plain algebra: no unknown stands in just one of its terms, with nothing to weigh it against."""
+    terms = [plain_unknowns(signs, {monomial: 1}) for monomial in gap]
+    lone = [unknown for term in terms for unknown in term if sum(unknown in other for other in terms) == 1]
+    return len(set().union(*terms)) <= 10 and all(
+        is_count(unknown) or is_small(unknown) or unknown in signs.bounds for unknown in lone
+    )

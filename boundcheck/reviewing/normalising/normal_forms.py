@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from ..notation.nodes import BIG, NOTHING, TWO, Node, head_of, node
 from . import operators_on_terms as operators
+from .blocks import multiplied_out
 from .ring import Ring, is_row
 from .word_polynomials import (
     NO_POWERS,
@@ -13,7 +14,6 @@ from .word_polynomials import (
     Powers,
     Rational,
     atom,
-    common_powers,
     constant,
     has_words,
     inverted,
@@ -35,7 +35,7 @@ _FRAMES = ("join", "relation", "fence", "row", "array", "over", "range", "nothin
 
 
 class Normaliser(Ring):
-    """`constants` are the unknowns that may leave a mean."""
+    """`constants` are the unknowns that may leave a mean or a supremum, though the notation does not show on what they depend."""
 
     def __init__(self, constants: frozenset[Node] = frozenset(), symmetric: bool = False) -> None:
         super().__init__(symmetric)
@@ -71,6 +71,9 @@ class Normaliser(Ring):
                 return total(map(self.poly, args))
             case "neg":
                 return scaled(self.poly(args[0]), -1)
+            case "mul" if any(factor.op == "matrix" for factor in args) and (product := multiplied_out(tree)):
+                self.laws["block matrices multiply by blocks"] = None
+                return self.poly(product)
             case "mul":
                 return self._product([self.poly(factor) for factor in args])
             case "div":
@@ -144,7 +147,7 @@ class Normaliser(Ring):
 
     def _scale(self, poly: Poly) -> tuple[Rational, Powers, Poly]:
         """A weight and powers that all terms share, and what is left."""
-        common = common_powers(poly)
+        common = frozenset.intersection(*[powers for powers, _ in poly])
         rest = total(
             [self.term(merged(powers, inverted(common)), word, weight, False) for (powers, word), weight in poly.items()]
         )

@@ -73,9 +73,9 @@ def _varying(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Varie
         return not names.isdisjoint(part.symbols)
 
     test = is_random if op == "mean" else has_variable
-    if any(map(test, parts)):
+    if op == "mean" or any(map(test, parts)):
         return test
-    letters = {plain_letter(name) for name in names}
+    letters = {plain_letter(name) for name in names if name[-1] != "'"}
     is_counted = op == "sum" or binder.op == "range"
     if (
         is_counted
@@ -207,7 +207,7 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
     """The sum with its least index at the bare variable, and whole numbers off its ends, so that sums telescope."""
     variable, first, last = binder.args
     low, high = normaliser.poly(first), normaliser.poly(last)
-    slots = (part.args[1] for part in body.walk() if part.op in ("sub", "label", "apply"))
+    slots = (part.args[-1] for part in body.walk() if part.op in ("sub", "label", "apply", "fence"))
     offsets = [value_of(minus(normaliser.poly(slot), atom(variable))) for slot in slots if variable.text in slot.symbols]
     shift = min((offset for offset in offsets if offset is not None), default=0)
     early = 1 - low.get(UNIT, 0) - shift
@@ -237,6 +237,8 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
 def _extremum(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Poly:
     names = bound_by(binder)
     inside = {monomial: weight for monomial, weight in body.items() if not names.isdisjoint(monomial_tree(monomial).symbols)}
+    if unknowns_in(tree_of(body)) <= normaliser.constants and not inside:
+        return body
     if not inside or has_words(body):
         return _closed(normaliser, op, binder, tree_of(body), has_words(body) and "mat")
     common = frozenset([power for power in common_powers(inside) if names.isdisjoint(power[0].symbols)])

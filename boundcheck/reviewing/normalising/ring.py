@@ -37,6 +37,7 @@ from .word_polynomials import (
 #: Higher powers of a sum are not multiplied out.
 HIGHEST = 6
 _BITS = 200
+_NUMBERS = ("num", "norm", "number", "prob", "indicator", "trace")
 
 
 def is_row(part: Node) -> bool:
@@ -133,11 +134,12 @@ class Ring:
         return {(powers, self.turned(word)): weight for (powers, word), weight in poly.items()}
 
     def as_vector(self, poly: Poly) -> Poly:
-        """Where a term is not known to end in a vector, all of it that is not a numeral is one."""
+        """Where a term is not known to end in a vector, all of it that is not plainly a number is one."""
         parts = []
         for (powers, word), weight in poly.items():
             if not word:
-                powers, word = NO_POWERS, ((node("vec", monomial_tree((powers, ()))), 1),)
+                numbers = frozenset([(base, exponent) for base, exponent in powers if exponent < 0 or base.op in _NUMBERS])
+                powers, word = numbers, ((node("vec", monomial_tree((powers - numbers, ()))), 1),)
             elif word[-1][0].op != "vec":
                 word = ((node("vec", monomial_tree((NO_POWERS, word))), 1),)
             parts.append({(powers, word): weight})

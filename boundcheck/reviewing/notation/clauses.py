@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .expressions import expression, is_prose, split
-from .lexemes import Lexeme, Unreadable, flat, lexemes
+from .lexemes import Lexeme, Unreadable, awaits_operand, flat, lexemes
 from .nodes import DOTS, NOTHING, Node, head_of, node
 from .vocabulary import CONNECTIVES, OPERATORS, QUANTIFIERS, RELATIONS
 
@@ -19,6 +19,8 @@ class Clause:
 
     #: The words, quantifier or connective that stand before it in the formula.
     lead: str = ""
+    #: The words that end its row.
+    trail: str = ""
     signs: list[Lexeme] = field(default_factory=list)
     stretches: list[list[Lexeme]] = field(default_factory=lambda: [[]])
     sides: list[Node] = field(default_factory=list)
@@ -34,10 +36,7 @@ class Clause:
     @property
     def is_waiting(self) -> bool:
         """Whether it breaks off at a relation or an operator."""
-        last = self.stretches[-1]
-        return (
-            bool(self.signs) if not last else last[-1].is_sign(*OPERATORS) and not (len(last) > 1 and last[-2].is_sign("^", "_"))
-        )
+        return awaits_operand(self.stretches[-1]) if self.stretches[-1] else bool(self.signs)
 
 
 def clauses(tokens: Sequence[str]) -> list[Clause]:
@@ -58,6 +57,8 @@ def clauses(tokens: Sequence[str]) -> list[Clause]:
             found[-1].extend(piece)
             if at == 0 or lead in CONNECTIVES or not (main and main.signs):
                 main = found[-1]
+        if carried not in CONNECTIVES and found:
+            found[-1].trail, carried = f"{found[-1].trail} {carried}".strip(), ""
     for clause in found:
         clause.sides = [_side(stretch) for stretch in clause.stretches]
     return _with_name_lists(found)
@@ -75,7 +76,7 @@ def _continues(clause: Clause, piece: list[Lexeme], lead: str) -> bool:
 
 
 def _pieces(row: list[Lexeme], lead: str) -> tuple[list[tuple[str, list[Lexeme]]], str]:
-    """The stretches of a row between punctuation, gaps and words, each with what leads to it; and a connective left at its end."""
+    """The stretches of a row between punctuation, gaps and words, each with what leads to it; and what ends the row."""
     row = [x for at, x in enumerate(row) if x.kind != "group" or x.inside or (at and row[at - 1].is_sign("^", "_"))]
     pieces: list[tuple[str, list[Lexeme]]] = []
     piece: list[Lexeme] = []
@@ -95,7 +96,7 @@ def _pieces(row: list[Lexeme], lead: str) -> tuple[list[tuple[str, list[Lexeme]]
             lead = f"{lead} {lexeme.text}".strip()
     if piece:
         return [*pieces, (lead, piece)], ""
-    return pieces, lead if lead in CONNECTIVES else ""
+    return pieces, lead
 
 
 def _is_gap(before: list[Lexeme], after: list[Lexeme]) -> bool:
@@ -103,8 +104,7 @@ def _is_gap(before: list[Lexeme], after: list[Lexeme]) -> bool:
     following = next((lexeme for lexeme in after if not lexeme.is_sign("&", r"\quad")), None)
     if not before or following is None or following.is_sign(*RELATIONS, *OPERATORS):
         return False
-    is_marked = len(before) > 1 and before[-2].is_sign("^", "_")
-    if before[-1].is_sign(*RELATIONS, *OPERATORS) and not is_marked:
+    if before[-1].is_sign(*RELATIONS) or awaits_operand(before):
         return False
     return after[0].text == r"\quad" or before[0].is_sign(*OPERATORS) or any(lexeme.is_sign(*RELATIONS) for lexeme in before)
 

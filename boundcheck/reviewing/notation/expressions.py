@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from .factors import Factors
 from .lexemes import Lexeme, Unreadable
 from .nodes import BIG, DOTS, NOTHING, Node, added, bound_by, negated, node, terms_of
-from .vocabulary import CONNECTIVES, OPERATORS, QUANTIFIERS, RELATIONS, SET_SIGNS
+from .vocabulary import BIG_OPERATORS, CONNECTIVES, OPERATORS, QUANTIFIERS, RELATIONS, SET_SIGNS
 
 _LOOSE = (";", ":", r"\mid", r"\|", *CONNECTIVES, "\\\\", ",")
 _DIFFERENTIALS = ("d", r"\partial")
@@ -106,7 +106,7 @@ def _sum(lexemes: Sequence[Lexeme]) -> Node:
     is_negative = False
     for lexeme in lexemes:
         is_operand = bool(stretch) and stretch[-1].is_sign("^", "_", r"\cdot", r"\times", "/") and not _is_script(stretch)
-        if not lexeme.is_sign("+", "-") or is_operand:
+        if not lexeme.is_sign("+", "-") or is_operand or _awaits_body(stretch):
             stretch.append(lexeme)
             continue
         if stretch:
@@ -123,6 +123,13 @@ def _sum(lexemes: Sequence[Lexeme]) -> Node:
 
 def _is_script(stretch: list[Lexeme]) -> bool:
     return len(stretch) > 1 and stretch[-2].is_sign("^", "_")
+
+
+def _awaits_body(stretch: list[Lexeme]) -> bool:
+    """Whether it ends in a big operator with its scripts, so that a minus after it is a sign."""
+    while _is_script(stretch):
+        stretch = stretch[:-2]
+    return bool(stretch) and stretch[-1].kind == "sign" and stretch[-1].text[1:] in BIG_OPERATORS
 
 
 def _term(stretch: list[Lexeme], is_negative: bool) -> Node:

@@ -18,8 +18,8 @@ _LONGEST_NUMBER = 30
 
 
 class Factors:
-    def __init__(self, lexemes: Sequence[Lexeme], read: Callable[[Sequence[Lexeme]], Node]) -> None:
-        self.lexemes, self.at, self.read = list(lexemes), 0, read
+    def __init__(self, lexemes: Sequence[Lexeme], expression: Callable[[Sequence[Lexeme]], Node]) -> None:
+        self.lexemes, self.at, self.expression = list(lexemes), 0, expression
 
     def peek(self, ahead: int = 0) -> Lexeme:
         return self.lexemes[self.at + ahead] if self.at + ahead < len(self.lexemes) else _END
@@ -71,10 +71,15 @@ class Factors:
         inside = self.argument()
         if len(inside) == 1 and inside[0].kind == "text":
             return node("word", text=rf"\mathrm{{{inside[0].text.strip()}}}")
+        return self.read(inside)
+
+    def read(self, lexemes: Sequence[Lexeme]) -> Node:
+        """What cannot be read within brackets is one unknown, so that the rest of the side can."""
         try:
-            return self.read(inside)
+            return self.expression(lexemes)
         except Unreadable:
-            return node("join", *(sym(name) for name in re.findall(r"\\[A-Za-z]+|\S", flat(inside))), text=" ")
+            signs = re.findall(r"\\[A-Za-z]+|\\.|\S", flat(lexemes))
+            return node("join", *(sym(sign) if sign[-1].isalpha() else node("word", text=sign) for sign in signs), text=" ")
 
     def scripts(self) -> tuple[Node, Node]:
         found = {"_": NOTHING, "^": NOTHING}
@@ -117,7 +122,7 @@ class Factors:
         if lexeme.kind == "environment":
             return self.array(lexeme)
         if lexeme.kind == "integral":
-            inner = Factors(lexeme.inside, self.read)
+            inner = Factors(lexeme.inside, self.expression)
             ends = inner.scripts()
             return _integral(*ends, self.factor(), self.read(inner.lexemes[inner.at :]) if inner.peek() is not _END else ONE)
         if lexeme.kind == "text":
@@ -172,6 +177,8 @@ class Factors:
             return node("pow", self.read(self.argument()), node("div", ONE, degree))
         if text in (r"\underbrace", r"\overbrace"):
             return node("brace", self.read(self.argument()), max(self.scripts(), key=lambda note: note is not NOTHING))
+        if text == r"\gls" and self.peek().kind == "group":
+            return sym(rf"\mathrm{{{flat(self.argument())}}}")
         if text == r"\overset":
             return node("label", *reversed([self.script(), self.script()]))
         if text in DECORATIONS:
@@ -194,6 +201,9 @@ class Factors:
     def decorated(self, decoration: str) -> Node:
         self.at += self.peek().is_sign("*")
         inside = self.argument()
+        if decoration in (r"\mathrm", r"\mathbf") and inside and inside[0].is_sign(r"\mathbb", r"\nabla"):
+            self.lexemes[self.at : self.at] = inside
+            return self.primary()
         if decoration not in (r"\bar", r"\mathbf") and all(len(x.text) == 1 and x.kind != "fence" for x in inside):
             letters = flat(inside)
             if re.fullmatch(r"[A-Za-z0-9-]+", letters):
@@ -201,7 +211,10 @@ class Factors:
         tree = self.read(inside)
         head = head_of(tree)
         if head.op in ("sym", "num") and tree.op != "call":
-            name = head.text if head.text.startswith(decoration + "{") else f"{decoration}{{{head.text}}}"
+            # Upright type changes no meaning of a letter that has a font already.
+            bare = re.sub(r"^\\mathrm\{(.*)\}$", r"\1", head.text) if decoration == r"\mathbf" else head.text
+            is_same = bare.startswith((decoration + "{", r"\nabla")) or (decoration == r"\mathrm" and bare.startswith("\\"))
+            name = bare if is_same else f"{decoration}{{{bare}}}"
             return self.named(name) if tree is head else tree.replace({head: sym(name)})
         return node("apply", node("word", text=decoration), tree)
 
@@ -251,6 +264,8 @@ class Factors:
 
     def big(self, name: str) -> Node:
         below, above = self.scripts()
+        if self.peek() is _END:
+            return _scripted(node("word", text="\\" + name), below, above)
         if name in ("max", "min") and below is NOTHING and self.at_bracket():
             inside = self.read(self.take().inside)
             is_list = inside.op == "join" and inside.text == "," and DOTS not in inside.args

@@ -60,7 +60,7 @@ def _base(tree: Node, is_raised: bool) -> str:
         tree = tree.args[0]
     has_superscript = tree.op in ("pow", "label", "transpose") or (tree.op in ("sym", "sub") and "^" in latex(tree))
     is_loose = tree.op in ("add", "neg", "mul", "div", "join", *BIG - {"mean"}) or (tree.op == "num" and not tree.text.isdigit())
-    return _bracketed(tree, is_loose or (is_raised and has_superscript))
+    return _bracketed(tree, is_loose or (has_superscript if is_raised else tree.op == "sub"))
 
 
 def _product(factors: tuple[Node, ...]) -> str:
@@ -81,6 +81,7 @@ def _big(tree: Node) -> str:
             letter = {sym(name): sym(next((letter for letter in "ijklsuvw" if letter not in taken), name[1:] + "'"))}
             binder, body = binder.replace(letter), body.replace(letter)
     below, above, measure = map(latex, binder.args)
+    measure = f"({measure})" if binder.op == "over" and binder.args[2].op in ("add", "join") else measure
     if binder.op == "range":
         below, above, measure = (above, measure, below) if tree.op == "int" else (f"{below}={above}", measure, "")
     if tree.op == "mean":
@@ -107,7 +108,11 @@ def _other(tree: Node) -> str:
         return rf"\langle {parts[0]}, {parts[1]} \rangle{_scripts(parts[2], '')}"
     if op in ("apply", "call"):
         is_accent = tree.args[0].op == "word" and parts[0] not in (r"\max", r"\min")
-        return f"{parts[0]}{{{parts[1]}}}" if is_accent else f"{_base(tree.args[0], False)}({parts[1]})"
+        return (
+            f"{parts[0]}{{{parts[1]}}}"
+            if is_accent
+            else f"{_bracketed(tree.args[0], tree.args[0].op in ('add', 'mul', 'join'))}({parts[1]})"
+        )
     if op in ("prob", "indicator"):
         return rf"\mathbb{{{'P' if op == 'prob' else '1'}}}{parts[1] if tree.args[1] is not NOTHING else ''}[{parts[0]}]"
     if op == "fence":

@@ -66,6 +66,9 @@ class _Scanner:
             place, self.at = self.at, self.at + 1
             if text == end:
                 break
+            if text in FONT_SWITCHES:
+                found += [Lexeme("sign", FONT_SWITCHES[text], place), Lexeme("group", "{", place, self.until(end, depth + 1))]
+                break
             found += self.one(SPELLINGS.get(text, text), place, depth)
         return _paired(_joined(found))
 
@@ -87,7 +90,7 @@ class _Scanner:
             words = "".join(token for token in self.raw_argument() if token not in ("{", "}", *DROPPED, *TEXTS, *FONT_SWITCHES))
             return [Lexeme("text", words, place)] if words.strip() else []
         if text == "{":
-            return self.group(place, depth)
+            return [Lexeme("group", "{", place, self.until("}", depth + 1))]
         if text.startswith(r"\begin{"):
             return self.environment(text[len(r"\begin{") : -1], place, depth)
         if text == "\\\\" and self.tokens[self.at : self.at + 1] == ["["]:
@@ -95,12 +98,6 @@ class _Scanner:
         if text.startswith(r"\ref{"):
             return [Lexeme("text", text, place)]
         return [Lexeme("digits" if text.isascii() and text.isdigit() else "sign", text, place)]
-
-    def group(self, place: int, depth: int) -> list[Lexeme]:
-        inside = self.until("}", depth + 1)
-        if inside and inside[0].kind == "sign" and inside[0].text in FONT_SWITCHES:
-            inside = (Lexeme("sign", FONT_SWITCHES[inside[0].text], place), Lexeme("group", "{", place, inside[1:]))
-        return [Lexeme("group", "{", place, inside)]
 
     def sized(self, size: str, place: int) -> list[Lexeme]:
         """A bracket's size says only on which side a bar stands."""
@@ -158,7 +155,10 @@ def _paired(found: list[Lexeme]) -> tuple[Lexeme, ...]:
             if len(waiting) > DEEPEST:
                 raise Unreadable(f"its brackets nest more than {DEEPEST} deep")
             waiting = [at for at in waiting if at < start]
-            done[start:] = [Lexeme("fence", done[start].text, done[start].place, _barred(done[start + 1 :]), lexeme.text)]
+            if done[start].text == "[" and done[start + 1 : start + 2] and done[start + 1].is_sign("^", "_"):
+                del done[start]  # The optional argument of a command that the reader does not know, such as \gls.
+            else:
+                done[start:] = [Lexeme("fence", done[start].text, done[start].place, _barred(done[start + 1 :]), lexeme.text)]
             continue
         if lexeme.is_sign(*_CLOSERS):
             waiting.append(len(done))
@@ -181,7 +181,7 @@ def _barred(found: list[Lexeme]) -> tuple[Lexeme, ...]:
         innermost = done[waiting[-1]].text if waiting else ""
         if lexeme.text == "|" and at < len(found) and found[at].is_sign("|") and innermost != "|":
             lexeme, at = lexeme._replace(text=r"\|"), at + 1
-        if innermost == lexeme.text and waiting[-1] < len(done) - 1 and not done[-1].is_sign(*OPERATORS - {"*", r"\cdot"}):
+        if innermost == lexeme.text and waiting[-1] < len(done) - 1 and (not awaits_operand(done) or done[-1].text == r"\cdot"):
             start = waiting.pop()
             opener, closer = _SIDED[lexeme.text]
             done[start:] = [Lexeme("fence", opener, done[start].place, tuple(done[start + 1 :]), closer)]
@@ -189,6 +189,11 @@ def _barred(found: list[Lexeme]) -> tuple[Lexeme, ...]:
             waiting.append(len(done))
             done.append(lexeme)
     return tuple(lexeme._replace(text=r"\mid") if lexeme.is_sign("|") else lexeme for lexeme in done)
+
+
+def awaits_operand(found: Sequence[Lexeme]) -> bool:
+    """Whether the lexemes end in an operator. The + of x^+ is none."""
+    return bool(found) and found[-1].is_sign(*OPERATORS) and not (len(found) > 1 and found[-2].is_sign("^", "_"))
 
 
 def flat(found: Sequence[Lexeme]) -> str:

@@ -31,6 +31,9 @@ class Hypothesis:
     bearing: str = "far"
     #: Whether it is part of a statement, which holds for all values of its symbols.
     is_general: bool = False
+    is_displayed: bool = False
+    #: Whether it is the conclusion of one of the two displays before the step.
+    is_latest: bool = False
 
     @property
     def symbols(self) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,17 +14,24 @@ from ..notation.nodes import ZERO, head_of
 from ..notation.vocabulary import CONNECTIVES, ORDERS
 from . import cues
 from .cues import Role
+from .function_properties import properties
 from .hypotheses import Hypothesis, is_called_positive, is_definite, is_unknown, relations
 from .passages import Block, Passage, Walk
 
 #: How many hypotheses a step is given: of those near it, and of those from afar.
 MOST_NEAR, MOST_FAR = 40, 25
-_HEDGE = re.compile(r"\b(if|iff|or|when|whenever|otherwise|unless|s\.?t|subject|such|exists|with prob\w*|w\.p)\b|\\exists|:")
+#: For how many formulas the running text is believed: about a plain letter, which is soon used again, and about any other symbol.
+LETTERS_LAST, SYMBOLS_LAST = 120, 2500
+#: And when it sets a symbol to another or to a number.
+SETTINGS_LAST = 15
+_LASTING = ("definition", "assumption", "condition", "hypothesis")
+_HEDGE = re.compile(r"\b(if|iff|or|when|whenever|otherwise|unless|s\.?t|subject|such|exists|with prob\w*|w\.p)\b|\\exists|^:$")
 
 
 def is_hedged(clauses: list[Clause], at: int) -> bool:
     """Whether a clause is a condition, or holds only under one that the formula names."""
-    return any(_HEDGE.search(clause.lead.lower()) for clause in clauses[at : at + 2])
+    words = [clause.lead for clause in clauses[at : at + 2]] + [clauses[at].trail]
+    return any(_HEDGE.search(re.sub(r"\(.*\)", "", some.lower())) for some in words)
 
 
 def put_forward(passage: Passage, clause: Clause, defines: bool = False) -> Iterator[Hypothesis]:
@@ -32,7 +40,8 @@ def put_forward(passage: Passage, clause: Clause, defines: bool = False) -> Iter
         if is_definite(left) and is_definite(right) and left is not right:
             token = tokens[min(clause.signs[at].place, len(tokens) - 1)]
             is_definition = (sign == ":=" or (defines and sign == "=" and left is clause.sides[0])) and is_unknown(left)
-            yield Hypothesis(left, "=" if sign == ":=" else sign, right, token.file, token.line, passage.number, is_definition)
+            found = Hypothesis(left, "=" if sign == ":=" else sign, right, token.file, token.line, passage.number, is_definition)
+            yield replace(found, is_displayed=passage.formula.is_display)
 
 
 @dataclass
@@ -52,16 +61,23 @@ class InForce:
         #: The latest definitions and bounds of each symbol, wherever they stood.
         self.meanings: dict[str, list[Hypothesis]] = defaultdict(list)
         self.statements: list[Block] = []
+        self.assumptions: list[Hypothesis] = []
         self.cites: list[str] = []
+        self.displays: list[int] = []
         self.stated = cache(self._stated)
 
     def _stated(self, passage: Passage) -> list[Hypothesis]:
         """What a formula says by itself."""
-        defines = passage.role == Role.DEFINED or (passage.block is not None and passage.block.kind == "definition")
+        defines = passage.role == Role.DEFINED or (
+            passage.block is not None and passage.block.kind == "definition" and passage.role != Role.PASSING
+        )
         defines |= passage.block is not None and passage.block.role == "algorithm"
         clauses = passage.clauses
-        if any(clause.lead in CONNECTIVES for clause in clauses[1:]) or (
-            passage.role == Role.MENTIONED and not passage.formula.labels
+        if passage.role == Role.MENTIONED and not passage.formula.labels:
+            return []
+        # What stands before an arrow may be only supposed, and then so is what follows it.
+        if any(clause.lead in CONNECTIVES for clause in clauses[1:]) and not (
+            passage.formula.is_display and passage.role == Role.DEDUCED
         ):
             return []
         found = [
@@ -69,7 +85,7 @@ class InForce:
         ]
         if len(clauses) == 1 and not clauses[0].signs and is_called_positive(passage.before, passage.after):
             found.append(Hypothesis(clauses[0].sides[0], ">", ZERO, passage.formula.file, passage.formula.line, passage.number))
-        return found
+        return found + list(properties(self.walk.passages, passage.number))
 
     def _premises(self, statement: Block) -> list[Hypothesis]:
         """What a statement assumes or defines, and never what it concludes."""
@@ -109,8 +125,14 @@ class InForce:
             self.scopes[0] = _Scope(None)
             self.cites = []
         if "chapter" in breaks:
-            self.statements = []
-            self.meanings = defaultdict(list, {name: [h for h in held if h.is_general] for name, held in self.meanings.items()})
+            self.statements, self.assumptions = [], []
+            self.meanings = defaultdict(
+                list,
+                {
+                    name: [h for h in held if h.is_general or (h.sign != "=" and len(name) > 1)]
+                    for name, held in self.meanings.items()
+                },
+            )
         self.cites += passage.cites
 
     def _close(self, scope: _Scope) -> None:
@@ -120,36 +142,32 @@ class InForce:
     def leave(self, passage: Passage) -> None:
         scope, role, block = self.scopes[-1], passage.role, passage.block
         found = [] if role == Role.MENTIONED else self.stated(passage)
-        # An index such as "for i >= 1" limits what is said, but "if" makes all that follows in the sentence hang on it.
-        is_conditional = role == Role.PASSING and re.search(r"\b(if|when|whenever|at)\b", passage.sentence)
-        is_setting = (
-            role == Role.PASSING and not passage.formula.is_display and any(h.sign == "=" and not h.right.symbols for h in found)
-        )
-        opens_case = role == Role.SUPPOSED or (is_conditional and block is not None and block.role == "proof")
-        if found and opens_case and scope.case is None:
-            scope.case = len(scope.held)
-        elif (
-            found
-            and opens_case
-            and is_conditional
-            and scope.case is not None
-            and re.match(r"\W*(if|when)\b[^§]*$", passage.sentence)
-        ):
-            del scope.held[scope.case :]
-        if found and (is_setting or is_conditional and not opens_case) and scope.passing is None:
+        # "For i >= 1" limits what is said, but "if" and "for i = 1" make all that follows hang on them.
+        is_setting = not passage.formula.is_display and any(h.sign == "=" and not h.right.symbols for h in found)
+        is_condition = role == Role.PASSING and (is_setting or re.search(r"\b(if|when|whenever)\b", passage.sentence))
+        if found and (role == Role.SUPPOSED or (is_condition and block is not None and block.role == "proof")):
+            if scope.case is not None and is_condition and "§" not in passage.sentence:
+                del scope.held[scope.case :]
+            scope.case = len(scope.held) if scope.case is None else scope.case
+        elif found and is_condition and scope.passing is None:
             scope.passing = len(scope.held)
         scope.held += found
-        is_lasting = block is None or block.kind in ("definition", "assumption", "condition") or block.role == "algorithm"
+        is_lasting = block is None or block.kind in _LASTING or block.role == "algorithm"
         for hypothesis in found if is_lasting and scope.passing is None and (scope.case is None or block) else ():
-            self._remember(replace(hypothesis, is_general=block is not None and block.role == "statement"))
+            self._remember(replace(hypothesis, is_general=True) if block and block.role == "statement" else hypothesis)
+        if block is not None and block.kind in _LASTING[1:]:
+            self.assumptions += [replace(hypothesis, is_general=True) for hypothesis in found]
         if passage.formula.is_display:
             self.cites = []
+            self.displays.append(passage.number)
 
     def _remember(self, hypothesis: Hypothesis) -> None:
         sides = [hypothesis.left] if hypothesis.sign == "=" else [hypothesis.left, hypothesis.right]
         is_bound = hypothesis.sign != "=" and not (hypothesis.left.symbols and hypothesis.right.symbols)
-        is_meaning = hypothesis.sign == "=" and bool(hypothesis.right.symbols)
-        for side in sides if is_bound or is_meaning or hypothesis.is_general else ():
+        # That one symbol equals another, or a number, is seldom meant for long.
+        is_meaning = hypothesis.sign == "=" and bool(hypothesis.right.symbols) and not is_unknown(hypothesis.right)
+        is_meaning &= hypothesis.defines or hypothesis.is_displayed or len(head_of(hypothesis.left).text) > 1
+        for side in sides if is_bound or is_meaning or (hypothesis.is_general and hypothesis.sign != "=") else ():
             if is_unknown(side):
                 held = self.meanings[head_of(side).text]
                 same = [
@@ -182,18 +200,50 @@ class InForce:
         found += [replace(h, bearing="cited") for h in self._cited(keys, passage)][:MOST_NEAR]
         held = [h for scope in self.scopes for h in scope.held][::-1]
         linked = symbols.union(*[h.symbols for h in (*found, *held[:12]) if h.symbols & symbols])
-        outer = set(self.scopes[0].held) if len(self.scopes) > 1 else set()
-        found += [replace(h, bearing="far" if h in outer else "near") for h in held[:200] if h.symbols & linked][:MOST_NEAR]
-        linked = symbols.union(*[h.symbols for name in symbols for h in self.meanings.get(name, ())])
-        far = sorted(
-            {h for name in linked for h in self.meanings.get(name, ())}, key=lambda h: (-h.number, h.line, h.right.order)
-        )
-        far.sort(key=lambda h: head_of(h.left).text not in symbols)
-        own = [self.walk.statement_of(block) for block in passage.blocks]
-        results = [source for block in self.statements[-6:][::-1] if block not in own for source in block.passages]
-        stated = [h for source in results if source.role in (Role.DEDUCED, Role.SHOWN) for h in self.stated(source)]
-        found += far[:MOST_FAR] + [replace(h, is_general=True) for h in stated if len(h.symbols & symbols) > 1][:10]
+        inner = {h for scope in self.scopes[1:] for h in scope.held}
+        held = [
+            h
+            for h in held[:200]
+            if h.symbols & linked and (passage.number - h.number <= SETTINGS_LAST or not _is_setting(h) or h in inner)
+        ]
+        for h in held[:MOST_NEAR]:
+            is_far = h not in inner and (len(self.scopes) > 1 or passage.number - h.number > LETTERS_LAST // 2)
+            found.append(replace(h, bearing="far" if is_far else "near", is_latest=h.number in self.displays[-2:]))
         distinct: dict[object, Hypothesis] = {}
-        for hypothesis in found:
+        for hypothesis in (*found, *self._from_afar(passage, symbols)):
             distinct.setdefault((hypothesis.left, hypothesis.sign, hypothesis.right), hypothesis)
         return list(distinct.values())
+
+    def _from_afar(self, passage: Passage, symbols: frozenset[str]) -> list[Hypothesis]:
+        """Definitions and bounds of the step's symbols, standing assumptions, and recent statements that need no hypothesis."""
+
+        def meanings(names: Iterable[str]) -> list[Hypothesis]:
+            return [h for name in sorted(names) for h in self.meanings.get(name, ()) if passage.number - h.number <= _lasts(h)]
+
+        direct = sorted(meanings(symbols), key=lambda h: -h.number)
+        further = meanings(frozenset().union(*[h.symbols for h in direct]) - symbols)
+        own = [self.walk.statement_of(block) for block in passage.blocks]
+        blocks = [block for block in self.statements[-8:][::-1] if block not in own and not _is_conditional(block)]
+        sources = [source for block in blocks for source in block.passages if source.role in (Role.DEDUCED, Role.SHOWN)]
+        stated = [replace(h, is_general=True) for source in sources for h in self.stated(source) if len(h.symbols & symbols) > 1]
+        return [*direct, *further][:MOST_FAR] + [h for h in self.assumptions[::-1] if h.symbols & symbols][:15] + stated[:10]
+
+
+def _is_setting(hypothesis: Hypothesis) -> bool:
+    return hypothesis.sign == "=" and hypothesis.left.size <= 3 and hypothesis.right.size <= 3
+
+
+def _lasts(hypothesis: Hypothesis) -> float:
+    if hypothesis.is_general:
+        return math.inf
+    side = hypothesis.left if hypothesis.left.symbols else hypothesis.right
+    name = head_of(side).text
+    is_plain = len(name) == 1 and (side.op == "sym" or name.islower())
+    return LETTERS_LAST if is_plain else SYMBOLS_LAST
+
+
+def _is_conditional(statement: Block) -> bool:
+    return any(
+        re.search(r"\b(if|iff|suppose|assume|when|then|provided|independent)\b", x.before + x.after[:60])
+        for x in statement.passages
+    )

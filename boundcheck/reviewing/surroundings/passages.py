@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
 from ...tex.items import (
     Begin,
-    Citation,
     Document,
     End,
     Formula,
@@ -61,15 +60,14 @@ class Passage:
     #: The labels cited since the formula before it.
     cites: list[str]
     after: str = ""
-    cites_literature: bool = False
 
     @property
     def block(self) -> Block | None:
         return self.blocks[-1] if self.blocks else None
 
-    @property
+    @cached_property
     def role(self) -> cues.Role:
-        return cues.role_of(self.sentence, self.formula.is_display)
+        return cues.role_of(self.sentence, self.formula.is_display, self.after)
 
 
 @cache
@@ -98,7 +96,6 @@ class Walk:
         self._before, self._sentence = "", ""
         self._breaks: set[str] = set()
         self._cites: list[str] = []
-        self._cites_literature = False
         for at, item in enumerate(document.items):
             self._visit(at, item)
         self._close()
@@ -113,8 +110,6 @@ class Walk:
             case Reference():
                 self._cites += item.keys
                 self._say(" ¶ ")
-            case Citation():
-                self._cites_literature = True
             case Label() if block := next(reversed(self._blocks()), None):
                 self.labels[item.key] = block
             case Paragraph() if self._sentence.strip() and not self._sentence.endswith("§"):
@@ -163,6 +158,8 @@ class Walk:
         self._close()
         texts = tuple(token.text for token in formula.tokens)
         found, problem = ([], formula.problem) if formula.problem else _parsed(texts)
+        if formula.is_display and found and not found[0].stretches[0] and (previous := self._chain_before()):
+            found = [replace(found[0], sides=[previous.sides[-1], *found[0].sides[1:]]), *found[1:]]
         passage = Passage(
             formula,
             at,
@@ -175,19 +172,22 @@ class Walk:
             frozenset(self._breaks),
             self._cites,
         )
-        passage.cites_literature = self._cites_literature
         self.passages.append(passage)
         for block in passage.blocks[-1:]:
             block.passages.append(passage)
         self.labels.update(dict.fromkeys(formula.labels, passage))
         self._before, self._breaks, self._cites = "", set(), []
-        self._cites_literature &= not formula.is_display
         self._sentence += "§"
         if (
             next((text for text in reversed(texts) if text.strip() and text not in _AFTER_A_STOP), "") == "."
             and "\\right" not in texts[-3:]
         ):
             self._sentence, self._breaks = "", {"sentence"}
+
+    def _chain_before(self) -> Clause | None:
+        """The chain that a display goes on with, if it starts with a relation."""
+        displays = [passage for passage in self.passages[-8:] if passage.formula.is_display and passage.blocks == self._blocks()]
+        return max(reversed(displays[-1].clauses), key=lambda clause: len(clause.signs), default=None) if displays else None
 
     def statement_of(self, proof: Block) -> Block | None:
         named = (self.labels.get(key) for key in proof.keys)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..notation.nodes import BIG, ONE, TWO, Node, head_of, multiplied, node, sym
-from .usage import Key, Symbol, is_row, is_transposition, key_of, letter
+from .usage import Key, Symbol, is_capital, is_row, is_transposition, key_of, letter
 
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "transpose", "sum", "mean", "int", "brace")
 
@@ -40,6 +40,12 @@ class Resolver:
             return node("div", natural, node("fn", TWO, text="ln")) if self.bits and tree.text == "log" else natural
         if op in BIG and tree.args[0].op == "range":
             variable, first, last = tree.args[0].args
+            # Under a sum over t, the symbol t_0 is no function of t.
+            namesakes = {part: part for part in tree.args[1].walk() if part.op == "sub" and part.args[0] is variable}
+            if namesakes and variable.op == "sym" and (other := sym(variable.text + "'")).text not in tree.args[1].symbols:
+                return self(
+                    tree.rebuilt([node("range", other, first, last), tree.args[1].replace(namesakes | {variable: other})])
+                )
             return tree.rebuilt([node("range", self.plain(variable), self.plain(first), self.plain(last)), self(tree.args[1])])
         if op == "over":
             return tree.rebuilt(map(self.plain, tree.args))
@@ -71,10 +77,14 @@ class Resolver:
             base = (
                 self._name(tree.args[0]) if head_of(tree).op == "sym" and tree.args[0].op != "call" else self.plain(tree.args[0])
             )
-            return node("sub" if tree.op == "sub" else "label", base, self.plain(tree.args[1]))
+            return node("sub" if tree.op == "sub" else "label", base, self._script(tree.args[1]))
         if tree.op == "derivative":
             return tree.rebuilt(map(self.plain, tree.args))
         return tree if tree.op == "sym" else self.plain(tree)
+
+    def _script(self, tree: Node) -> Node:
+        """The brackets of x^{(t)} are part of the name."""
+        return node("fence", self.plain(tree), text="( )") if tree.op == "paren" else self.plain(tree)
 
     def _symbol(self, tree: Node) -> Symbol:
         key = key_of(tree)
@@ -85,16 +95,27 @@ class Resolver:
             return True
         if is_row(head) or argument.op == "matrix":
             return False
-        is_lone = argument.op in ("sym", "sub", "num")
-        if head_of(head).op == "derivative" and head.op != "call":
-            return argument.op != "add"
-        if head_of(head).op == "paren" or head.has(lambda part: part.op == "call" and head_of(part) is head_of(head)):
-            return is_lone and head.op != "script"
-        if head_of(head).text.startswith((r"\nabla", r"\partial")) or is_lone:
+        is_sum = argument.op in ("add", "neg") or (argument.op == "paren" and argument.args[0].op == "add")
+        name = head_of(head)
+        if name.op == "derivative" and head.op != "call":
+            return not is_sum
+        if name.op == "paren":
+            return argument.op in ("sym", "sub") and head.op != "script"
+        if head.has(lambda part: part.op == "call" and head_of(part) is name):
+            return (
+                head.op == "call"
+                and all(part.op in ("sym", "sub", "mul", "num") for part in argument.walk())
+                and not is_array(self(head))
+            )
+        if name.text.startswith((r"\nabla", r"\partial")) or argument.op in ("sym", "sub", "num"):
             return True
         symbol = self._symbol(head)
-        is_bold = head_of(head).text.startswith(r"\mathbf") and letter(head_of(head).text).isupper()
-        return not (symbol.brackets == "factor" or (symbol.brackets == "" and (symbol.shape or is_bold)))
+        if symbol.brackets == "function" or (name.text in ("f", "g", "h") and symbol.shape != "number"):
+            return True
+        if head.op == "script" and head.args[1].symbols and not self._is_power(self(head.args[0]), head):
+            return name.text != "e"
+        is_bold = name.text.startswith(r"\mathbf") and letter(name.text).isupper()
+        return not (symbol.shape or is_bold or (is_sum and symbol.brackets == "factor"))
 
     def _shape(self, written: Node) -> str:
         key = key_of(written)
@@ -115,7 +136,7 @@ class Resolver:
     def _marked(self, unknown: Node, written: Node) -> Node:
         shape = self._shape(written)
         if shape == "array":
-            shape = "matrix" if _is_capital(written) else "vector"
+            shape = "matrix" if is_capital(written) else "vector"
         return node(shape[:3], unknown) if shape in ("matrix", "vector") else unknown
 
     def _with_matrices(self, factors: list[Node]) -> list[Node]:
@@ -129,7 +150,7 @@ class Resolver:
             return factor.rebuilt([self._as_matrix(factor.args[0]), *factor.args[1:]])
         if factor.op in ("add", "mul"):
             return factor.rebuilt(map(self._as_matrix, factor.args))
-        if factor.op not in ("sym", "sub", "label", "apply") or not _is_capital(factor):
+        if factor.op not in ("sym", "sub", "label", "apply") or not is_capital(factor):
             return factor
         ops = {part.op for part in _spine(factor)}
         key = (head_of(factor).text, "sub" in ops, "apply" in ops)
@@ -143,11 +164,13 @@ class Resolver:
             return node("fn", self(above), text="exp")
         if self._is_power(base, written):
             return node("pow", base, self(above))
-        label = node("label", _unmarked(base), self.plain(above))
+        label = node("label", _unmarked(base), self._script(above))
         return node(base.op, label) if base.op in ("vec", "mat") else node("mat", label) if is_array(base) else label
 
     def _is_power(self, base: Node, written: Node) -> bool:
         below, above = written.args
+        if above.op == "join" and above.text == " ":
+            return below.op == "num"
         if above.op in ("paren", "join", "word", "fence", "relation", "nothing") or above.has(lambda part: part.op == "word"):
             return above.op == "paren" and (below.op == "num" or above.args[0].op == "div")
         if base.op == "vec":
@@ -164,10 +187,6 @@ class Resolver:
 
 def _spine(tree: Node) -> list[Node]:
     return [tree, *_spine(tree.args[0])] if tree.op in ("sub", "label", "apply") else [tree]
-
-
-def _is_capital(tree: Node) -> bool:
-    return head_of(tree).op == "sym" and letter(head_of(tree).text).lstrip("\\")[:1].isupper()
 
 
 def _unmarked(tree: Node) -> Node:

@@ -19,7 +19,8 @@ Key = tuple[str, bool, bool]
 QUESTIONS = {
     "shape": ("matrix", "vector", "array", "number"),
     "brackets": ("function", "factor"),
-    "superscript": ("iterate", "power"),
+    "superscript": ("iterate",),
+    "range": ("count", "measure"),
 }
 _QUESTION_OF = {answer: question for question, answers in QUESTIONS.items() for answer in answers}
 _DECLARED = {
@@ -27,6 +28,7 @@ _DECLARED = {
     "vector": r"vectors?|iterates?|gradients?",
     "number": r"constants?|scalars?|numbers?|integers?|step[ -]?sizes?|rate|reals?",
     "function": r"functions?|maps?|mappings?",
+    "measure": r"measures?|distributions?|densit(y|ies)|polic(y|ies)",
 }
 #: How many formulas away a use still counts.
 REACH = 400
@@ -36,6 +38,7 @@ class Symbol(NamedTuple):
     shape: str = ""
     brackets: str = ""
     superscript: str = ""
+    range: str = ""
 
 
 @cache
@@ -56,6 +59,14 @@ def key_of(tree: Node) -> Key | None:
         ops.append(tree.op)
         tree = tree.args[0]
     return (family(tree.text), "sub" in ops, "call" in ops) if tree.op == "sym" else None
+
+
+def is_capital(tree: Node) -> bool:
+    return head_of(tree).op == "sym" and letter(head_of(tree).text).lstrip("\\")[:1].isupper()
+
+
+def _unsigned_terms(tree: Node) -> list[Node]:
+    return [term.args[0] if term.op == "neg" else term for term in terms_of(tree)]
 
 
 def is_transposition(tree: Node) -> bool:
@@ -99,7 +110,9 @@ class Usage:
         uses = self.seen.get((key, question), [])
         middle = bisect_left(uses, (at, ""))
         # What was said before a formula counts for more than what is said after it.
-        ranked = [(max(at - place, 3 * (place - at)), answer) for place, answer in uses[max(middle - 3, 0) : middle + 4]]
+        ranked = [(max(at - place, 3 * (place - at)), answer) for place, answer in uses[max(middle - 8, 0) : middle + 8]]
+        # A function that is read as a product is a misreading. A product that is read as a function only loses a proof.
+        ranked = [(distance // 8 - 2 if answer == "function" else distance, answer) for distance, answer in ranked]
         near = [(distance, QUESTIONS[question].index(answer), answer) for distance, answer in ranked if distance <= reach]
         return min(near)[2] if near else ""
 
@@ -186,18 +199,25 @@ def _uses(side: Node) -> frozenset[tuple[Key | None, str]]:
             numbers = args[1:]
         elif op == "pow" or (op == "fn" and part.text != "abs"):
             numbers = args[:1]
-        elif op == "range" or op == "add" and any(term.op == "num" and term is not ZERO for term in args):
+        elif op == "range":
             numbers = args
+            found.update([(key_of(args[2]), "count")] if args[2].op in ("sym", "sub") and args[1] is ONE else ())
+        elif op == "add":
+            numbers = args if any(term.op == "num" and term is not ZERO for term in args) else ()
         elif op == "mul":
             arrays = [x for at, factor in enumerate(args[:-1]) if is_row(factor) for x in (factor.args[0], args[-1])]
+            first_row = next((at for at, factor in enumerate(args) if is_row(factor)), len(args))
+            found.update((key_of(factor), "array") for factor in args[first_row:] if is_capital(factor))
             found.update((key_of(factor), "factor") for factor in args if factor.op in ("sym", "sub"))
         elif op == "call":
             arrays = [args[0].args[0], args[1]] if is_row(args[0]) and args[1].op == "add" else ()
-            is_argument = args[1].op in ("sym", "sub", "num", "join", "relation") and not is_row(args[0])
+            is_argument = args[1].op in ("sym", "sub", "num", "join", "relation", "call") and not is_row(args[0])
             found.update([(key_of(args[0]), "function")] if is_argument and args[0].op != "call" else ())
         elif op == "script" and args[0].op in ("sym", "sub"):
             numbers = args[1:] if args[0].text == "e" else ()
             found.update([(key_of(part), "iterate")] if args[1] in (ZERO, ONE) else ())
+        products = [term for array in arrays if op != "mul" for term in _unsigned_terms(array) if term.op == "mul"]
+        found.update((key_of(term.args[-2]), "array") for term in products if is_capital(term.args[-2]) and key_of(term.args[-1]))
         found.update((key_of(carrier), "array") for array in arrays for carrier in _carriers(array))
         for tree in (tree for whole in numbers for tree in _numbers(whole)):
             found.update(

@@ -13,7 +13,8 @@ from typing import TypeAlias
 from ...terms import ARRAYS, DIM, IDENTITY, OO, SIGNATURES, ZERO, Sort, Term, apply, fresh_name, num, var, with_indices
 from ..caches import remembered
 from ..evident.context import Context
-from ..evident.forms import NOTHING, UNITY, Form, TooLarge, add, expand, make, multiply, power
+from ..evident.forms import NOTHING, UNITY, Form, TooLarge, add, as_form, expand, make, multiply, power
+from ..records.interval import fraction
 from ..records.opaques import is_symmetric
 from . import words
 from .words import Letter, Word, word_term
@@ -163,7 +164,13 @@ class Expansion:
                 )
                 return self.form(apply("sum", words.closed_term(each), index, *letter.base.ends))
         root = next(filter(None, map(words.square_root, choices)), None)
-        return self.context.form(euclidean(word_term(root)) ** 2 if root else words.closed_term(word))
+        return self._settled([euclidean(word_term(root)) ** 2] if root else list(map(words.closed_term, choices)))
+
+    def _settled(self, equals: list[Term]) -> Form:
+        """The first of these equal terms; or their value, if the hypotheses fix it, as they do for a unit vector."""
+        forms = list(map(self.context.form, equals))
+        spans = (self.context.enclose(form.term) for form in forms)
+        return next((as_form(fraction(span.lo)) for span in spans if span.is_point), forms[0])
 
     # Arrays.
 
@@ -265,7 +272,7 @@ class Expansion:
         return add(*(multiply(steady, self._monomial_sum(moving, binder)) for steady, moving in parts))
 
     def _monomial_sum(self, monomial: Form, binder: Term) -> Form:
-        """The sum of c[i]*inner(x[i], y) is inner(sum of c[i]*x[i], y). Weights that add up to 1 are written so."""
+        """The sum of c[i]*inner(x[i], y) is inner(sum of c[i]*x[i], y)."""
         products = [base for base in monomial.powers if base.term.op == "inner"]
         if len(products) == 1 and monomial.powers[products[0]] == 1:
             weight = make(1, {base: e for base, e in monomial.powers.items() if base is not products[0]}).term
@@ -273,8 +280,7 @@ class Expansion:
             for moving, steady in (sides, sides[::-1]):
                 if self._can_leave(steady, binder):
                     return self.form(apply("inner", apply("total", weight * moving, binder.index, *binder.ends), steady))
-        total = self.context.form(apply("sum", monomial.term, binder.index, *binder.ends))
-        return UNITY if self.context.shows(total.term.eq(1)) else total
+        return self._settled([apply("sum", monomial.term, binder.index, *binder.ends)])
 
     def _total(self, term: Term) -> Array:
         if (terms := self._written_out(term)) is not None:

@@ -22,7 +22,9 @@ METHODS = Methods(
         vector_tactics.expanding,
         abstraction.scalar_core,
         vector_tactics.gram_matrix,
+        vector_tactics.adding_up_steps,
         vector_tactics.orders,
+        vector_tactics.gram_entries,
     ),
     is_plausible=lambda goal: True,
 )  # fmt: skip

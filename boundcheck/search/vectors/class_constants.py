@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import partial
 
 from ...kernel.goal import Goal
 from ...terms import DIM, ONE, ZERO, Kind, Relation, Sort, Term, apply, fresh_name, names_in, symbol
@@ -43,4 +43,4 @@ def _limited(node: Node, function: Term, relation: Relation, distance: Term) -> 
         unit = symbol(fresh_name("unit", goal.variables), Kind(Sort.VECTOR))
         fails = fails.then("classical", name="norm.unit", at=[], new=[unit.name])
     values = (apply("value", function, size * unit) for size in (ZERO, distance))
-    Gram(Setting(fails.goal), [reduce(Term.__add__, values)]).prove(fails)
+    Gram(Setting(fails.goal), list(values)).prove(fails)

@@ -24,6 +24,10 @@ SAMPLES = 32
 CANCELLED = 1e-9
 
 
+class NoParameters(Declined):
+    """No point was found at which the conditions on the parameters hold."""
+
+
 class Coefficient:
     def __init__(self, values: np.ndarray, make_form: Callable[[], Form], exact: Fraction | None = None) -> None:
         self.values, self._make_form = values, make_form
@@ -109,7 +113,7 @@ class Parameters:
         integers = context.integers | {stand_in.name for atom, stand_in in self._stand_ins.items() if atom is DIM}
         found = inner_points(Goal.on(Domain(tuple(dict.fromkeys(plain)), integers), ONE >= 0), SAMPLES)
         if not found:
-            raise Declined("no values of the parameters were found")
+            raise NoParameters
         self.points = [dict(found[position % len(found)]) for position in range(SAMPLES)]
         self._samples = Samples(self.points)
 

@@ -112,6 +112,8 @@ class Eliminations:
         if self._is_closed_by_expanding(node):
             return
         for old, new, premise, divisor in self.definitions:
+            if not premise.variables <= node.goal.variables:
+                continue
             rule = "exchange" if old.sort in ARRAYS else "substitute"
             goal = node.goal
             for spelling in self._spellings(old, [side for r in (goal.conclusion, *goal.premises) for side in r.sides]):

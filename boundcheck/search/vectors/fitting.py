@@ -191,7 +191,7 @@ class Fitting:
             value = constant(number)
             for factor, exponent in zip(self.factors, exponents[n], strict=True):
                 value = reduce(Coefficient.__mul__ if exponent > 0 else Coefficient.__truediv__, [factor] * abs(exponent), value)
-            yield cost / 2, value
+            yield float(cost) / 2, value
 
     def _is_never_nil(self, coefficient: Coefficient) -> bool:
         return coefficient.exact is not None or self.parameters.context.shows(coefficient.term.ne(0))

@@ -65,10 +65,10 @@ class Atom:
 class Linearisation:
     """Call it on a term. `rewriting` first removes what the equalities define; `moving` names an index that is no parameter."""
 
-    def __init__(self, context: Context, parameters: Parameters, rewriting: Callable[[Term], Term]) -> None:
+    def __init__(self, context: Context, parameters: Parameters, rewriting: Callable[[Term], Term], moving: str = "") -> None:
         self.context, self.parameters, self.rewriting = context, parameters, rewriting
         self.kernel = expansion_in(context)
-        self.moving: frozenset[str] = frozenset()
+        self.moving = moving
         self.atoms: list[Atom] = []
         #: A term for each word, as the claim writes it.
         self.spelt: dict[Word, Term] = {}
@@ -82,8 +82,11 @@ class Linearisation:
     def __call__(self, term: Term) -> Poly:
         return self.poly(self.rewriting(term))
 
+    def is_steady(self, term: Term) -> bool:
+        return self.moving not in term.variables
+
     def is_parameter(self, term: Term) -> bool:
-        return not has_structure(term) and self.moving.isdisjoint(term.variables)
+        return not has_structure(term) and self.is_steady(term)
 
     def term_of(self, monomial: Monomial) -> Term:
         factors = [self.atoms[atom].term if e == 1 else self.atoms[atom].term ** e for atom, e in monomial]
@@ -240,11 +243,16 @@ class Linearisation:
         assert isinstance(exponent, int | Fraction)
         if base.op == "norm":
             [word] = self.vector(base.args[0])
-            return {((number, exponent),): UNIT for ((number, _),) in self._word_norm(word)}
+            return reduce(self.product, [self._word_norm(word)] * int(exponent))
         return self.poly(base if exponent == 1 else base**exponent)
 
     def _word_norm(self, word: Word) -> Poly:
-        return self._atom(word, lambda: Atom(apply("norm", self.spelt[word]), vector={word: {(): UNIT}}))
+        norm, vector = apply("norm", self.spelt[word]), {word: {(): UNIT}}
+        if word not in self._numbers and not (size := self.kernel.form(norm)).term.scope:
+            # The hypotheses fix it. It is still an atom, for the inequalities in which it stands.
+            self._atom(word, lambda: Atom(norm, 1, self.poly(size.term), vector))
+        [monomial] = self._atom(word, lambda: Atom(norm, vector=vector))
+        return self._reduced(monomial)
 
     def _norm(self, term: Term) -> Poly:
         vector = self._named(term.args[0])

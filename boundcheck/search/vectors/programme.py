@@ -26,6 +26,8 @@ class Source(NamedTuple):
     relation: Relation
     derive: Callable[[Node], Node]
     reason: str
+    #: The steps that derive it need not be told.
+    is_routine: bool = True
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -24,25 +25,34 @@ def sign_of(relation: Relation) -> str:
 
 
 class Setting:
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal, moving: str = "") -> None:
         self.goal, self.eliminations = goal, Eliminations(goal)
         rewriting = self.eliminations
         plain = [r for r in rewriting.others if not has_structure(r.gap) and not has_structure(rewriting(r.gap))]
+        plain = [relation for relation in plain if moving not in relation.variables or relation.variables <= goal.integers]
         #: On the parameters that are left.
         self.conditions = list(map(rewriting.relation, plain))
         self.hypotheses = [relation for relation in rewriting.others if relation not in plain]
         self.parameters = Parameters(goal.context, self.conditions)
-        self.linear = Linearisation(goal.context, self.parameters, rewriting)
+        self.linear = Linearisation(goal.context, self.parameters, rewriting, moving)
+        self._labels = itertools.count(1)
+
+    def next_label(self) -> int:
+        return next(self._labels)
 
     def identity(self, node: Node) -> None:
         self.eliminations.identity(node)
 
     def showing(self, node: Node, relation: Relation) -> Node:
         """Go on with a relation among the parameters, which is left to the search unless it is evident."""
-        if is_evident(node.goal, relation):
+        is_plain = is_evident(node.goal, relation)
+        # `combine` reads the sign of a product off its factors, unless a premise states it.
+        if relation in node.goal.premises or (is_plain and not any(part.op in ("sub", "neg") for part in relation.gap.subterms())):
             return node
         showing, rest = node.apply("cut", lemma=relation)
-        if not any(part.is_binder and not part.is_scalar for part in relation.gap.subterms()):
+        if is_plain:
+            showing.apply("evident")
+        elif not any(part.is_binder and not part.is_scalar for part in relation.gap.subterms()):
             by_parameters(showing)
         return rest
 

@@ -11,10 +11,14 @@ from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
 from ...terms import ZERO, Declined, Relation, Term
 from ..proving.plan import Move, Node, is_evident, tactic
-from .eliminating import Eliminations
+from ..structures.abstraction import by_scalars
+from .coefficients import NoParameters
+from .eliminating import Eliminations, vanishing_array
+from .few_vectors import by_entries
 from .gram import Gram
 from .linearising import has_structure
 from .setting import Setting
+from .summing import SummedGram, ranges_of, recurrences
 from .two_points import applications, classes_of
 
 LOOKED_FOR = ("inner", "norm", "value", "grad", "trace", "schatten", "coordinate")
@@ -56,16 +60,77 @@ def _both_ways(node: Node) -> None:
     node.knowing(left <= right, left >= right).apply("evident")
 
 
-def _by_gram(node: Node, is_thorough: bool = False) -> None:
+def _by_contradiction(node: Node) -> Node:
+    """What is said of parameters alone follows only where its denial leaves no vectors."""
     goal = node.goal
-    if goal.conclusion.op in ("==", "!=") or not has_structure(Eliminations(goal)(goal.conclusion.gap)):
-        # What is said of parameters alone follows only where its denial leaves no vectors.
-        if goal.conclusion != CONTRADICTION:
-            holds, node = node.saying("Suppose not.").apply("split", on=goal.conclusion)
-            holds.apply("evident")
-        node, rest = node.apply("cut", lemma=ZERO > 0)
+    if goal.conclusion.op not in ("==", "!=") and has_structure(Eliminations(goal)(goal.conclusion.gap)):
+        return node
+    if goal.conclusion != CONTRADICTION:
+        holds, node = node.saying("Suppose not.").apply("split", on=goal.conclusion)
+        holds.apply("evident")
+    node, rest = node.apply("cut", lemma=ZERO > 0)
+    rest.apply("evident")
+    return node
+
+
+def _by_gram(node: Node, is_thorough: bool = False) -> None:
+    node = _by_contradiction(node)
+    if factor := next(_factors_of_equalities(node.goal), None):
+        node.apply("split", on=factor.eq(0))
+        return
+    try:
+        setting = Setting(node.goal)
+    except NoParameters:
+        emptying, rest = node.apply("cut", lemma=CONTRADICTION)
+        by_scalars(emptying, [premise for premise in node.goal.premises if not has_structure(premise.gap)])
         rest.apply("evident")
-    Gram(Setting(node.goal)).prove(node, is_thorough)
+        return
+    if hidden := next(_hidden_equalities(setting), None):
+        node.apply("split", on=hidden.eq(0))
+    else:
+        Gram(setting, is_thorough=is_thorough).prove(node)
+
+
+def _factors_of_equalities(goal: Goal) -> Iterator[Term]:
+    """Terms in the parameters of which a condition makes one 0, as y^2 == 1 does of y - 1 and y + 1."""
+    for condition in Eliminations(goal).others:
+        if condition.op == "==" and not has_structure(condition.gap):
+            left, right = condition.sides
+            bases = [base.term for base in goal.context.form(left**2 - right**2 if left.op == "abs" else condition.gap).powers]
+            if len(bases) > 1 and not any(base.eq(0) in goal.premises for base in bases):
+                yield from (base for base in bases if base.ne(0) not in goal.premises)
+
+
+def _hidden_equalities(setting: Setting) -> Iterator[Term]:
+    """The gaps of those inequalities among the parameters that leave no room."""
+    for condition in setting.conditions:
+        is_open = condition.gap.eq(0) not in setting.goal.premises and condition.gap.ne(0) not in setting.goal.premises
+        values = setting.parameters(condition.gap) if condition.op in ("<=", ">=") and is_open else None
+        if values and not values.values.any():
+            yield condition.gap
+
+
+@tactic(0.02, looks_for=["sum", "total", "all"])
+def adding_up_steps(goal: Goal) -> Iterator[Move]:
+    if goal.conclusion.op not in ("==", "!=") and not _subtracted_kink(goal):
+        for position, binder in enumerate(ranges_of(goal)[:2]):
+            yield Move(0.02 + 0.1 * position, partial(_by_summing, binder=binder, is_weighted=False))
+            if recurrences(goal):
+                yield Move(0.15 + 0.1 * position, partial(_by_summing, binder=binder, is_weighted=True))
+
+
+def _by_summing(node: Node, binder: Term, is_weighted: bool) -> None:
+    # Instances of a recurrence at the ends would only stand in the way.
+    goal = node.goal
+    known = [relation for relation in goal.known if not vanishing_array(relation)]
+    node = _by_contradiction(node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node)
+    SummedGram(node.goal, binder, is_weighted).prove(node)
+
+
+@tactic(0.2, looks_for=["inner", "norm"])
+def gram_entries(goal: Goal) -> Iterator[Move]:
+    if has_structure(goal.conclusion.gap):
+        yield Move(0.2, by_entries)
 
 
 def _subtracted_kink(goal: Goal) -> Term | None:

@@ -19,7 +19,9 @@ MOST_VECTORS, MOST_SCALARS = 14, 8
 def vector_basis(linear: Linearisation) -> list[Term]:
     """Few vectors that span the named ones: differences such as x - z if the claim needs no more, else the words themselves."""
     named = [vector for vector in linear.named.values() if vector]
-    words = sorted(dict.fromkeys(word for vector in named for word in vector), key=lambda word: linear.is_steady(linear.spelt[word]))
+    words = sorted(
+        dict.fromkeys(word for vector in named for word in vector), key=lambda word: linear.is_steady(linear.spelt[word])
+    )
     if not words or not all(map(has_plain_coefficients, named)):
         return [linear.spelt[word] for word in words]
     table = np.array([[v[word][()].values[sample] if word in v else 0 for word in words] for v in named for sample in range(3)])

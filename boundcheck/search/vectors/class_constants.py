@@ -10,6 +10,7 @@ from ...kernel.goal import Goal
 from ...terms import DIM, ONE, ZERO, Kind, Relation, Sort, Term, apply, fresh_name, names_in, symbol
 from ..proving.plan import Move, Node, is_evident, tactic
 from .gram import Gram
+from .linearising import has_structure
 from .setting import Setting
 from .two_points import classes_of
 
@@ -38,6 +39,7 @@ def _limited(node: Node, function: Term, relation: Relation, distance: Term) -> 
     fails, rest = fails.apply("cut", lemma=ZERO > 0)
     rest.apply("evident")
     goal, unit = fails.goal, ONE
+    fails = fails.keeping([premise for premise in goal.premises if not has_structure(premise.gap)], [])
     is_on_reals = any(part.op == "value" and part.args[1].sort is Sort.REAL for r in goal.premises for part in r.gap.subterms())
     if DIM.name in names_in(goal.scope) and not is_on_reals:
         unit = symbol(fresh_name("unit", goal.variables), Kind(Sort.VECTOR))

@@ -15,7 +15,7 @@ from ...kernel.evident import forms
 from ...kernel.evident.context import Context
 from ...kernel.evident.forms import Form
 from ...kernel.goal import Goal
-from ...terms import DIM, ONE, Declined, Domain, Relation, Term, var, variables_of
+from ...terms import ONE, SIZE, Declined, Domain, Relation, Term, var, variables_of
 from ..proving.samples import Samples, inner_points
 from ..structures.abstraction import atoms_of
 
@@ -110,7 +110,7 @@ class Parameters:
         plain = [relation for relation in plain if relation.variables]
         for name in sorted(variables_of(plain)):
             plain += self._evident_bounds(name)
-        integers = context.integers | {stand_in.name for atom, stand_in in self._stand_ins.items() if atom is DIM}
+        integers = context.integers | {stand_in.name for atom, stand_in in self._stand_ins.items() if atom.kind == SIZE}
         found = inner_points(Goal.on(Domain(tuple(dict.fromkeys(plain)), integers), ONE >= 0), SAMPLES)
         if not found:
             raise NoParameters
@@ -132,7 +132,7 @@ class Parameters:
     def _draw(self, name: str) -> None:
         """Values for a name that no condition on the parameters mentions."""
         x, bounds = var(name), self._evident_bounds(name)
-        is_whole = name in self.context.integers or self._stand_ins.get(DIM) is x
+        is_whole = name in self.context.integers or any(y is x and atom.kind == SIZE for atom, y in self._stand_ins.items())
         for point in self.points:
             value = 10 ** self._rng.uniform(-0.7, 0.7)
             value = value / (1 + value) if (x <= 1) in bounds else value + ((x >= 1) in bounds)

@@ -44,10 +44,13 @@ class Gram:
     def __init__(self, setting: Setting, terms: Sequence[Term] = (), is_thorough: bool = False) -> None:
         self.setting, self.linear, self.is_thorough = setting, setting.linear, is_thorough
         gap = setting.goal.conclusion.gap
-        self.linear(gap)
-        self.given = [*setting.hypothesis_rows(), *class_rows(setting, [gap, *terms])]
+        self.gap = self.linear(gap)
+        self.given = [*setting.hypothesis_rows(), *self.class_rows([gap, *terms])]
         #: The factors of a programme that had multipliers at each sample, though no one formula for them was found.
         self.factors: list[Coefficient] = []
+
+    def class_rows(self, terms: Sequence[Term]) -> Iterator[Row]:
+        return class_rows(self.setting, [*terms, *(premise.gap for premise in self.setting.goal.premises)])
 
     def prove(self, node: Node) -> None:
         gap, is_strict = node.goal.conclusion.gap, sign_of(node.goal.conclusion) == ">"
@@ -106,11 +109,14 @@ class Gram:
         return identity
 
     def parts(self, target: Poly, has_squares: bool) -> tuple[list[Row], list[Block]]:
-        rows = self.rows([target])
+        rows = self.rows([target, self.gap])
         if not has_squares:
             return rows, []
         basis = vector_basis(self.linear) + projections(self.linear, target) * self.is_thorough
-        return rows, [gram_block(self.linear, basis), scalar_block(self.setting, [target, *(row.poly for row in self.given)])]
+        return rows, [
+            gram_block(self.linear, basis),
+            scalar_block(self.setting, [target, self.gap, *(row.poly for row in self.given)]),
+        ]
 
     def rows(self, targets: Sequence[Poly]) -> list[Row]:
         setting, atoms = self.setting, self.linear.atoms

@@ -141,7 +141,11 @@ class Programme:
         squares = [-lines[n] - slack if i == j else -(2**0.5) * lines[n] for n, (_, (_, i, j)) in enumerate(entries, len(rows))]
         sizes = [size for b in range(len(self.blocks)) if (size := sum(member[0] == b for member in choice.members))]
         constraints = np.vstack([equations[~is_empty], *given, *signed, *squares])
-        found = _minimum(objective, constraints, int((~is_empty).sum()) + len(given), len(signed), sizes)
+        shape = int((~is_empty).sum()) + len(given), len(signed), sizes
+        found = _minimum(objective, constraints, *shape)
+        if found is not None and TOLERANCE < found[-1] < 100 * THRIFT and not pushed:
+            # The slack may only have been cheaper than the rows.
+            found = _minimum(np.append(THRIFT**2 * costs, 1), constraints, *shape)
         if found is None or (found[-1] > TOLERANCE and not pushed):
             return None
         unknowns = np.zeros(len(self.columns))

@@ -47,7 +47,9 @@ class Setting:
         """Go on with a relation among the parameters, which is left to the search unless it is evident."""
         is_plain = is_evident(node.goal, relation)
         # `combine` reads the sign of a product off its factors, unless a premise states it.
-        if relation in node.goal.premises or (is_plain and not any(part.op in ("sub", "neg") for part in relation.gap.subterms())):
+        if relation in node.goal.premises or (
+            is_plain and not any(part.op in ("add", "sub", "neg") for part in relation.gap.subterms())
+        ):
             return node
         showing, rest = node.apply("cut", lemma=relation)
         if is_plain:

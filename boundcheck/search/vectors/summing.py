@@ -22,9 +22,10 @@ from .gram import Gram
 from .linearising import Monomial, Poly, add_into, has_structure
 from .programme import Block, Row, Source
 from .setting import Setting
+from .two_points import class_rows
 from .writing import Parts, summand, with_signs, write
 
-MOST_WEIGHTS = 5
+MOST_WEIGHTS = 7
 _SUMS = ("sum", "total")
 
 
@@ -63,10 +64,10 @@ def ranges_of(goal: Goal) -> list[Term]:
 
 
 class SummedGram(Gram):
-    """If it `is_weighted`, the potential may grow with the index."""
+    """Unless it `is_wide`, the potential does not grow with the index, and norms are squared wherever the goal allows."""
 
-    def __init__(self, goal: Goal, binder: Term, is_weighted: bool) -> None:
-        self.outer, self.binder, self.is_weighted = goal, binder, is_weighted
+    def __init__(self, goal: Goal, binder: Term, is_wide: bool) -> None:
+        self.outer, self.binder, self.is_wide = goal, binder, is_wide
         self.index, inside = goal.inside(binder)
         parts = (part for relation in (goal.conclusion, *goal.premises) for part in relation.gap.subterms())
         ends = tuple(map(goal.context.form, binder.ends))
@@ -75,14 +76,29 @@ class SummedGram(Gram):
         setting = Setting(self._instantiated(Node(inside)).goal, self.index.name)
         self.states = list(self._states(setting.goal))
         self.potentials = list(self._potentials(setting))
-        shifted = [p.subs({self.index.name: at}) for p in self.potentials for at in (self.index, self.index + 1, *self._ends())]
         reals = [apply("norm", body) ** 2 if body.sort is Sort.VECTOR else body for body in self.bodies]
         self.reals = [term for term in reals if term.sort is Sort.REAL]
         self.steps: dict[Row, Step] = {}
         self._sums: dict[Monomial, Poly] = {}
         for term in self.reals:
             setting.linear(term)
-        super().__init__(setting, [*self.reals, *shifted])
+        super().__init__(setting)
+
+    def class_rows(self, terms: Sequence[Term]) -> Iterator[Row]:
+        """One step speaks of its own points, and of those that are no iterates. The ends speak among themselves."""
+        name, gaps = self.index.name, [premise.gap for premise in self.setting.goal.premises]
+        values = [potential for potential in self.potentials if potential.op == "value"]
+        steps, ends = (
+            [value.subs({name: at}) for value in values for at in pair] for pair in ((self.index, self.index + 1), self._ends())
+        )
+        inside = class_rows(self.setting, [*self.reals, *steps, *terms, *gaps], lambda point: not self._is_an_end(point))
+        yield from (row for row in inside if not self._is_steady(row))
+        yield from class_rows(self.setting, [*terms, *gaps, *ends], self.linear.is_steady)
+
+    def _is_an_end(self, term: Term) -> bool:
+        """Whether it reads an iterate at a fixed index."""
+        families = {state.args[0] for state in self.states}
+        return any(part.op == "entry" and part.args[0] in families and self.linear.is_steady(part) for part in term.subterms())
 
     def _ends(self) -> tuple[Term, Term]:
         return self.binder.first, self.outer.context.form(self.binder.last + 1).term
@@ -109,11 +125,13 @@ class SummedGram(Gram):
         terms = [goal.conclusion.gap, *self.bodies, *(premise.gap for premise in goal.premises)]
         parts = list(dict.fromkeys(part for term in terms for part in term.subterms()))
         fixed = [part for part in parts if part.op == "symbol" and part.sort is Sort.VECTOR]
-        functions = dict.fromkeys((p.args[0], p.args[1].sort) for p in parts if p.op in ("value", "grad") and name not in p.args[0].variables)
+        functions = dict.fromkeys(
+            (p.args[0], p.args[1].sort) for p in parts if p.op in ("value", "grad") and name not in p.args[0].variables
+        )
         vectors = [state for state in self.states if state.sort is Sort.VECTOR]
         for state in self.states:
             yield from (apply("value", f, state) for f, sort in functions if sort is state.sort)
-            if state.sort is Sort.REAL and (functions or not vectors or self.is_weighted):
+            if state.sort is Sort.REAL and (functions or not vectors or self.is_wide):
                 yield from (state, state**2)
         for x in vectors:
             yield from (apply("norm", x - u) ** 2 for u in fixed)
@@ -125,7 +143,10 @@ class SummedGram(Gram):
         total: Poly = {}
         for monomial, coefficient in poly.items():
             if monomial not in self._sums:
-                self._sums[monomial] = self.linear.poly(self._sum(self.linear.term_of(monomial)))
+                moving = tuple(power for power in monomial if not self.linear.is_steady(self.linear.atoms[power[0]].term))
+                steady = tuple(power for power in monomial if power not in moving)
+                added = self.linear.poly(self._sum(self.linear.term_of(moving)))
+                self._sums[monomial] = self.linear.product({steady: UNIT}, added)
             add_into(total, self._sums[monomial], coefficient)
         return total
 
@@ -155,12 +176,15 @@ class SummedGram(Gram):
             yield row, change
 
     def _growths(self) -> list[Term]:
-        return [ONE, self.outer.context.form(self.index - self.binder.first).term] if self.is_weighted else [ONE]
+        return [ONE, self.outer.context.form(self.index - self.binder.first).term] if self.is_wide else [ONE]
 
     def _weights(self, polys: Sequence[Poly]) -> list[Term]:
         """Those that the sums have, as far as they are evidently not negative."""
         seen = [self.linear.term_of(self._weight_of(monomial)) for poly in polys for monomial in poly]
-        found = dict.fromkeys(self.setting.goal.context.form(weight).term for weight in (*self._growths(), *seen))
+        conditions = (h.gap for h in self.setting.hypotheses if self.is_wide and not has_structure(h.gap) and h.op[0] in "<>")
+        seen += [weight * gap for gap in conditions if gap.args for weight in (ONE, *dict.fromkeys(seen)) if gap.op != "entry"]
+        growths = self._growths() if self.states or not seen else []
+        found = dict.fromkeys(self.setting.goal.context.form(weight).term for weight in (*growths, *seen))
         return [weight for weight in found if self.setting.goal.context.shows(weight >= 0)][:MOST_WEIGHTS]
 
     def _added_up(self, weight: Term, row: Row, poly: Poly) -> Row:
@@ -172,14 +196,23 @@ class SummedGram(Gram):
     def parts(self, target: Poly, has_squares: bool) -> tuple[list[Row], list[Block]]:
         linear = self.linear
         rewriting = list(self._rewriting_rows())
-        inside = [*map(linear, self.reals), *(poly for _, poly in rewriting)]
-        totals = [c for body in self.bodies if body.sort is Sort.VECTOR for c in linear.vector(self.setting.eliminations(body)).values()]
-        weights = self._weights([*totals, *(linear(body) for body in self.bodies if body.sort is Sort.REAL), *(p for _, p in rewriting)])
-        every = self.rows([target, *inside])
+        inside = [self.gap, *map(linear, self.reals), *(poly for _, poly in rewriting)]
+        totals = [
+            c for body in self.bodies if body.sort is Sort.VECTOR for c in linear.vector(self.setting.eliminations(body)).values()
+        ]
+        weights = self._weights(
+            [*totals, *(linear(body) for body in self.bodies if body.sort is Sort.REAL), *(p for _, p in rewriting)]
+        )
+        if self.is_wide or self.setting.odd_sizes([target, *inside]):
+            every = self.rows([target, *inside])
+        else:
+            every = [row for row in self.given if not self.setting.odd_sizes([row.poly])]
+        every = [row for row in every if has_structure(row.term)]
         rows = [*(row for row, _ in rewriting), *filter(self._is_steady, every)]
         basis = vector_basis(linear)
-        polys = [target, *inside, *(row.poly for row in self.given)]
+        polys = [target, *inside, *(row.poly for row in self.given if row in every)]
         blocks = [gram_block(linear, list(filter(linear.is_steady, basis))), scalar_block(self.setting, polys, is_steady=True)]
+        basis = [vector for vector in basis if not self._is_an_end(vector)]
         for weight in weights:
 
             def added(poly: Poly, weight: Term = weight) -> Poly:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ...kernel.arrays.expansion import expansion_in
 from ...kernel.goal import Goal
 from ...kernel.rules.array_rules import THEOREMS
-from ...terms import FUNCTION_CLASSES, Relation, Sort, Term
+from ...terms import FUNCTION_CLASSES, Relation, Sort, Term, apply
 from ..proving.plan import Node, is_evident
+from ..structures.abstraction import by_scalars
 from ..structures.driver import is_provable
 from .linearising import has_structure
 from .programme import Row, Source
@@ -61,18 +62,14 @@ def theorem_source(name: str, at: list[Term], reason: str) -> Source:
     return Source(relation, partial(using_theorem, name=name, at=at), reason)
 
 
-def points_of(setting: Setting, function: Term, terms: Iterable[Term]) -> list[Term]:
-    goal, points = setting.goal, dict[Term, Term]()
-    for application in applications(goal, function, terms):
-        points.setdefault(setting.linear.kernel.expanded_part(setting.eliminations(application.args[1])), application.args[1])
-    return list(points.values())[:MOST_POINTS]
-
-
-def class_rows(setting: Setting, terms: list[Term]) -> Iterator[Row]:
-    """At the points of these terms, the first ones first, and of the hypotheses."""
-    terms = [*terms, *(premise.gap for premise in setting.goal.premises)]
+def class_rows(setting: Setting, terms: list[Term], is_wanted: Callable[[Term], bool] = lambda point: True) -> Iterator[Row]:
+    """At the points of these terms, the first ones first."""
     for function, classes in classes_of(setting.goal).items():
-        for source, cost in class_sources(setting, function, classes, points_of(setting, function, terms)):
+        points: dict[Term, Term] = {}
+        for point in (application.args[1] for application in applications(setting.goal, function, terms)):
+            if is_wanted(point) and is_wanted(function):
+                points.setdefault(setting.linear.kernel.expanded_part(setting.eliminations(point)), point)
+        for source, cost in class_sources(setting, function, classes, list(points.values())[:MOST_POINTS]):
             yield from setting.rows(source.relation, (source,), cost)
 
 
@@ -92,9 +89,20 @@ def class_sources(
     for kind in [kind for kind in _WITH_GRADIENTS if kind in classes][:1]:
         for values, point in itertools.product(constants((kind, "lipschitz")), points):
             yield theorem_source(f"{kind}.lipschitz", [function, *values, point], "By the Lipschitz bound"), 1
+    for point in points if "increasing" in classes and "convex" in classes else ():
+        slope = apply("grad", function, point) >= 0
+        yield Source(slope, partial(_rising, function=function, point=point), f"As {function} is increasing"), 1
     for x, y in itertools.permutations(points, 2) if "increasing" in classes else ():
         if x.sort is Sort.REAL and _is_ordered(setting, x <= y):
             yield theorem_source("increasing.keeps", [function, x, y], f"As {function} is increasing"), 1
+
+
+def _rising(node: Node, function: Term, point: Term) -> Node:
+    showing, rest = node.apply("cut", lemma=apply("grad", function, point) >= 0)
+    for name, at in (("convex.tangent", [point, point - 1]), ("increasing.keeps", [point - 1, point])):
+        showing = using_theorem(showing, name, [function, *at])
+    by_scalars(showing, showing.goal.known[-2:])
+    return rest
 
 
 def _is_ordered(setting: Setting, relation: Relation) -> bool:

@@ -18,7 +18,7 @@ from .few_vectors import by_entries
 from .gram import Gram
 from .linearising import has_structure
 from .setting import Setting
-from .summing import SummedGram, ranges_of, recurrences
+from .summing import SummedGram, ranges_of
 from .two_points import applications, classes_of
 
 LOOKED_FOR = ("inner", "norm", "value", "grad", "trace", "schatten", "coordinate")
@@ -114,17 +114,16 @@ def _hidden_equalities(setting: Setting) -> Iterator[Term]:
 def adding_up_steps(goal: Goal) -> Iterator[Move]:
     if goal.conclusion.op not in ("==", "!=") and not _subtracted_kink(goal):
         for position, binder in enumerate(ranges_of(goal)[:2]):
-            yield Move(0.02 + 0.1 * position, partial(_by_summing, binder=binder, is_weighted=False))
-            if recurrences(goal):
-                yield Move(0.15 + 0.1 * position, partial(_by_summing, binder=binder, is_weighted=True))
+            yield Move(0.02 + 0.1 * position, partial(_by_summing, binder=binder, is_wide=False))
+            yield Move(0.15 + 0.1 * position, partial(_by_summing, binder=binder, is_wide=True))
 
 
-def _by_summing(node: Node, binder: Term, is_weighted: bool) -> None:
+def _by_summing(node: Node, binder: Term, is_wide: bool) -> None:
     # Instances of a recurrence at the ends would only stand in the way.
     goal = node.goal
     known = [relation for relation in goal.known if not vanishing_array(relation)]
     node = _by_contradiction(node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node)
-    SummedGram(node.goal, binder, is_weighted).prove(node)
+    SummedGram(node.goal, binder, is_wide).prove(node)
 
 
 @tactic(0.2, looks_for=["inner", "norm"])

@@ -115,7 +115,7 @@ class _Checker:
         """Whether that step is proved at every point of this claim's domain, so that assuming it leaves out no point."""
         proved, _ = self.with_sound_definitions(self.derivation.steps[index].claim)
         domain = proved.domain
-        is_wider = set(domain.conditions) <= set(claim.domain.conditions) and domain.integers <= claim.domain.integers
+        is_wider = claim.domain & domain == claim.domain & Domain()
         return verdict.status == Status.PROVED and not proved.is_rate and is_wider
 
     def with_steps(self, claim: Claim, proved: list[int]) -> Verdict | None:
@@ -132,8 +132,11 @@ class _Checker:
         """A definition may stay a condition only if it has a value everywhere. Otherwise its formula is put in for its name."""
         definitions = [definition for definition in self.derivation.definitions if definition in claim.domain.conditions]
         names = variables_of(definition.left for definition in definitions)
-        free = Domain(
-            tuple(each for each in claim.domain.conditions if not each.variables & names), claim.domain.integers - names
+        free = replace(
+            claim.domain,
+            conditions=tuple(each for each in claim.domain.conditions if not each.variables & names),
+            integers=claim.domain.integers - names,
+            assumptions=tuple(each for each in claim.domain.assumptions if not each.variables & names),
         )
         formulas = _written_out(definitions)
         doubtful = {name: formula for name, formula in formulas.items() if not self.has_a_value(formula, free)}
@@ -141,10 +144,10 @@ class _Checker:
             return claim, []
         kept = tuple(each for each in claim.domain.conditions if each not in definitions or each.left.name not in doubtful)
         notes = [f"{name} was replaced by {formula}, which may have no value somewhere" for name, formula in doubtful.items()]
-        return replace(claim, domain=Domain(kept, claim.domain.integers)).subs(doubtful), notes
+        return replace(claim, domain=replace(claim.domain, conditions=kept)).subs(doubtful), notes
 
     def has_a_value(self, formula: Term, domain: Domain) -> bool:
-        if all(part.op in _ALWAYS_DEFINED for part in formula.subterms()):
+        if all(part.op in _ALWAYS_DEFINED for part in formula.subterms(bound=True)):
             return True
         return self.check(Claim.of(formula.eq(formula), domain)).status in (Status.PROVED, Status.VACUOUS)
 

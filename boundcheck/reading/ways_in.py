@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ..terms import OO, Claim, Domain, InputError, Relation, Term, read_claim
+from ..terms import OO, SIGNATURES, Claim, Domain, InputError, Relation, Term
+from . import drafts
 from .conditions.statements import statements_of
-from .formulas.written import number_of
-from .one_reading import Session
+from .drafts import Draft, draft
+from .formulas.written import end_of, number_of
+from .meaning.finishing import Stated
+from .one_reading import Session, in_session
 from .python_numbers import exact_number, is_sympy
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def read(claim: Any, where: Any = "") -> Claim:
@@ -24,36 +29,42 @@ def read(claim: Any, where: Any = "") -> Claim:
     >>> read("2ⁿ ≥ n + 1", "n ∈ ℕ").notes
     ('the natural numbers start at 1',)
     """
-    if isinstance(claim, str) and isinstance(where, str):
-        with suppress(InputError):
-            if not (plain := read_claim(claim, where)).is_scalar:
-                return plain
     if isinstance(claim, Claim):
         if isinstance(where, str) and not where:
             return claim
-        session = Session([claim], [claim.domain, where])
-        session.keep(list(claim.sides))
-        widened = session.finished(claim.sides, claim.ops, session.domain())
+        widened = in_session(partial(_widened, claim), [claim], [claim.domain, where])
         return replace(widened, notes=tuple(dict.fromkeys(claim.notes + widened.notes)))
-    session = Session([claim], where)
+    if type(claim).__name__ == "Implies" and is_sympy(claim):
+        return read(claim.args[1], [claim.args[0], where])
+    return in_session(partial(_claim, claim), [claim], where)
+
+
+def _one(session: Session, sides: list[Draft], ops: list[str], conditions: list[Draft]) -> Claim:
+    return finite(session.finished([Stated(tuple(sides), tuple(ops), tuple(conditions))])[0])
+
+
+def _widened(claim: Claim, session: Session) -> Claim:
+    return _one(session, list(map(session.keep, claim.sides)), list(claim.ops), session.conditions())
+
+
+def _claim(claim: Any, session: Session) -> Claim:
     if session.parts[0] is None:
-        sides, ops = _chained(session.relations(claim))
-        return finite(session.finished(sides, ops, session.domain()))
+        return _one(session, *_chained(session.relations(claim)), session.conditions())
     source, tokens = session.parts[0]
     items = session.items(source, tokens)
-    domain = session.domain()
-    *others, last = statements_of(items, source, session.context)
-    statements = [statement for statement in (*others, last) if statement.relations]
+    conditions = session.conditions()
+    found = statements_of(items, source, session.context)
+    statements = [statement for statement in found if statement.relations]
     if len(statements) > 1:
         remedy = "Check each on its own, put `for` before a condition, or give a derivation to bc.chain."
         raise source.unreadable(statements[1].item, "this is a second claim, or a condition", remedy)
-    for statement in (*others, last):
+    for statement in found:
         if statement.item.alone or statement.item.continues or not statements:
             raise source.unreadable(
                 statement.item, "this is not a relation between two sides", "Write one, such as log(1+x) <= x."
             )
-        domain &= statement.domain
-    return finite(session.finished(statements[0].sides, [relation.value for relation in statements[0].relations], domain))
+        conditions += statement.conditions
+    return _one(session, statements[0].sides, [relation.value for relation in statements[0].relations], conditions)
 
 
 def read_expression(expression: Any, where: Any = "") -> tuple[Term, Domain]:
@@ -63,8 +74,11 @@ def read_expression(expression: Any, where: Any = "") -> tuple[Term, Domain]:
     >>> print(term, "where", domain)
     2*sqrt(T*log(T)) where T >= 1
     """
-    session = Session([expression], where, roles=["the expression"])
-    claim = finite(session.finished([_term(expression, session)], (), session.domain()))
+
+    def work(session: Session) -> Claim:
+        return _one(session, [_term(expression, session)], [], session.conditions())
+
+    claim = in_session(work, [expression], where, roles=["the expression"])
     return claim.sides[0], claim.domain
 
 
@@ -74,8 +88,7 @@ def read_where(where: Any) -> Domain:
     >>> print(read_where("n in N, 0 < x, y < 1"))
     n integer, n >= 1, 0 < x < 1, 0 < y < 1
     """
-    session = Session([], where, roles=[])
-    return finite(session.finished([], (), session.domain())).domain
+    return in_session(lambda session: _one(session, [], [], session.conditions()), [], where, roles=[]).domain
 
 
 def read_value(value: Any) -> Term:
@@ -86,52 +99,63 @@ def read_value(value: Any) -> Term:
     """
     if not isinstance(value, str | Term) and not is_sympy(value):
         return exact_number(value)
-    session = Session([value], None, roles=["the value"])
-    term = _term(value, session, may_be_infinite=True).subs(session.context.constants)
-    if term.variables:
-        raise InputError(
-            f"{str(term)[:80]} is not a number: {min(term.variables)} has no value. Write one such as 3, 0.1 or sqrt(2)/3."
-        )
-    return term if term in (OO, -OO) else finite(Claim((term,), ())).sides[0]
+
+    def work(session: Session) -> Term:
+        formula = _term(value, session, may_be_infinite=True)
+        if formula in (drafts.OO, -drafts.OO):
+            return OO if formula is drafts.OO else -OO
+        if (
+            names := {part.name for part in formula.parts() if part.op == "entry"}
+            | formula.variables - session.context.constants.keys()
+        ):
+            shown = session.context.quote(formula) if isinstance(value, str) else str(value)[:80]
+            raise InputError(f"{shown} is not a number: {min(names)} has no value. Write one such as 3, 0.1 or sqrt(2)/3.")
+        return _one(session, [formula], [], []).sides[0]
+
+    return in_session(work, [value], None, roles=["the value"])
 
 
-def _term(given: Any, session: Session, *, may_be_infinite: bool = False) -> Term:
+def _term(given: Any, session: Session, *, may_be_infinite: bool = False) -> Draft:
     if session.parts[0] is None:
         if is_sympy(given):
-            from ..symbolic import from_sympy
+            from ..symbolic.sympy_in import draft_in
 
-            given = from_sympy(given)
-        term: Term = session.keep([given if isinstance(given, Term) else exact_number(given)])[0]
-        return term
+            return session.keep(draft_in(given))
+        return session.keep(given if isinstance(given, Term) else exact_number(given))
     source, tokens = session.parts[0]
     first, *rest = session.items(source, tokens)
     if rest or first.alone is None or first.separator:
         place = (rest[0].separator if rest else first.separator) or [*first.relations, *first.kinds][0]
         raise source.unreadable(place, "one expression is needed here", "Give conditions apart, and write numbers with no comma.")
-    if may_be_infinite and first.alone.term is not None:
-        return first.alone.term
-    return number_of(first.alone, source)
+    return (end_of if may_be_infinite else number_of)(first.alone, source)
 
 
-def _chained(relations: list[Relation]) -> tuple[list[Term], list[str]]:
+def _mirrored(relation: Draft) -> Draft:
+    return draft(_MIRRORED.get(relation.op, relation.op), *relation.args[::-1])
+
+
+def _chained(relations: list[Draft]) -> tuple[list[Draft], list[str]]:
     """A SymPy And is a claim if its relations form a chain."""
-    for links in (relations, relations[::-1], [relation.mirrored() for relation in relations]):
-        for turned in (links, [links[0], *(link.mirrored() for link in links[1:])], [links[0].mirrored(), *links[1:]]):
-            if all(one.right is other.left for one, other in zip(turned, turned[1:], strict=False)):
-                return [turned[0].left, *(link.right for link in turned)], [link.op for link in turned]
+    for links in (relations, relations[::-1], list(map(_mirrored, relations))):
+        for turned in (links, [links[0], *map(_mirrored, links[1:])], [_mirrored(links[0]), *links[1:]]):
+            if all(one.args[1] is other.args[0] for one, other in zip(turned, turned[1:], strict=False)):
+                return [turned[0].args[0], *(link.args[1] for link in turned)], [link.op for link in turned]
     raise InputError("this And holds separate claims. Check each on its own.")
 
 
 def finite(claim: Claim) -> Claim:
     """SymPy can put infinity anywhere. It may end a sum, and `x < oo` says nothing."""
-    conditions = [condition for condition in claim.domain.conditions if not _is_idle(condition)]
-    for side in (*claim.sides, *(side for condition in conditions for side in condition.sides)):
-        if not side.args and side is not OO:
-            continue
-        inner = (term.args[:3] if term.op in ("sum", "prod") else term.args for term in side.subterms(bound=True))
-        if side is OO or any(OO in arguments for arguments in inner):
+    domain = replace(claim.domain, conditions=tuple(each for each in claim.domain.conditions if not _is_idle(each)))
+    for side in (*claim.sides, *domain.terms):
+        compound = (term for term in side.subterms(bound=True) if term.args and term is not -OO)
+        places = ((term, place) for term in compound for place, argument in enumerate(term.args) if argument in (OO, -OO))
+        if side in (OO, -OO) or any(not _may_be_infinite(term, place) for term, place in places):
             raise InputError(f"infinity is not a real number, in {str(side)[:80]}. It can only end a sum or bound a variable.")
-    return replace(claim, domain=Domain(tuple(conditions), claim.domain.integers))
+    return replace(claim, domain=domain)
+
+
+def _may_be_infinite(term: Term, place: int) -> bool:
+    return place in SIGNATURES[term.op].unbounded and (term.args[place] is OO or term.op == "integral")
 
 
 def _is_idle(condition: Relation) -> bool:

@@ -81,6 +81,8 @@ class Claim:
     ops: tuple[str, ...]
     domain: Domain = Domain()
     notes: tuple[str, ...] = field(default=(), compare=False)
+    #: The names that were read as random, though their author may have meant constants.
+    maybe_constant: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         if self.is_scalar:

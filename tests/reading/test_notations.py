@@ -108,13 +108,11 @@ T1/2 ≤ T                   @ or a power
 \mathbf{} u \le            @ must follow
 regret \le 1               @ \mathrm{regret}
 |u|v|w| <= 1               @ abs(u) v abs(w)
-||u|| <= 1                 @ norm
 u <= 2,500                 @ Write 2500 or 2.500
 u \le 2\,500               @ one number or two
 u \le 1e-3                 @ 10^{-3}
 3^m! >= 1                  @ (3^m)!
 m!! >= 1                   @ double factorial
-\sum_{j=1}^m u_j \le 1     @ u_j is a sequence
 \sum_{j=1}^m 1 + j \le 1   @ the sum may end
 \sum_j j \le 1             @ range is not given
 \frac{d}{du} u^2 \le 1     @ derivative
@@ -130,7 +128,6 @@ u <= (1 + v                @ never closed
 u <= 1 + oo                @ infinity
 u + 1                      @ not a relation
 u \le v \\ -v \le u        @ may go on with the last one
-u <= 1 for u > 0 or u < -1 @ hold together
 u <= 1 for u ∈ ℝ₊          @ Write x > 0 or x >= 0
 u <= 1 for u >= 2 v >= 3   @ no comma
 u <= 1 for u in {2, 4, ..., 10} @ count up by 1
@@ -193,9 +190,9 @@ def test_no_convention_no_note():
 
 def test_a_quantity_with_no_formula_can_be_named():
     claim = read(r"2\mathbb{E}[X^2] \le \lVert w - v \rVert^2", r"V := \mathbb{E}[X^2], D := \|w-v\|, V \le D")
-    assert str(claim) == "2*V <= D^2   where V <= D"
-    with pytest.raises(InputError, match="sequence"):
-        read(r"\sum_{i=1}^n \|x_i\| \le n", r"D := \|x_i\|")
+    assert str(claim) == "2*V <= D^2   where V >= 0, D >= 0, V <= D"
+    with pytest.raises(InputError, match="changes with i"):
+        read(r"\sum_{i=1}^n H(p_i) \le n", r"D := H(p_i)")
 
 
 @pytest.mark.parametrize(

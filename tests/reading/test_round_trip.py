@@ -134,7 +134,7 @@ def spell_call(op, parts, style):
 
 def test_the_plain_language_reads_as_the_strict_reader_reads_it():
     for term in terms(1, 600):
-        assert read_expression(str(term))[0] is read_term(str(term)) is term
+        assert read_expression(str(term), KNOWN)[0] is read_term(str(term)) is term
 
 
 @pytest.mark.parametrize("style", ["python", "mathematica", "unicode", "casual"])
@@ -168,7 +168,7 @@ def sympy_cases(seed):
 def test_sympy_objects_and_their_printed_form_read_back():
     for term, expression in sympy_cases(3):
         assert same_values(term, from_sympy(expression)) is not False, term
-        printed = read_expression(str(expression))[0].subs({"E": E})
+        printed = read_expression(str(expression), KNOWN)[0].subs({"E": E})
         assert same_values(term, printed) is not False, str(expression)
 
 

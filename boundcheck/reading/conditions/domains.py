@@ -1,32 +1,44 @@
-"""Conditions: a list of items as a domain."""
+"""Conditions: a list of items as drafts."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from ...terms import OO, RELATIONS, Domain, Relation, Term
-from ..formulas.function_names import MEMBERSHIP_CALLS, RELATION_CALLS
+from ...terms import RELATIONS
+from ..drafts import OO, ZERO, Draft, draft, free_in, together
+from ..formulas.ellipses import neighbours, run_between
+from ..formulas.function_names import IMPLICATIONS, MEMBERSHIP_CALLS, RELATION_CALLS
 from ..formulas.names import Context
 from ..formulas.written import Item, Piece, arguments_of, number_of
 from ..scanning.tokens import Source, Token
 from .name_lists import RISING, is_closed, is_name, not_a_condition, unshared
+from .properties import described
+from .quantifiers import with_quantifiers
 from .sets import in_set, listed, of_kind
 
-_MAY_BE_UNDEFINED = {"div", "pow", "sqrt", "log", "log2", "log10", "tan", "asin", "acos", "acosh", "atanh", "gamma", "factorial"}
+#: The relations of the Loewner order. Each starts with what the difference is.
+LOEWNER = ("psd <=", "psd >=", "pd <=", "pd >=")
 
 
 def flattened(items: list[Item], source: Source) -> list[Item]:
     """With brackets around conditions opened, and Eq(a, b) or Element[n, Integers] written with signs."""
-    result, pending = [], items[::-1]
+    result, pending = [], _with_alternatives(items, source)[::-1]
     while pending:
         item = pending.pop()
         piece = item.alone
         name = piece.first.value if piece and piece.form == "structure" else ""
         if piece and (name == "And" or (piece.form == "list" and _holds_conditions(piece))):
-            first, *rest = piece.items
+            first, *rest = _with_alternatives(piece.items, source)
             pending += [*reversed(rest), replace(first, separator=first.separator or item.separator)]
+        elif piece and name in IMPLICATIONS:
+            if sum(each.after == "," for each in piece.items) != 1:
+                raise source.unreadable(piece, f"{name} takes 2 arguments", "Check the commas.")
+            first, *rest = (
+                replace(each, separator=replace(piece.first, value="then")) if each.after == "," else each for each in piece.items
+            )
+            pending += _with_alternatives([replace(first, separator=item.separator), *rest], source)[::-1]
         elif piece and (name in RELATION_CALLS or name in MEMBERSHIP_CALLS):
             sides = arguments_of(piece, source)
             if len(sides) != 2:
@@ -37,80 +49,196 @@ def flattened(items: list[Item], source: Source) -> list[Item]:
     return result
 
 
+def _with_alternatives(items: list[Item], source: Source) -> list[Item]:
+    """`a or b` becomes Or(a, b)."""
+    result: list[Item] = []
+    for place, item in enumerate(items):
+        if item.after != "or" or not item.separator:
+            result.append(item)
+            continue
+        if not result:
+            raise source.unreadable(item.separator, "nothing comes before this", "Put a condition on each side of it.")
+        before = result[-1]
+        if before.after in ("and", "&") or any(each.after in ("and", "&") for each in items[place + 1 : place + 2]):
+            raise source.ambiguous(
+                item.separator, "this may bind tighter than `and` or less tightly", ("brackets", "a comma for `and`")
+            )
+        sides = [replace(before, separator=None), replace(item, separator=None)]
+        either = Piece(None, "structure", before.start, item.end, replace(item.separator, value="Or"), items=sides)
+        result[-1] = Item([either], [], [], before.start, item.end, before.separator)
+    return result
+
+
 def _holds_conditions(piece: Piece) -> bool:
-    return any(item.alone is None or item.alone.form in ("list", "structure") for item in piece.items)
+    return any(item.alone is None or item.alone.form in ("list", "structure", "condition") for item in piece.items)
 
 
-def domain_of(items: list[Item], source: Source, context: Context) -> Domain:
-    reader = _Conditions(source, context)
-    domains = [reader.item(item) for item in unshared(flattened(items, source), source, context)]
-    conditions = tuple(condition for domain in domains for condition in domain.conditions)
-    return Domain(conditions, frozenset().union(*(domain.integers for domain in domains)))
+def conditions_of(
+    items: list[Item], source: Source, context: Context, *, inner: bool = False, leading: bool = False
+) -> list[Draft]:
+    """If they are `inner`, they stand in an event. If they are `leading`, the claim follows, and every quantifier is its own."""
+
+    def read(segment: list[Item]) -> list[Draft]:
+        reader = _Conditions(source, context, inner)
+        conditions = [each for item in unshared(segment, source, context) for each in reader.item(item)]
+        return conditions + [draft("independent", *subjects) for subjects in reader.independent.values()]
+
+    items = flattened(items, source)
+    return read(items) if leading else with_quantifiers(items, read, source, context)
 
 
-def define(name: Piece, formula: Piece, source: Source, context: Context) -> Domain:
-    variable, term = number_of(name, source), number_of(formula, source)
-    if variable.op != "var":
-        raise source.unreadable(name, "only a name can be defined", "Write = for an equality.")
-    defined = {definition.left.name: definition.right for definition in context.definitions}
-    reached = term.variables
+def define(name: Piece, formula: Piece, source: Source, context: Context) -> Draft:
+    subject, term = number_of(name, source), number_of(formula, source)
+    if not subject.key and subject.op != "value":
+        raise source.unreadable(name, "only a name, an entry or a function can be defined", "Write = for an equality.")
+    definition = draft(":=", subject, term)
+    context.spans.setdefault(definition, (source, name))
+    if subject.op != "var":
+        context.declared |= subject.variables - context.constants.keys()
+        return definition
+    defined, reached = context.definitions, term.variables
     for _ in defined:
-        reached = reached.union(*(defined[other].variables for other in reached & defined.keys()))
-    if variable.name in reached or defined.get(variable.name, term) is not term:
-        cause = f"{variable} is defined {'in terms of itself' if variable.name in reached else 'twice'}"
+        reached |= free_in(defined[other] for other in reached & defined.keys())
+    if subject.name in reached or defined.setdefault(subject.name, term) is not term:
+        cause = f"{subject.name} is defined {'in terms of itself' if subject.name in reached else 'twice'}"
         raise source.unreadable(name, cause, "Give the new quantity a new name.", formula if formula.end > name.end else None)
-    context.declared.add(variable.name)
-    if variable.name not in defined:
-        context.definitions.append(variable.eq(term))
-    if not source.derivation and any(part.op in _MAY_BE_UNDEFINED for part in term.subterms(bound=True)):
-        context.notes.append(f"the definition of {variable} is a condition, so points where it has no value are left out")
-    return Domain((variable.eq(term),))
+    context.declare(subject)
+    return definition
+
+
+def gap(op: str, left: Draft, right: Draft) -> Draft:
+    """The matrix that a relation of the Loewner order says is positive: the second argument of "gap" less the first."""
+    small, large = (left, right) if op.endswith("<=") else (right, left)
+    return large if small is ZERO else draft("gap", small, large)
 
 
 @dataclass
 class _Conditions:
     source: Source
     context: Context
+    inner: bool
+    #: For the place of each word `independent`, what it is said of.
+    independent: dict[int, list[Draft]] = field(default_factory=dict)
 
     def is_closed(self, piece: Piece) -> bool:
         return is_closed(piece, self.context)
 
-    def item(self, item: Item) -> Domain:
-        if item.alone or item.continues:
-            raise not_a_condition(item, self.source)
+    def item(self, item: Item) -> list[Draft]:
         if item.after == "then":
-            raise self.source.unreadable(item, "an implication cannot be a condition", "List conditions that all hold.")
+            raise self.source.unreadable(
+                item, "an implication cannot be a condition", "Write `A ==> B` as `not A` or B, as in x <= 0 or y > 1."
+            )
+        place = next((place for place, side in enumerate(item.sides) if side.term and side.term.op == "run"), None)
+        if place is None:
+            conditions = self.stated(item)
+        else:
+            body, index, ends = number_of(item.sides[place], self.source).args[0].bound_parts
+            sides = [replace(side, term=body) if side is item.sides[place] else side for side in item.sides]
+            conditions = [draft("all", together(self.stated(replace(item, sides=sides))), index, *ends, name="run")]
+        for condition in conditions:
+            self.context.spans.setdefault(condition, (self.source, item))
+            self.check_pi(condition)
+        return conditions
+
+    def check_pi(self, condition: Draft) -> None:
+        """Nobody states a condition on the number pi."""
+        links = condition.args if condition.op == "chain" else ()
+        is_bare = any(link.variables == {"pi"} and any(side.op == "var" for side in link.args) for link in links)
+        if (
+            (condition.variables == {"pi"} or is_bare)
+            and not self.inner
+            and not any(part.op == "entry" for part in condition.parts())
+        ):
+            self.context.declared.add("pi")
+            self.context.notes += ["pi is a variable here, since a condition speaks of it alone"] * (condition.name != "word")
+
+    def called(self, piece: Piece) -> list[Draft]:
+        """all(...), independent(...) or Or(...)."""
+        if piece.term is not None:
+            return [piece.term]
+        if piece.first.value == "independent":
+            return [draft("independent", *(number_of(each, self.source) for each in arguments_of(piece, self.source)))]
+        alternatives = _with_alternatives(piece.items, self.source)
+        sides = [conditions_of([replace(each, separator=None)], self.source, self.context, inner=True) for each in alternatives]
+        return [draft("or", *map(together, sides))]
+
+    def stated(self, item: Item) -> list[Draft]:
+        piece = item.alone
+        if piece and (piece.form == "condition" or (piece.form == "structure" and piece.first.value in ("Or", "independent"))):
+            return self.called(piece)
+        if piece or item.continues:
+            raise not_a_condition(item, self.source)
         ops = [relation.value for relation in item.relations]
         if ops in ([":="], ["=:"]):
             name, formula = item.sides if ops == [":="] else item.sides[::-1]
-            return define(name, formula, self.source, self.context)
+            return [define(name, formula, self.source, self.context)]
         self.check_middle(item)
-        domain = Domain()
-        for kind in item.kinds:
-            for member in self.subjects(item):
-                domain &= of_kind(member, kind.value, self.context)
-        member_at = None
-        for index, relation in enumerate(item.relations):
-            left, right = item.sides[index], item.sides[index + 1]
-            member_at = index if member_at is None and relation.value in ("in", "not in") else member_at
-            if member_at is None:
-                domain &= self.link(left, relation, right)
-                continue
-            members = item.sides[member_at]
-            if member_at and self.is_closed(members):
-                raise self.source.unreadable(
-                    members, "this puts a number in the set", "Say it apart, as in `n in N, n >= 2`.", right
-                )
-            if members.form == "list" and members.brackets == "()":
-                domain &= self.tuple_in_power(members, relation, right)
-                continue
-            for piece in arguments_of(members, self.source) if members.brackets == "{}" else [members]:
-                domain &= self.membership(number_of(piece, self.source), relation, right, is_first=index == member_at)
-        return domain
+        member_at = next((index for index, op in enumerate(ops) if op in ("in", "not in")), len(ops))
+        return [
+            *self.kinds(item),
+            *self.chain(item.sides[: member_at + 1], item.relations[:member_at]),
+            *self.memberships(item, member_at),
+        ]
 
-    def subjects(self, item: Item) -> list[Term]:
+    def kinds(self, item: Item) -> list[Draft]:
+        if not item.kinds:
+            return []
+        (subject,) = self.subjects(item)
+        words = " ".join(kind.value for kind in item.kinds)
+        is_word = not item.words and item.kinds[0].start > item.sides[0].start
+        if item.words:
+            words = re.sub(r"\breals?\b", "", words)  # "a real symmetric matrix"
+        conditions = described(subject, item.words, item.kinds[-1], self.source, self.context) if item.words else []
+        said = [word for word, _ in item.words]
+        if "independent" in said and "rademacher" not in said:
+            self.independent.setdefault(item.kinds[-1].start, []).append(subject)
+        conditions += of_kind(subject, words, self.context, by_word=is_word)
+        is_one_entry = item.sides[0].form == "group" and subject.op == "entry"
+        return [draft(each.op, *each.args, name="alone") for each in conditions] if is_one_entry else conditions
+
+    def chain(self, sides: list[Piece], relations: list[Token]) -> list[Draft]:
+        for place, dots in enumerate(sides[1:-1], 1):
+            if dots.form == "dots" and relations[place - 1].value == relations[place].value in RELATIONS:
+                op = relations[place].value
+                start = max(
+                    (index + 1 for index in range(place) if relations[index].value != op or not is_name(sides[index])), default=0
+                )
+                before = [number_of(side, self.source) for side in sides[start:place]]
+                run = run_between(before, number_of(sides[place + 1], self.source), dots, self.source, self.context)
+                first = place - run.written
+                return [
+                    *self.chain(sides[: first + 1], relations[:first]),
+                    neighbours(run, op),
+                    *self.chain(sides[place + 1 :], relations[place + 1 :]),
+                ]
+        links = [link for each in zip(sides, relations, sides[1:], strict=False) for link in self.link(*each)]
+        is_chain = len(links) == len(relations) > 1 and all(link.op in RELATIONS for link in links)
+        return [draft("chain", *links)] if is_chain and all(a.args[1] is b.args[0] for a, b in pairwise(links)) else links
+
+    def memberships(self, item: Item, member_at: int) -> list[Draft]:
+        conditions: list[Draft] = []
+        members = item.sides[member_at]
+        for index, relation in enumerate(item.relations[member_at:], member_at):
+            collection = item.sides[index + 1]
+            if member_at and self.is_closed(members):
+                cause, remedy = "this puts a number in the set", "Say it apart, as in `n in N, n >= 2`."
+                raise self.source.unreadable(members, cause, remedy, collection)
+            if members.form == "list" and members.brackets == "()":
+                conditions += self.tuple_in_power(members, relation, collection)
+            elif relation.value == "union" and members.term and item.relations[member_at].value == "in":
+                conditions = [
+                    draft("or", together(conditions), together(in_set(members.term, collection, self.source, self.context)))
+                ]
+            else:
+                for piece in arguments_of(members, self.source) if members.brackets == "{}" else [members]:
+                    conditions += self.membership(
+                        number_of(piece, self.source), relation, collection, is_first=index == member_at
+                    )
+        return conditions
+
+    def subjects(self, item: Item) -> list[Draft]:
         """What a word such as `integer` describes."""
-        if not item.relations:
+        if not item.relations or (item.words and item.relations[0].value == "in"):
             return [number_of(item.sides[0], self.source)]
         names = [side for side in item.sides if is_name(side) and not self.is_closed(side)]
         if len(names) != 1:
@@ -130,30 +258,34 @@ class _Conditions:
             ):
                 raise self.source.ambiguous(side, "this may be a product, or two conditions with no comma", ("a comma", "a *"))
 
-    def link(self, left: Piece, relation: Token, right: Piece) -> Domain:
+    def link(self, left: Piece, relation: Token, right: Piece) -> list[Draft]:
+        if relation.value in LOEWNER:
+            return [
+                draft(relation.value.split()[0], gap(relation.value, number_of(left, self.source), number_of(right, self.source)))
+            ]
         if relation.value not in RELATIONS:
             raise self.source.unreadable(relation, "this relation cannot be a condition here", "Use <, <=, >, >=, == or !=.")
         small, large = (left, right) if relation.value in (*RISING, "!=") else (right, left)
         if relation.value != "==" and (large.term is OO or small.term is -OO):
             finite = number_of(small if large.term is OO else large, self.source)
             if relation.value in ("<=", ">="):
-                self.context.notes.append(f"{finite} is real: infinity itself is not checked")
-            return Domain((finite.eq(finite),) if finite.args else ())
+                self.context.notes.append(f"{self.context.quote(finite)} is real: infinity itself is not checked")
+            return [draft("==", finite, finite)] if finite.args and not finite.key else []
         if self.is_closed(left) and self.is_closed(right) and "e" in (left.first.value, right.first.value):
             self.context.notes.append("e is Euler's number; to make it a variable, add `e real`")
-        return Domain((Relation(number_of(left, self.source), relation.value, number_of(right, self.source)),))
+        return [draft(relation.value, number_of(left, self.source), number_of(right, self.source))]
 
-    def membership(self, member: Term, relation: Token, collection: Piece, *, is_first: bool) -> Domain:
+    def membership(self, member: Draft, relation: Token, collection: Piece, *, is_first: bool) -> list[Draft]:
         if relation.value in (("in",) if is_first else ("within",)):
             return in_set(member, collection, self.source, self.context)
         if relation.value in (("not in",) if is_first else ("without",)):
-            return Domain(tuple(member.ne(option) for option in listed(collection, self.source)))
+            return [draft("!=", member, option) for option in listed(collection, self.source)]
         raise self.source.unreadable(relation, "this cannot follow a set", "Separate conditions by commas.")
 
-    def tuple_in_power(self, members: Piece, relation: Token, collection: Piece) -> Domain:
+    def tuple_in_power(self, members: Piece, relation: Token, collection: Piece) -> list[Draft]:
         """`(x, y) in R^2`."""
         pieces, exponent = arguments_of(members, self.source), f"^{len(members.items)}"
         if relation.value != "in" or not collection.first.value.endswith(exponent) or collection.form != "set":
             raise self.source.unreadable(members, "each variable needs its own set", "Write x, y in [0, 1].", collection)
         one = replace(collection, first=replace(collection.first, value=collection.first.value.removesuffix(exponent)))
-        return reduce(Domain.__and__, (in_set(number_of(piece, self.source), one, self.source, self.context) for piece in pieces))
+        return [each for piece in pieces for each in in_set(number_of(piece, self.source), one, self.source, self.context)]

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...terms import InputError
+from ..drafts import draft
+from ..formulas.ellipses import run_between
+from ..formulas.guessed_values import rough_value
 from ..formulas.names import Context
 from ..formulas.written import Item, Piece
 from ..scanning.tokens import Source, Token
@@ -29,7 +32,7 @@ def not_a_condition(item: Item, source: Source) -> InputError:
 
 def unshared(items: list[Item], source: Source, context: Context) -> Iterator[Item]:
     """The items, with a condition of its own for each name that shared one."""
-    items, index = _with_counting_as_sets(items), 0
+    items, index = _with_runs(with_counting_as_sets(items), source, context), 0
     while index < len(items):
         start = _after_names(items, index + 1) if is_name(items[index].alone) else index
         if start == index:
@@ -44,6 +47,32 @@ def unshared(items: list[Item], source: Source, context: Context) -> Iterator[It
             index = start
         else:
             raise not_a_condition(items[start - 1], source)
+
+
+def _with_runs(items: list[Item], source: Source, context: Context) -> list[Item]:
+    """`x_1, ..., x_n` becomes one name, whose term is a draft "run" that holds the general entry and its range."""
+    result: list[Item] = []
+    for place, item in enumerate(items):
+        dots = result[-1].alone if result and place > 1 else None
+        if not (dots and dots.form == "dots" and is_name(item.sides[0]) and is_name(result[-2].sides[-1]) and item.sides[0].term):
+            result.append(item)
+            continue
+        result.pop()
+        start = len(result) - 1
+        while (
+            start
+            and result[start].alone
+            and is_name(result[start - 1].sides[-1])
+            and result[start - 1].sides[-1].first.value == item.sides[0].first.value
+        ):
+            start -= 1
+        written = [each.sides[-1].term for each in result[start:] if each.sides[-1].term]
+        run = run_between(written, item.sides[0].term, dots, source, context)
+        opening = result[-run.written]
+        name = replace(item.sides[0], term=draft("run", run.folded("sum")))
+        joined = replace(item, sides=[*opening.sides[:-1], name, *item.sides[1:]], relations=opening.relations + item.relations)
+        result[-run.written :] = [replace(joined, separator=opening.separator, start=opening.start)]
+    return result
 
 
 def _after_names(items: list[Item], index: int) -> int:
@@ -74,7 +103,7 @@ def _shared_forward(items: list[Item], index: int, source: Source, context: Cont
                 replace(closing, sides=[name, *closing.sides[1:]], kinds=item.kinds + closing.kinds) for name in names
             ], end + 1
         return [item], index + 1
-    opens = len(item.relations) == 1 and len({name.first.value for name in names}) == len(names)
+    opens = len(item.relations) == 1 and len({name.term for name in names}) == len(names)
     if opens and _encloses(item, closing, names, context):
         context.notes.append(f"{source.quote(item, closing)} bounds each of its names on both sides")
         whole = replace(closing, relations=item.relations + closing.relations, kinds=item.kinds + closing.kinds)
@@ -92,10 +121,15 @@ def _encloses(opening: Item, closing: Item, names: list[Piece], context: Context
         return False
     enclosed = {name.first.value for name in names}
     is_apart = all(side.term is not None and not side.term.variables & enclosed for side in closing.sides[1:])
+    low, high = opening.sides[0], closing.sides[1]
+    if low.term and high.term and is_closed(low, context) and is_closed(high, context):
+        width = rough_value(high.term) - rough_value(low.term)
+        if (width if ops <= set(RISING) else -width) <= 0:
+            return False
     return is_apart and (is_closed(opening.sides[0], context) or len(names) > 2)
 
 
-def _with_counting_as_sets(items: list[Item]) -> list[Item]:
+def with_counting_as_sets(items: list[Item]) -> list[Item]:
     """`k = 1, 2, ..., n` becomes `k in {1, 2, ..., n}`."""
     result: list[Item] = []
     index = 0

@@ -2,24 +2,33 @@ r"""Quantities with no formula. After `V := \mathbb{E}[X^2]`, the variable V sta
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from ..formulas.function_names import MEAN_SPELLINGS
 from ..scanning.tokens import CLOSERS, OPENERS, STARTS_OPERAND, Source, Token
 
 _MOST_QUANTITIES = 64
+PROBABILITY, SIZE = "from 0 to 1", "not negative"
 
 
 @dataclass(frozen=True)
 class Quantity:
-    name: str
+    name: Token
     spelling: tuple[tuple[str, str], ...]
     written: str
     #: Whether it ends in its own bracket, so that a factor or a power after it is outside it.
     closed: bool
+    #: What is known of it by its very form: PROBABILITY, SIZE or nothing.
+    range: str
+    source: Source
 
 
-def take_quantities(tokens: list[Token], source: Source) -> tuple[list[Token], list[Quantity]]:
-    """The tokens with each naming reduced to its name, and the quantities named."""
+def take_quantities(tokens: list[Token], source: Source, readable: Callable[[Token], bool]) -> tuple[list[Token], list[Quantity]]:
+    """The tokens with each naming reduced to its name, and the quantities named.
+
+    A quantity is not named if its head is `readable`, since it is then defined by its formula.
+    """
     if not any(token.value in (":=", "=:") for token in tokens):
         return tokens, []
     parts = _parts(tokens)
@@ -30,10 +39,12 @@ def take_quantities(tokens: list[Token], source: Source) -> tuple[list[Token], l
         if (
             op in (":=", "=:")
             and [token.type for token in name] == ["NAME"]
-            and _has_no_formula(body)
+            and _has_no_formula(body, readable)
             and len(quantities) < _MOST_QUANTITIES
         ):
-            quantities.append(Quantity(name[0].value, _spelling(body), source.quote(body[0], body[-1]), _is_closed(body)))
+            quantities.append(
+                Quantity(name[0], _spelling(body), source.quote(body[0], body[-1]), _is_closed(body), _range_of(body), source)
+            )
             neighbours = [parts[place][0] for place in (index - 2, index + 2) if 0 <= place < len(parts) and parts[place]]
             if not any(token.type == "RELATION" for token in neighbours):
                 name.append(Token("KIND", "real", name[0].start, name[0].end))
@@ -52,9 +63,8 @@ def with_names(tokens: list[Token], quantities: list[Quantity]) -> list[Token]:
             if stands_apart and spelling[index] == quantity.spelling[0] and spelling[index : index + size] == quantity.spelling:
                 names = [token for token in tokens[index : index + size] if token.type == "NAME"]
                 mentions = frozenset(token.value for token in names).union(*(token.mentions for token in names))
-                result.append(
-                    Token("NAME", quantity.name, tokens[index].start, tokens[index + size - 1].end, "quantity", mentions)
-                )
+                start, end = tokens[index].start, tokens[index + size - 1].end
+                result.append(replace(quantity.name, start=start, end=end, style="quantity", mentions=mentions))
                 index += size
             else:
                 result.append(tokens[index])
@@ -69,12 +79,11 @@ def _spelling(tokens: list[Token]) -> tuple[tuple[str, str], ...]:
 
 
 def _outside(tokens: list[Token]) -> list[bool]:
-    """Whether each token is outside all brackets and norms."""
-    flags, depth, in_norm = [], 0, False
+    """Whether each token is outside all brackets."""
+    flags, depth = [], 0
     for token in tokens:
         depth += (token.type in OPENERS) - (token.type in CLOSERS)
-        in_norm ^= token.value == "‖"
-        flags.append(depth <= 0 and not in_norm)
+        flags.append(depth <= 0)
     return flags
 
 
@@ -89,20 +98,47 @@ def _parts(tokens: list[Token]) -> list[list[Token]]:
     return parts
 
 
-def _has_no_formula(body: list[Token]) -> bool:
+def _has_no_formula(body: list[Token], readable: Callable[[Token], bool]) -> bool:
     if not body or any(outside and token.type in ("SIGN", "TIMES") for token, outside in zip(body, _outside(body), strict=True)):
         return False
-    if body[0].type == "UNKNOWN" or (body[0].type in ("BIG", "FUNCTION") and any(token.type == "UNKNOWN" for token in body)):
+    opaque = [token.type == "UNKNOWN" or (token.is_structural and not readable(token)) for token in body]
+    if body[0].value == "inner" and not any(token.type == "UNKNOWN" for token in body):
+        return False
+    if opaque[0] or ((body[0].type in ("BIG", "FUNCTION") or body[0].is_structural) and any(opaque)):
         return True
     is_call = body[0].type == "NAME" and len(body) > 3 and body[1].value in ("(", "[") and _is_closed(body)
-    return is_call and (body[1].value == "[" or not any(token.type == "SIGN" for token in body))
+    return is_call and not readable(body[0]) and (body[1].value == "[" or not any(token.type == "SIGN" for token in body))
 
 
 def _is_closed(body: list[Token]) -> bool:
     outside = [token for token, flag in zip(body, _outside(body), strict=True) if flag]
-    if body[0].value == "‖":
-        return sum(token.value == "‖" for token in body) == 2 and all(
-            token.type in ("UNKNOWN", "SUB", "SUP", "CLOSE") for token in outside
-        )
+    if body[0].type == "FENCE":
+        return all(token.type in ("SUB", "SUP", "POSTFIX") or not token.value for token in outside[1:])
     visible = [token for token in outside[1:] if token.type not in ("SUB", "SUP") and token.value]
     return len(visible) == 1 and visible[0] is body[-1] and visible[0].type == "CLOSE"
+
+
+def _range_of(body: list[Token]) -> str:
+    """A norm, a variance and the mean of a square or of a size are not negative."""
+    head = MEAN_SPELLINGS.get(body[0].value, body[0].value)
+    outer = [token for token, flag in zip(body, _outside(body), strict=True) if flag and token.value]
+    is_raised = [token.type for token in outer[-2:]] == ["CARET", "NUMBER"]
+    if head == "mean":
+        inside = body[2:-1] if _is_closed(body) else body[1:]
+        return SIZE if inside and (_is_a_square(inside) or _range_of(inside)) else ""
+    if body[0].type == "BAR":
+        return (
+            SIZE if [token.type for token in outer if token.type != "NAME"] == ["BAR", "BAR"] and outer[-1].type == "BAR" else ""
+        )
+    if not _is_closed(body[:-2] if is_raised else body):
+        return ""
+    return (
+        PROBABILITY if head in ("probability", "indicator") else SIZE if head in ("norm", "Norm", "schatten", "variance") else ""
+    )
+
+
+def _is_a_square(tokens: list[Token]) -> bool:
+    shown = [token for token in tokens if token.value or token.type == "SUP"]
+    if len(shown) < 3 or shown[-1].value != "2" or shown[-2].type not in ("SUP", "CARET"):
+        return False
+    return sum(_outside(shown[:-2])) == 1 and shown[0].type in ("NAME", *OPENERS)

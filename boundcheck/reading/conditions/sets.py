@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from functools import reduce
 
-from ...terms import ONE, OO, ZERO, Domain, Relation, Term, apply, num
+from ..drafts import ONE, OO, ZERO, Draft, draft, num, together
 from ..formulas.function_names import INTERVAL_CALLS
 from ..formulas.names import Context
 from ..formulas.written import Piece, arguments_of, not_a_number, number_of
 from ..scanning.tokens import Source, Token
+from .properties import in_space
 
 NATURALS = "the natural numbers start at 1"
 #: Each named set, in the words that describe its members.
@@ -32,44 +33,46 @@ _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": 
 _LARGEST_LIST = 50
 
 
-def of_kind(member: Term, words: str, context: Context) -> Domain:
-    """`n` as "a positive integer", say."""
-    domain = Domain()
+def of_kind(member: Draft, words: str, context: Context, *, by_word: bool = False) -> list[Draft]:
+    """`n` as "a positive integer", say. A name that is `real` or `integer` by that very word is never taken to be random."""
+    conditions = []
     singular = [word.removesuffix("s") for word in words.split()]
     for word in singular:
         if word == "positive" and "integer" in singular:
-            domain &= Domain((member >= 1,))
+            conditions.append(draft(">=", member, ONE))
         elif word in _SIGNS:
-            domain &= Domain((Relation(member, _SIGNS[word], ZERO),))
+            conditions.append(draft(_SIGNS[word], member, ZERO))
         elif word.startswith("real"):
-            context.declared.update([member.name] * (member.op == "var"))
-            domain &= Domain((Relation(member, word[4:-1], ONE),) if word != "real" else ())
+            if member.key:
+                context.declare(member)
+                conditions.append(draft("real", member, name="word" * by_word))
+            conditions += [draft(word[4:-1], member, ONE)] if word != "real" else []
         elif word in ("integer", "whole", "natural", "even", "odd"):
-            domain &= _integer(member, context)
+            conditions.append(_integer(member, context, "word" * by_word))
         if word == "natural":
             context.notes.append(NATURALS)
-            domain &= Domain((member >= 1,))
+            conditions.append(draft(">=", member, ONE))
         elif word in ("even", "odd"):
-            halves = 2 * apply("floor", member / 2)
-            domain &= Domain((member.eq(halves if word == "even" else halves + 1),))
-    return domain
+            halves = num(2) * draft("floor", member / 2)
+            conditions.append(draft("==", member, halves if word == "even" else halves + 1))
+    return conditions
 
 
-def _integer(member: Term, context: Context) -> Domain:
-    if member.op != "var":
-        return Domain((apply("floor", member).eq(member),))
-    context.declared.add(member.name)
-    return Domain((), frozenset([member.name]))
+def _integer(member: Draft, context: Context, remark: str = "") -> Draft:
+    if not member.key:
+        return draft("==", draft("floor", member), member)
+    context.declare(member)
+    return draft("integer", member, name=remark)
 
 
-def _between(low: Term, member: Term, high: Term, brackets: str = "[]") -> Domain:
+def _between(low: Draft, member: Draft, high: Draft, brackets: str = "[]") -> list[Draft]:
     below, above = ("<=" if bracket in "[]" else "<" for bracket in brackets)
     if high is OO:
-        return Domain(() if low is -OO else (Relation(low, below, member).mirrored(),))
-    return Domain((*([] if low is -OO else [Relation(low, below, member)]), Relation(member, above, high)))
+        return [] if low is -OO else [draft(below.replace("<", ">"), member, low)]
+    return [draft(above, member, high) if low is -OO else draft("chain", draft(below, low, member), draft(above, member, high))]
 
 
-def _shifted(term: Term, step: int) -> Term:
+def _shifted(term: Draft, step: int) -> Draft:
     if term.op == "num":
         return num(term.value + step)
     return (
@@ -77,7 +80,7 @@ def _shifted(term: Term, step: int) -> Term:
     )
 
 
-def counted(pieces: list[Piece], source: Source) -> tuple[Term, Term] | None:
+def counted(pieces: list[Piece], source: Source) -> tuple[Draft, Draft] | None:
     """The ends of `1, ..., n`, `1, 2, ..., n` or `0, 1, ...`."""
     dots = [index for index, piece in enumerate(pieces) if piece.form == "dots"]
     if not dots:
@@ -95,10 +98,10 @@ def counted(pieces: list[Piece], source: Source) -> tuple[Term, Term] | None:
     return before[0], after[-1] if after else OO
 
 
-def integer_range(collection: Piece, source: Source, context: Context) -> tuple[Term, Term] | None:
+def integer_range(collection: Piece, source: Source, context: Context) -> tuple[Draft, Draft] | None:
     """The ends of a set of consecutive integers: [n], {1, ..., n}, range(a, b), the natural numbers."""
     if collection.form == "group" and collection.brackets == "[]":
-        context.notes.append(f"{source.quote(collection)} is the integers from 1 to {collection.term}")
+        context.notes.append(f"{source.quote(collection)} is the integers from 1 to {source.quote(collection)[1:-1]}")
         return ONE, number_of(collection, source)
     if collection.form == "set" and collection.first.value in ("N", "N0", "N_0"):
         context.notes += [NATURALS] * (collection.first.value == "N")
@@ -111,11 +114,14 @@ def integer_range(collection: Piece, source: Source, context: Context) -> tuple[
     return counted(arguments_of(collection, source), source) if collection.form == "list" else None
 
 
-def in_range(member: Term, ends: tuple[Term, Term], context: Context) -> Domain:
-    return _integer(member, context) & _between(ends[0], member, ends[1])
+def in_range(member: Draft, ends: tuple[Draft, Draft], context: Context) -> list[Draft]:
+    return [_integer(member, context), *_between(ends[0], member, ends[1])]
 
 
-def in_set(member: Term, collection: Piece, source: Source, context: Context) -> Domain:
+def in_set(member: Draft, collection: Piece, source: Source, context: Context) -> list[Draft]:
+    if collection.form == "set" and (space := in_space(member, collection.first, source)):
+        context.declare(member, shaped=True)
+        return space
     if collection.form == "set":
         return of_kind(member, _words_for(collection.first, source), context)
     if ends := integer_range(collection, source, context):
@@ -130,11 +136,11 @@ def in_set(member: Term, collection: Piece, source: Source, context: Context) ->
         )
     low, high = (end if piece.term is end else number_of(piece, source) for piece, end in zip(pieces, (-OO, OO), strict=True))
     if high is OO and brackets[1] == "]" and collection.form == "list":
-        context.notes.append(f"{member} is real: infinity itself is not checked")
+        context.notes.append(f"{context.quote(member)} is real: infinity itself is not checked")
     return _between(low, member, high, brackets)
 
 
-def listed(collection: Piece, source: Source) -> list[Term]:
+def listed(collection: Piece, source: Source) -> list[Draft]:
     if collection.brackets != "{}" or len(collection.items) > _LARGEST_LIST:
         raise source.unreadable(
             collection, f"a list of at most {_LARGEST_LIST} numbers is needed here", "Write inequalities instead."
@@ -145,15 +151,18 @@ def listed(collection: Piece, source: Source) -> list[Term]:
     return [number_of(piece, source) for piece in pieces]
 
 
-def _one_of(member: Term, collection: Piece, source: Source, context: Context) -> Domain:
+def _one_of(member: Draft, collection: Piece, source: Source, context: Context) -> list[Draft]:
+    """The draft "either" holds the condition for a real variable, and the one for anything else."""
     options = listed(collection, source)
     if len(options) == 1:
-        return Domain((member.eq(options[0]),))
+        return [draft("==", member, options[0])]
     values = sorted({option.value for option in options})
     if all(option.op == "num" and option.value.denominator == 1 for option in options) and values[-1] - values[0] < _LARGEST_LIST:
-        gaps = [member.ne(value) for value in range(int(values[0]), int(values[-1])) if value not in values]
-        return in_range(member, (num(values[0]), num(values[-1])), context) & Domain(tuple(gaps))
-    return Domain((reduce(Term.__mul__, (member - option for option in options)).eq(0),))
+        gaps = [draft("!=", member, value) for value in range(int(values[0]), int(values[-1])) if value not in values]
+        as_relations = together([*in_range(member, (num(values[0]), num(values[-1])), context), *gaps])
+    else:
+        as_relations = draft("==", reduce(Draft.__mul__, (member - option for option in options)), ZERO)
+    return [draft("either", as_relations, draft("or", *(draft("==", member, option) for option in options)))]
 
 
 def _words_for(token: Token, source: Source) -> str:
@@ -164,5 +173,5 @@ def _words_for(token: Token, source: Source) -> str:
         kind = "" if name == "R+" else " with `x integer`"
         raise source.ambiguous(token, "authors differ on whether this holds 0", ("x > 0", f"x >= 0{kind}"))
     if name not in _NAMED or "^1" in token.value:
-        raise source.unreadable(token, "a variable is one real number or one integer", "Use R, Z, N or an interval.")
+        raise source.unreadable(token, "this set is not known", "Use R, Z, N, an interval, R^d or R^(d x d).")
     return _NAMED[name]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...terms import RATES, RELATIONS, Domain, Term
+from ...terms import RATES, RELATIONS
+from ..drafts import Draft, conjuncts, together
 from ..formulas.names import Context
 from ..formulas.written import Item, number_of
 from ..scanning.tokens import Source, Token
-from .domains import define, domain_of, flattened
+from .domains import LOEWNER, conditions_of, define, flattened
 
 
 @dataclass
@@ -17,9 +18,9 @@ class Statement:
 
     source: Source
     item: Item
-    sides: list[Term] = field(default_factory=list)
+    sides: list[Draft] = field(default_factory=list)
     relations: list[Token] = field(default_factory=list)
-    domain: Domain = Domain()
+    conditions: list[Draft] = field(default_factory=list)
 
 
 def statements_of(items: list[Item], source: Source, context: Context) -> list[Statement]:
@@ -56,10 +57,10 @@ def _block(items: list[Item], source: Source, context: Context) -> list[Statemen
     ):
         claimed, end = [claim], start + 1
         context.notes.append(f"{source.quote(unmarked[0], unmarked[-1])} is taken as a condition")
-    domain = domain_of(items[:start], source, context) & domain_of(items[end:], source, context)
+    conditions = conditions_of(items[:start], source, context, leading=True) + conditions_of(items[end:], source, context)
     statements = [_statement(item, source, context) for item in claimed]
     for statement in statements:
-        statement.domain = domain & statement.domain
+        statement.conditions = conditions + statement.conditions
     return statements
 
 
@@ -70,34 +71,38 @@ def _declares(item: Item) -> bool:
 def _is_simple(item: Item, context: Context) -> bool:
     """Whether it looks like a condition: it only places names among themselves and among numbers, or defines one."""
     return _declares(item) or all(
-        side.form in ("name", "dots") or (side.term is not None and context.is_closed(side.term)) for side in item.sides
+        side.form in ("name", "dots", "condition") or (side.term is not None and context.is_closed(side.term))
+        for side in item.sides
     )
 
 
 def _statement(item: Item, source: Source, context: Context) -> Statement:
     statement = Statement(source, item)
     sides, relations = list(item.sides), list(item.relations)
+    if item.alone and item.alone.first.value == "Or":
+        remedy = "Claim one of them, and put the opposite of the other among the conditions."
+        raise source.unreadable(item.alone.first, "a claim has no alternatives", remedy)
     if item.kinds and source.derivation and not relations:
-        statement.domain = domain_of([item], source, context)
+        statement.conditions = conditions_of([item], source, context)
         return statement
     if item.kinds:
         raise source.unreadable(item.kinds[0], "this is a condition, not a claim", "Put it among the conditions.")
     if [relation.value for relation in relations] == ["in"] and len(sides) == 2:
-        domain = domain_of([item], source, context)
-        links = domain.conditions
-        if domain.integers or not links or any(one.right is not other.left for one, other in zip(links, links[1:], strict=False)):
+        interval = together(conditions_of([item], source, context))
+        links = interval.args if interval.op == "chain" else [each for each in conjuncts(interval) if each.op != "real"]
+        if not links or any(link.op not in RELATIONS for link in links) or (len(links) > 1 and interval.op != "chain"):
             raise source.unreadable(item, "only membership of an interval can be claimed", "Write inequalities.")
-        statement.sides = [links[0].left, *(link.right for link in links)]
+        statement.sides = [links[0].args[0], *(link.args[1] for link in links)]
         statement.relations = [Token("RELATION", link.op, relations[0].start, relations[0].end) for link in links]
         return statement
     if relations and relations[0].value == ":=" and not item.continues:
-        statement.domain = define(sides[0], sides[1], source, context)
+        statement.conditions.append(define(sides[0], sides[1], source, context))
         sides, relations = sides[1:], relations[1:]
     if relations and relations[-1].value == "=:" and len(sides) > 1:
-        statement.domain &= define(sides[-1], sides[-2], source, context)
+        statement.conditions.append(define(sides[-1], sides[-2], source, context))
         sides, relations = sides[:-1], relations[:-1]
     for relation in relations:
-        if relation.value not in RELATIONS + RATES:
+        if relation.value not in (*RELATIONS, *RATES, *LOEWNER):
             raise source.unreadable(
                 relation, "this relation cannot stand here", "Use <, <=, >, >=, ==, != or <~. A definition comes first."
             )

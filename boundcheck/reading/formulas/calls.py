@@ -1,36 +1,30 @@
-"""Functions applied, with or without brackets, and sums and products in every notation."""
+"""Functions applied, with or without brackets."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ...terms import BINDERS, ONE, OO, Term, apply
-from ..conditions.sets import integer_range
+from ...terms import MEANS, SIGNATURES
+from ..drafts import OO, Draft, draft
 from ..scanning.tokens import Source, Token
-from .function_names import LOGARITHMS, ROOTS, STRUCTURES, TABLE
+from . import events
+from .binders import Head, called_binder
+from .ellipses import without_dots
+from .function_names import LAWS, LOGARITHMS, ROOTS, STRUCTURES, TABLE
 from .names import Context
 from .products import unseen_braces
-from .written import Item, Piece, arguments_of, number_of
+from .written import OPEN_MEAN, Piece, arguments_of, number_of
 
 _INVERSES = {"log": "exp", "ln": "exp", "exp": "log"} | {
     name: f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 }
 ODD_ROOTS = "a root is a power, so it has no value at a negative number"
-_ENDS = r"Give the index and both ends: sum(1/k, k, 1, n), or \sum_{k=1}^{n}."
+_WITH_CASES = ("piecewise", "cases", "where")
+_WITH_AN_EVENT = ("probability", "indicator")
 
 
-@dataclass
-class Head:
-    """A function's or a big operator's name, with its scripts."""
-
-    token: Token
-    below: Piece | None
-    above: Piece | None
-    end: int
-
-    @property
-    def start(self) -> int:
-        return self.token.start
+def _binds(name: str) -> bool:
+    return name in SIGNATURES and SIGNATURES[name].binds
 
 
 def call(head: Head, group: Piece, source: Source, context: Context) -> Piece:
@@ -38,17 +32,51 @@ def call(head: Head, group: Piece, source: Source, context: Context) -> Piece:
     if not group.brackets:
         return bare(head, group, source, context)
     result = Piece(None, "call", head.start, group.end, head.token)
-    if name in STRUCTURES:
+    if name in STRUCTURES or name == "independent":
         return replace(result, form="structure", items=group.items)
     if group.brackets not in ("()", "[]", "{}"):
         raise source.unreadable(group, "these brackets do not match", "Close each with one of its own kind.")
     only = group.items[0].alone if len(group.items) == 1 else None
-    if only and only.form == "list" and name in ("min", "max", *BINDERS):
+    if only and only.form == "list" and (name in ("min", "max") or _binds(name)):
         group = only
-    if name in BINDERS:
-        return replace(result, term=_called_binder(name, group, source, context))
-    arguments = [number_of(piece, source) for piece in arguments_of(group, source)]
+    if name in ("min", "max") and len(group.items) > 1 and group.items[1].after == "for":
+        name = f"{name}over"
+    if name not in TABLE or name in (*_WITH_CASES, *_WITH_AN_EVENT) or _binds(name):
+        if head.below or head.above:
+            raise source.unreadable(head, "this takes no script", "Put a power after its bracket.")
+        result.term = _with_conditions(name, head.token, group, source, context)
+        if name == "mean" and group.brackets == "()" and only and only.form in ("sum", "big"):
+            return replace(result, form=OPEN_MEAN)
+        return replace(result, form="condition" if name in LAWS else "call", argument=group if name == "mean" else None)
+    pieces = arguments_of(group, source)
+    if name in ("min", "max") and any(piece.form == "dots" for piece in pieces):
+        listed = [piece if piece.form == "dots" else number_of(piece, source) for piece in pieces]
+        terms = without_dots(f"{name}over", listed, source, context)
+        return replace(result, term=terms[0] if len(terms) == 1 else _applied(head, terms, result, source, context))
+    unbounded = SIGNATURES[name].unbounded if name in SIGNATURES else ()
+    arguments = [
+        OO if place in unbounded and piece.term is OO else number_of(piece, source) for place, piece in enumerate(pieces)
+    ]
     return replace(result, term=_applied(head, arguments, result, source, context))
+
+
+def _with_conditions(name: str, sign: Token, group: Piece, source: Source, context: Context) -> Draft:
+    """A call whose arguments are not just a list of numbers."""
+    if name in _WITH_CASES:
+        return events.piecewise(name, group, source, context)
+    if name == "indicator":
+        return draft(name, events.event(group.items, source, context))
+    if name == "probability":
+        return events.mean_of(sign, events.event(group.items, source, context), group.brackets, source, context)
+    if name in MEANS:
+        inside, *others = arguments_of(group, source)
+        if others:
+            raise source.unreadable(group, "a mean is of one term", "Check the commas.")
+        return events.mean_of(sign, number_of(inside, source), group.brackets, source, context)
+    count = next((place for place, item in enumerate(group.items) if item.after in (",", "for") and place), len(group.items))
+    first, rest = replace(group, items=group.items[:count]), group.items[count:]
+    body = events.event(first.items, source, context) if name == "all" else number_of(arguments_of(first, source)[0], source)
+    return called_binder(name, body, rest, group, source, context)
 
 
 def bare(head: Head, argument: Piece, source: Source, context: Context) -> Piece:
@@ -62,7 +90,11 @@ def bare(head: Head, argument: Piece, source: Source, context: Context) -> Piece
         raise source.ambiguous(
             result, "the power may be inside the root or outside it", (f"{sign}({inside})", f"({sign}...)^...")
         )
-    if head.token.value in (*STRUCTURES, *BINDERS):
+    if head.token.value in ("mean", "variance") and not head.below and not head.above:
+        term = events.mean_of(head.token, number_of(argument, source), "", source, context)
+        loose = argument.loose if head.token.value == "mean" else "argument"
+        return replace(result, term=term, form=OPEN_MEAN if term.op == "mean" else "bare", loose=loose, loose_from=argument.start)
+    if head.token.value not in TABLE or head.token.value in (*_WITH_CASES, *_WITH_AN_EVENT) or _binds(head.token.value):
         raise source.unreadable(result, "this function needs brackets", "Put its arguments in brackets.")
     result.term = _applied(head, [number_of(argument, source)], result, source, context)
     if argument.form != "fence" and not (argument.braced and head.token.value in ("exp", "sqrt")):
@@ -73,14 +105,15 @@ def bare(head: Head, argument: Piece, source: Source, context: Context) -> Piece
     return result
 
 
-def _applied(head: Head, arguments: list[Term], whole: Piece, source: Source, context: Context) -> Term:
+def _applied(head: Head, arguments: list[Draft], whole: Piece, source: Source, context: Context) -> Draft:
     name = head.token.value
     if head.below:
         if name != "log" or len(arguments) != 1:
-            cause = "a maximum or minimum over a set has no formula" if name in ("min", "max") else "only log takes a base"
-            raise source.unreadable(head, cause, "List the arguments in brackets, or name the quantity as a variable.")
+            raise source.unreadable(head, "only log takes a base", "Leave the subscript out.")
         base = number_of(head.below, source)
-        name, arguments = (f"log{base}", arguments) if base.op == "num" and base.value in (2, 10) else (name, [*arguments, base])
+        name, arguments = (
+            (f"log{base.value}", arguments) if base.op == "num" and base.value in (2, 10) else (name, [*arguments, base])
+        )
     function = TABLE[name]
     if not function.least <= len(arguments) <= function.most:
         wanted = str(function.least) if function.least == function.most else f"{function.least} to {function.most}"
@@ -91,6 +124,8 @@ def _applied(head: Head, arguments: list[Term], whole: Piece, source: Source, co
         raise source.ambiguous(whole, "the base may be the first argument or the second", ("log(x, base)", "Log[base, x]"))
     if name == "log" and len(arguments) == 1:
         context.notes.append("log is the natural logarithm")
+    if name == "Phi":
+        context.notes.append("Phi is the distribution function of the standard normal law")
     if name == "cbrt":
         context.notes.append(ODD_ROOTS)
     term = function.build(*arguments)
@@ -115,74 +150,3 @@ def check_power_of_call(base: Piece, exponent: Piece | None, whole: Piece, sourc
             outside = f"({source.quote(base)}){source.quote(Token('', '', base.end, whole.end))}"
             raise source.ambiguous(whole, "this may apply to the logarithm or to its argument", (outside, f"{name}({rest})"))
         context.notes.append(f"{source.quote(whole)} is a power of the logarithm")
-
-
-def big(head: Head, body: Piece, source: Source, context: Context) -> Piece:
-    r"""\sum_{k=1}^n, with the product that follows as its term."""
-    items = head.below.items if head.below and head.below.term is None else []
-    ends = _ends(items[0], head.above, source, context) if len(items) == 1 else None
-    if ends is None:
-        raise source.unreadable(head, "the range is not given in full", _ENDS)
-    whole = Piece(None, "big", head.start, body.end, head.token)
-    term = number_of(body, source)
-    if body.braced and body.form == "sum":
-        raise unseen_braces(body, source)
-    if head.token.value == "prod" and body.form == "product" and not body.braced and term.op in ("mul", "div"):
-        last = term.args[1]
-        if last.op in BINDERS or ends[0].name not in last.variables:
-            readings = (f"{source.quote(head)} ({source.quote(body)})", "the last factor before the product")
-            raise source.ambiguous(whole, "the last factor may be inside the product or after it", readings)
-    whole.term = _binder(head.token.value, term, *ends, whole, source, context)
-    return whole
-
-
-def _ends(below: Item, above: Piece | None, source: Source, context: Context) -> tuple[Term, Term, Term] | None:
-    ops = [relation.value for relation in below.relations]
-    if below.continues or below.kinds:
-        return None
-    if ops == ["in"] and above is None:
-        ends = integer_range(below.sides[1], source, context)
-        return ends and (number_of(below.sides[0], source), *ends)
-    sides = [_end(side, source) for side in below.sides]
-    if ops == ["=="] and above:
-        return sides[0], sides[1], _end(above, source)
-    if ops in ([">="], [">"]) and above is None:
-        return sides[0], sides[1] if ops == [">="] else sides[1] + 1, OO
-    if len(ops) == 2 and set(ops) <= {"<", "<="} and above is None:
-        return (
-            sides[1],
-            sides[0] if ops[0] == "<=" else sides[0] + 1,
-            sides[2] if ops[1] == "<=" or sides[2] is OO else sides[2] - 1,
-        )
-    return None
-
-
-def _end(piece: Piece, source: Source) -> Term:
-    return OO if piece.term is OO else number_of(piece, source)
-
-
-def _called_binder(name: str, group: Piece, source: Source, context: Context) -> Term:
-    """sum(f, k, 1, n), SymPy's Sum(f, (k, 1, n)), Mathematica's Sum[f, {k, 1, n}], or Python's sum(f for k in range(n))."""
-    first, *rest = group.items
-    if len(rest) == 1 and rest[0].after == "for" and first.alone and (ends := _ends(rest[0], None, source, context)):
-        return _binder(name, number_of(first.alone, source), *ends, group, source, context)
-    body, *ranges = arguments_of(group, source)
-    lists = [arguments_of(piece, source) for piece in ranges] if all(piece.form == "list" for piece in ranges) else [ranges]
-    is_mathematica = bool(ranges) and ranges[0].brackets == "{}"
-    if not lists or any(len(parts) != 3 and not (len(parts) == 2 and is_mathematica) for parts in lists):
-        raise source.unreadable(group, "the range is not given in full", _ENDS)
-    term = number_of(body, source)
-    for index, *start, last in reversed(lists) if is_mathematica else lists:
-        first_end = number_of(start[0], source) if start else ONE
-        term = _binder(name, term, number_of(index, source), first_end, _end(last, source), group, source, context)
-    return term
-
-
-def _binder(name: str, body: Term, index: Term, first: Term, last: Term, place: Piece, source: Source, context: Context) -> Term:
-    if index.op != "var" or OO in (*first.subterms(), *last.args):
-        raise source.unreadable(place, "the index must be a name, and the first end finite", _ENDS)
-    for variable in sorted(body.variables):
-        if index.name in context.mentions.get(variable, ()):
-            remedy = f"Write its formula in {index.name}, write out the terms, or name the whole {name} as a variable."
-            raise source.unreadable(place, f"{variable} is a sequence: it changes with {index.name}", remedy)
-    return apply(name, body, index, first, last)

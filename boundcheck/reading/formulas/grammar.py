@@ -22,18 +22,19 @@ item:      KIND? RELATION? sum (RELATION sum)* KIND?
 ?signed:   factor | SIGN signed
 ?factor:   power | head factor -> bare | BIG script* product -> big
 ?power:    postfix | postfix CARET signed
-?postfix:  atom | postfix (POSTFIX | script)
+?postfix:  atom | postfix (POSTFIX | script | suffix)
+suffix:    (INDEX | ARGUMENTS) group
 ?atom:     leaf | group | fence | fraction | call
 leaf:      NUMBER | NAME | CONSTANT | SET | DOTS
 group:     OPEN items CLOSE
-fence:     FENCE sum UNFENCE
+fence:     FENCE sum (SEP sum)? UNFENCE
 fraction:  FRACTION group group
 call.2:    head group
 head:      FUNCTION script*
 script:    (SUB | SUP) group
 
 %declare NUMBER NAME CONSTANT SET DOTS FUNCTION BIG FRACTION OPEN CLOSE FENCE UNFENCE
-%declare SIGN TIMES CARET SUB SUP POSTFIX RELATION KIND SEP
+%declare SIGN TIMES CARET SUB SUP POSTFIX RELATION KIND SEP INDEX ARGUMENTS
 """
 
 

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
-from ...terms import InputError, Term, apply
-from ...terms.limits import MAX_DEPTH
+from ...terms import MEANS, InputError
+from ..drafts import Draft, free_in, joined
 from ..scanning.spelling import is_word
 from ..scanning.tokens import Source, Token
+from .ellipses import without_dots
 from .function_names import ROOTS
 from .names import Context
-from .written import Piece, number_of
+from .written import OPEN_MEAN, Piece, check_length, number_of
 
 #: Letters that name functions more often than numbers.
 _USUALLY_FUNCTIONS = {*"fghoEFGHOPW", "Omega", "Theta", "omega", "phi", "psi", "Phi", "Psi"}
+_DIVISIONS = {"/": "div", "//": "floordiv"}
+#: Between two vectors, these signs make the inner product.
+_DOTS = (r"\cdot", "·", "⋅", "∙", "•", "@")
+_RATES = ("O", "o", "Omega", "Theta")
 _HINTS = {
-    **dict.fromkeys(("O", "o", "Omega", "Theta"), "For a bound up to a constant, write f <~ g."),
+    **dict.fromkeys(_RATES, "For a bound up to a constant, write f <~ g."),
     "C": "For a binomial coefficient, write binomial(n, k).",
     "W": "For Lambert's function, write lambertw(x).",
     "Phi": "The normal distribution function is (1 + erf(x/sqrt(2)))/2.",
@@ -26,9 +33,16 @@ _HINTS = {
 
 
 def product(parts: list[Piece | Token], source: Source, context: Context) -> Piece:
+    parts = _with_whole_means(parts, source, context)
     left = head = parts[0]
     assert isinstance(left, Piece) and isinstance(head, Piece)
-    term, operator = _factor(left, source, first=True), None
+    if len(parts) == 1:
+        return head
+    check_length(parts[-1], len(parts) // 2, source)
+    if any(isinstance(part, Piece) and part.form == "dots" for part in parts):
+        return _with_dots(parts, head, source, context)
+    first, operator = _factor(left, source, first=True), None
+    rest: list[tuple[str, Draft]] = []
     loose, loose_from = left.loose, left.loose_from
     for right in parts[1:]:
         if isinstance(right, Token):
@@ -40,17 +54,45 @@ def product(parts: list[Piece | Token], source: Source, context: Context) -> Pie
             _check_reach(left, right, loose, loose_from, source)
             _check_numbers(left, right, source)
             _check_names(left, right, source, context)
-        elif operator.value != "*" and left.loose in ("argument", "root") and not _divides_the_function(left, right):
+        elif operator.value in _DIVISIONS and left.loose in ("argument", "root") and not _divides_the_function(left, right):
             raise _may_reach(left, right, left.loose, left.loose_from, source)
-        term = _combined(term, operator.value if operator else "*", _factor(right, source, first=operator is not None))
-        if term.depth > MAX_DEPTH:
-            raise source.too_deep(right)
-        divides = operator is not None and operator.value != "*"
+        divides = operator is not None and operator.value in _DIVISIONS
+        rest.append(
+            (_DIVISIONS.get(operator.value if operator else "", "mul"), _factor(right, source, first=operator is not None))
+        )
+        if operator and source.quote(operator) in _DOTS:
+            context.dotted.add(rest[-1][1])
+        if operator and operator.value == "//" and right.form == "name" and is_word(right.first.value):
+            context.doubt(right.first.value, partial(_unknown_word, right.first, left, right, source))
         if divides and right.form == "product":
             raise unseen_braces(right, source)
         loose, loose_from = ("divisor", right.start) if divides else (right.loose, right.loose_from)
         left, operator = right, None
-    return Piece(term, "product", head.start, left.end, head.first, loose, loose_from)
+    return Piece(joined(first, rest), "product", head.start, left.end, head.first, loose, loose_from)
+
+
+def _with_whole_means(parts: list[Piece | Token], source: Source, context: Context) -> list[Piece | Token]:
+    """A mean with no brackets takes in the factors beside it, up to the next mean: E XY, but E X E Y."""
+    result: list[Piece | Token] = []
+    for part in parts:
+        mean = result[-1] if result else None
+        if isinstance(mean, Piece) and mean.form == OPEN_MEAN and isinstance(part, Piece) and part.first.value not in MEANS:
+            term = number_of(mean, source)
+            result[-1] = replace(mean, term=term.with_args([term.args[0] * _factor(part, source, first=False)]), end=part.end)
+            context.notes.append(f"the mean in {source.quote(mean, part)} is of the whole product")
+        else:
+            result.append(part)
+    return result
+
+
+def _with_dots(parts: list[Piece | Token], head: Piece, source: Source, context: Context) -> Piece:
+    for part in parts:
+        if isinstance(part, Token) and part.value in _DIVISIONS:
+            raise source.unreadable(part, "the dots may reach past this sign", "Put the product in brackets.")
+    pieces = [part for part in parts if isinstance(part, Piece)]
+    listed = [piece if piece.form == "dots" else _factor(piece, source, first=True) for piece in pieces]
+    first, *rest = without_dots("prod", listed, source, context)
+    return Piece(joined(first, [("mul", each) for each in rest]), "product", head.start, parts[-1].end, head.first)
 
 
 def unseen_braces(piece: Piece, source: Source) -> InputError:
@@ -60,11 +102,7 @@ def unseen_braces(piece: Piece, source: Source) -> InputError:
     )
 
 
-def _combined(left: Term, operator: str, right: Term) -> Term:
-    return left * right if operator == "*" else left / right if operator == "/" else apply("floor", left / right)
-
-
-def _factor(piece: Piece, source: Source, *, first: bool) -> Term:
+def _factor(piece: Piece, source: Source, *, first: bool) -> Draft:
     if piece.braced and (piece.form == "sum" or (not first and source.quote(piece).lstrip("{ ")[:1] in ("-", "+"))):
         raise unseen_braces(piece, source)
     return number_of(piece, source)
@@ -129,10 +167,6 @@ def _check_numbers(left: Piece, right: Piece, source: Source) -> None:
         raise source.ambiguous(left, "this may be a product or a mixed number", (as_product, f"{one} + {other}"), right)
     if is_spaced and re.fullmatch(r"\([0-9.]+\)", other) and not source.text[right.end :].strip(" .\n"):
         raise source.ambiguous(right, "this may be a factor or the equation's number", (as_product, "the formula without it"))
-    if is_spaced and one in ("0", "1") and right.first.type not in ("NUMBER", "FRACTION"):
-        raise source.ambiguous(
-            left, "this may be a product, or two formulas with no comma", (f"{one}, {other}", as_product), right
-        )
     if right.first.type != "NUMBER" or right.form == "group":
         return
     if after_number:
@@ -170,17 +204,24 @@ def _check_call(left: Piece, name: Token, right: Piece, source: Source, context:
     stem = name.value.split("_")[0]
 
     def refusal() -> InputError:
-        whole = source.quote(left, right)
         as_product = f"For a product, write {source.quote(left)}{source.times}{source.quote(right)}."
-        remedy = f"{as_product} {_HINTS.get(stem, 'For a function, write its formula, or name its value: `A := ' + whole + '`.')}"
-        return source.unreadable(name, f"{source.quote(name)} may be a factor, or a function that is not known", remedy, right)
+        written = source.quote(name)
+        as_function = f"For a function, add the condition `{written} function`, or define it: `{written}(u) := u^2`."
+        remedy = _HINTS[stem] if stem in _RATES else f"{as_product} {_HINTS.get(stem, as_function)}"
+        return source.unreadable(name, f"{written} may be a factor, or a function that is not known", remedy, right)
 
     inside = right.items[0].alone if len(right.items) == 1 else None
+    if right.first.value == "[" and not source.mathematica and left.form == "name" and name.value not in context.constants:
+        terms = [side.term for item in right.items for side in item.sides if side.term is not None]
+        context.brackets.append((name.value, free_in(terms), inside is None or inside.form in ("name", "number"), source.latex))
+        context.notes.append(f"{source.quote(left, right)} is a product, not an entry")
     if inside is None or inside.form in ("name", "number") or source.mathematica:
         raise refusal()
     if name.value in context.constants:
         return
     needs_brackets = inside.form == "sum" or right.form != "group" or left.form == "power"
     context.doubt(name.value, refusal, slight=needs_brackets and stem not in _USUALLY_FUNCTIONS and not is_word(stem))
-    if stem in _USUALLY_FUNCTIONS or (stem in ("gamma", "beta") and source.latex):
+    is_repeated = sum(doubted == name.value for doubted, _, _ in context.doubts) > 1
+    is_a_family = left.form == "name" and (any(map(str.isalpha, name.mentions)) or name.is_indexed)
+    if stem in _USUALLY_FUNCTIONS or (stem in ("gamma", "beta") and source.latex) or is_repeated or is_a_family:
         context.notes.append(f"{name.value} before a bracket is a factor, not a function")

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...terms import InputError, Term
-from ..scanning.tokens import Source, Token
+from ...terms import InputError
+from ..drafts import Draft
+from ..scanning.tokens import Source, Span, Token
 
 #: Forms that nothing written beside them can reach into.
 CLOSED = ("number", "name", "group", "fence", "call", "fraction", "root")
+#: The form of a mean with no brackets of its own, which takes in the factors after it.
+OPEN_MEAN = "open mean"
+_MOST_TERMS = 2_000
 
 
 @dataclass(slots=True)
 class Piece:
     #: None for what is no number: a set, a list, a bracketed condition.
-    term: Term | None
+    term: Draft | None
     #: One of CLOSED, or power, bare (as in `ln x`), big, signed, product, sum, infinity, set, dots, list, structure.
     form: str
     start: int
@@ -31,6 +35,8 @@ class Piece:
     #: For brackets and structures: what is inside, and the brackets themselves.
     items: list[Item] = field(default_factory=list)
     brackets: str = ""
+    #: For a mean: its brackets.
+    argument: Piece | None = None
 
 
 @dataclass(slots=True)
@@ -43,6 +49,8 @@ class Item:
     start: int
     end: int
     separator: Token | None = None
+    #: The words beyond those for numbers, each with its constant, or with the set that a function is defined on.
+    words: list[tuple[str, Draft | Token | None]] = field(default_factory=list)
 
     @property
     def after(self) -> str:
@@ -60,11 +68,23 @@ class Item:
         return len(self.relations) == len(self.sides)
 
 
-def number_of(piece: Piece, source: Source) -> Term:
+def number_of(piece: Piece, source: Source) -> Draft:
     """The piece's term, where a real number is needed."""
-    if piece.term is None or piece.form == "infinity":
+    if piece.term is None or piece.form in ("infinity", "otherwise", "condition"):
         raise not_a_number(piece, source)
     return piece.term
+
+
+def end_of(piece: Piece, source: Source) -> Draft:
+    """The piece's term, where infinity is allowed."""
+    return piece.term if piece.form == "infinity" and piece.term is not None else number_of(piece, source)
+
+
+def check_length(place: Span, count: int, source: Source) -> None:
+    if count > _MOST_TERMS:
+        raise source.unreadable(
+            place, f"more than {_MOST_TERMS} terms in a row, which is the limit", "Write a sum with its ends."
+        )
 
 
 def not_a_number(piece: Piece, source: Source) -> InputError:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from ...terms import RELATIONS
 from ...terms.limits import MAX_DEPTH
 from .layout import top_level
-from .symbols import REFUSED
 from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, STARTS_OPERAND, UNSEEN, Source, Token
 
-_DEEPEST_BARS = 8
+_DEEPEST_BARS, _LONGEST_ANGLES = 8, 60
 #: A way to read the bars so far: the last bar's type, and the way before it.
 Pairing = tuple[str, "Pairing"] | None
 
@@ -28,21 +27,39 @@ def turn_open_ends(tokens: list[Token]) -> None:
 
 
 def mark_norms(tokens: list[Token]) -> list[Token]:
-    """||x|| is a norm, though |a||b||c| is not."""
-    bars = [index for index, token in enumerate(tokens) if token.type == "BAR"]
+    """Make each double bar an opening or a closing one. ||x|| is a norm, though |a||b||c| is not."""
+    bars = [index for index, token in enumerate(tokens) if token.type == "BAR" and token.value == "abs"]
     doubled, count = set(), 0
     while count + 3 < len(bars):
         a, b, c, d = bars[count : count + 4]
         if tokens[a].end == tokens[b].start and tokens[c].end == tokens[d].start and c > b + 1:
             for first, second in ((a, b), (c, d)):
-                tokens[first] = Token("UNKNOWN", "‖", tokens[first].start, tokens[second].end, complaint=REFUSED["‖"])
+                tokens[first] = Token("BAR", "norm", tokens[first].start, tokens[second].end, is_structural=True)
                 doubled.add(second)
             count += 2
         count += 2
-    for token in tokens:
-        if token.type == "UNKNOWN" and token.complaint == REFUSED["‖"]:
-            token.value = "‖"
-    return [token for index, token in enumerate(tokens) if index not in doubled]
+    tokens = [token for index, token in enumerate(tokens) if index not in doubled]
+    opened: list[Token] = []
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if (token.type, token.value) == ("BAR", "norm"):
+            can_close = bool(opened) and opened[-1].value == "norm" and before is not None and before.type in ENDS_OPERAND
+            token.type = "UNFENCE" if can_close else "FENCE"
+        if token.type in OPENERS:
+            opened.append(token)
+        elif token.type in CLOSERS:
+            del opened[-1:]
+    return tokens
+
+
+def mark_angles(tokens: list[Token]) -> None:
+    """<x, y> is an inner product, where no operand stands before it."""
+    for index, token in enumerate(tokens):
+        if token.value == "<" and (not index or tokens[index - 1].type not in ENDS_OPERAND):
+            signs = [
+                each for _, each in top_level(tokens[index + 1 : index + _LONGEST_ANGLES]) if each.type in ("SEP", "RELATION")
+            ]
+            if [sign.value for sign in signs[:2]] == [",", ">"] and tokens[index + 1].start == token.end:
+                token.type, signs[1].type, token.value, signs[1].value = "FENCE", "UNFENCE", "inner", "inner"
 
 
 def check_commas(tokens: list[Token], source: Source) -> None:

@@ -43,7 +43,7 @@ FONTS = {
         "text": "text textrm textit textbf textsf texttt textsc textup textnormal emph mbox hbox",
         "upright": "mathrm mathit mathsf mathtt mathnormal",
         "operator": "operatorname operatorname* mathop",
-        "bold": "mathbf boldsymbol bm pmb",
+        "bold": "mathbf boldsymbol bm pmb vec",
         "script": "mathcal mathscr mathfrak",
         "blackboard": "mathbb mathbbm mathds Bbb",
     }.items()
@@ -57,7 +57,7 @@ WRAP_A_LINE = _names("boxed lefteqn shoveleft shoveright ensuremath")
 WRAPPERS = [*WRAP_A_LINE, *_names("underbrace overbrace smash mathrel mathbin mathord mathopen mathclose mathinner textcolor")]
 _UNSEEN = _names("label tag tag* color phantom hphantom vphantom hspace hspace* vspace vspace* mspace intertext shortintertext")
 #: How many arguments each command takes.
-ARGUMENTS = dict.fromkeys([*ACCENTS, *FONTS, *WRAPPERS, *_UNSEEN, "sqrt", "abs", "begin", "end"], 1)
+ARGUMENTS = dict.fromkeys([*ACCENTS, *FONTS, *WRAPPERS, *_UNSEEN, "sqrt", "abs", "norm", "begin", "end"], 1)
 ARGUMENTS |= dict.fromkeys([*FRACTIONS, *STACKS, "textcolor"], 2)
 
 KNOWN = {*FUNCTIONS, *ARGUMENTS, *LETTERS, *SIZES, *(sign[1:] for sign in SIGNS if sign[0] == "\\")}
@@ -69,6 +69,9 @@ ENVIRONMENTS = {
     **dict.fromkeys(_names("equation displaymath math dmath subequations"), ""),
     **dict.fromkeys(_names("align aligned flalign alignat alignedat eqnarray IEEEeqnarray"), "align"),
 }
+CASES = _names("cases dcases")
+BLACKBOARD = {"E": "mean", "P": "probability", "V": "variance", "1": "indicator", "I": "indicator"}
+TRANSPOSES = re.compile(r"\{*(?:\\top|\\intercal|⊤|\\(?:math(?:sf|rm)|text(?:sf|rm)?)\{?T\}?|\\(?:rm|sf)T)\}*")
 WITH_COLUMNS = ("alignat", "alignedat", "IEEEeqnarray")
 
 #: Text that starts outside mathematics: there is a dollar or its like, and no command before it.
@@ -91,6 +94,11 @@ def misset_script(sign: str, text: str, start: int, end: int) -> str | None:
 
 def set_script(content: str) -> str:
     return re.sub(r"\\geq?(?:slant)?|≥", ">=", content).replace(r"\gt", ">").replace(r"\ast", "*").replace(r"\star", "*")
+
+
+def bare_letters(content: str) -> str:
+    r"""A script without its fonts, braces and backslashes: op for \mathrm{op}."""
+    return re.sub(r"\\(?:math(?=cal)|math[a-z]{2}|text[a-z]*|operatorname|rm)|[\s{}\\]", "", content)
 
 
 def remedy_for(name: str) -> str:

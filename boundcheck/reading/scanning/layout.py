@@ -10,7 +10,7 @@ from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, Source, Token
 _REMARK = re.compile(r"\(\s*\\(?:text[a-z]*|mbox)\s*\{(?![^{}]*\}\s*[-+/^_])|(?:\(\s*)?\\(?:because|eqref|[cC]?ref)\b")
 _SOFT = ("gap", "column", "line")
 #: Where several separators meet, the one that says most stands for them all.
-_STRENGTH = (*_SOFT, ",", ";", "&", "and", ":", "for", "then")
+_STRENGTH = (*_SOFT, ",", ";", "&", "and", "or", ":", "for", "then", "when", "case")
 
 
 @dataclass
@@ -129,7 +129,7 @@ def _tidy(row: Row, source: Source) -> None:
             if strongest.value == "," and len({separator.value for separator in separators}) > 1:
                 strongest = replace(strongest, value=";")
             if strongest.value not in _SOFT:
-                separates = bool(kept) or strongest.value in ("for", "then", "and")
+                separates = bool(kept) or strongest.value in ("for", "then", "and", "or")
             elif not kept or kept[-1].type not in ENDS_OPERAND or not (stated or kept[-1].value == ")"):
                 separates = False
             else:
@@ -141,7 +141,7 @@ def _tidy(row: Row, source: Source) -> None:
         kept.append(token)
         stated = stated or (token.type in ("RELATION", "KIND") and index in outside)
     row.punctuated = any(separator.value not in _SOFT for separator in separators)
-    if words := [separator for separator in separators if separator.value in ("for", "then", "and", ":")]:
+    if words := [separator for separator in separators if separator.value in ("for", "then", "and", "or", ":")]:
         kept.append(words[-1])
     elif row.punctuated and not kept and source.text[row.opening.end - 1] in "$)":  # between two inline formulas
         kept.append(replace(separators[0], value=";"))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..formulas.function_names import SPELLINGS, UNBRACKETED
+from ..formulas.function_names import BEYOND_SCALARS, MEAN_SPELLINGS, SPELLINGS, UNBRACKETED
 from . import commands
+from .descriptions import BEFORE_A_CONSTANT, PROPERTY
 from .scan_groups import COMMAND, GroupScanner, Stretch
 from .spelling import LETTERS, marked
-from .symbols import FOR, REFUSED, SIGNS, WORDS
+from .symbols import FOR, NORMS, REFUSED, SIGNS, WORDS
 from .tokens import NAME_IT, UNSEEN, Source, Token
 
 _NUMBER = re.compile(r"[0-9]{1,3}(?:\{,\}[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
@@ -20,9 +21,10 @@ _OPTION = re.compile(r"\*?\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+)\s*\]|\
 _PLACEMENT = re.compile(r"\[[tbc]\]")
 _ROOT_INDEX = re.compile(r"\s*\[([^\[\]]*)\]")
 _BRACKET_NEXT = re.compile(r"(?:\s|\\[,;!]|\\(?:m?left|[bB]igg?l?)|\{)*\(")
-_DELIMITER = re.compile(r"\s*(\||\\vert(?![A-Za-z])|\.|<|>)")
+_DELIMITER = re.compile(r"\s*(\\\||\|\||\||\\[vV]ert(?![A-Za-z])|\.|<|>)")
 _NEGATED = re.compile(r"\s*(=|<|>|\\(?:in|leq?|geq?)(?![A-Za-z]))")
 _CONDITION = re.compile(rf"[\s,;.:~]*(\(\s*)?(?:{FOR}|(?(1)(?!)|(?:{WORDS.pattern}|$)))")
+_SPACE_OF_NORM = re.compile(r"\s*(\\ell|(?:\\mathcal\s*)?\{?S\}?)\s*[_^]")
 _FUNCTION_INSIDE = re.compile("log|exp|sqrt|sin|cos|tan|min|max")
 
 
@@ -51,7 +53,7 @@ class LatexScanner(GroupScanner):
         if character == "$":
             return self.switch(at, at + 1 + self.text.startswith("$$", at), prose=not self.stretch.prose)
         if character == "&":
-            return self.add("SEP", "column", at, at + 1)
+            return self.add("SEP", "when" if self.environments[-1:] == ["cases"] else "column", at, at + 1)
         if self.text.startswith("!=", at) and self.last.end == at and self.last.type in ("NAME", "CLOSE", "NUMBER"):
             written = self.source.quote(self.last)
             return self.refuse(at, at + 2, "this may be a factorial and an equality", rf"Write {written}! = or {written} \ne.")
@@ -74,7 +76,9 @@ class LatexScanner(GroupScanner):
         at, word = run.start(), run[0]
         self.letters_until = run.end()
         is_spaced = self.text[at - 1 : at].isspace() and self.text[run.end() : run.end() + 1].isspace()
-        if (len(word) > 2 or is_spaced or self.stretch.prose) and (end := self.scan_words(at)):
+        if (len(word) > 2 or is_spaced or self.stretch.prose or word == "pd" and self.text[at - 1 : at] == " ") and (
+            end := self.scan_words(at)
+        ):
             if not (self.last.value == "in" and not self.stretch.prose and self.tokens[-2:-1] and self.tokens[-2].type != "NAME"):
                 return end
             self.tokens.pop()
@@ -91,6 +95,8 @@ class LatexScanner(GroupScanner):
             following == "." and word in ("np", "math") and self.is_casual
         ):
             return self.scan_name(at)
+        if len(word) > 1 and (word in BEYOND_SCALARS or word in MEAN_SPELLINGS) and following in ("(", "[") and word != "Phi":
+            return self.add("NAME", word, at, run.end())
         if (word in LETTERS or word == "eps") and (len(word) > 2 or self.is_casual):
             return self.add("NAME", word, at, run.end())
         if word in ("oo", "inf", "infty", "infinity"):
@@ -111,6 +117,10 @@ class LatexScanner(GroupScanner):
             return end
         if content == "+" and last.type == "CLOSE" and last.value != UNSEEN:
             return self.add("POSTFIX", "+", at, end)
+        if sign == "^" and commands.TRANSPOSES.fullmatch(content):
+            return self.add_structural("POSTFIX", "transpose", at, end)
+        if sign == "_" and (resumed := self.scan_structural_subscript(inside, at, end)):
+            return resumed
         if end == inside.end and (misset := commands.misset_script(sign, self.text, inside.start, self.end)):
             whole, first, rest = misset, misset[0], misset[1:]
             cause = f"TeX {'raises' if sign == '^' else 'lowers'} only the {first}"
@@ -121,9 +131,34 @@ class LatexScanner(GroupScanner):
         if sign == "^" and content in commands.RAISED_MARKS and name:
             name.value, last.end = marked(name.value, commands.RAISED_MARKS[content]), end
             return end
-        if sign == "_" and name:
+        is_event = name is not None and name.value in ("I", "chi") and re.search(r"[<>=]|\\[lgn]e|\\in\b", content)
+        if sign == "_" and name and not is_event:
             return self.add_subscript(self.content(inside), at, end)
         return self.then(end, Token("SUP" if sign == "^" else "SUB", "", at, at + 1), *self.grouped(inside, end))
+
+    def scan_structural_subscript(self, inside: Stretch, at: int, end: int) -> int | None:
+        """Which norm it is, what a mean is taken over, or the variable of a gradient."""
+        base, content = self.scripted(), self.content(inside)
+        if base is None:
+            return None
+        if base.type == "FUNCTION" and base.value in MEAN_SPELLINGS.values() and not base.subscript:
+            base.subscript, base.end = "".join(content.split()), end
+            return end
+        if base.type == "NABLA" and content.strip().lstrip("\\").isalpha():
+            base.subscript = content.strip().lstrip("\\")
+            return end
+        if base.type not in ("BAR", "UNFENCE") or base.value not in ("norm", "abs"):
+            return None
+        if commands.bare_letters(content) in NORMS:
+            return self.add("POSTFIX", NORMS[commands.bare_letters(content)], at, end)
+        if space := _SPACE_OF_NORM.match(content):
+            exponent, stop = self.argument(inside.start + space.end())
+            if not self.text[stop : inside.end].strip() and (
+                space[1] != "S" or self.content(exponent).strip() in (*"12pq", r"\infty")
+            ):
+                style = "schatten" if "S" in space[1] else ""
+                return self.then(end, Token("SUB", style, at, at + 1), *self.grouped(exponent, stop))
+        return None
 
     def scan_command(self, at: int) -> int:
         command = found[0] if (found := self.match(COMMAND, at)) else "\\"
@@ -147,7 +182,8 @@ class LatexScanner(GroupScanner):
                     at, doubled.end(), "this backslash is doubled", f"Write {doubled[0]}, or a space after a line break."
                 )
             option = self.match(_OPTION, end)
-            return self.add("SEP", "row", at, option.end() if option else end, self.environments[-1] if self.environments else "")
+            around = self.environments[-1] if self.environments else ""
+            return self.add("SEP", "case" if around == "cases" else "row", at, option.end() if option else end, around)
         if name == "not" and (negated := self.match(_NEGATED, end)):
             return self.add("RELATION", commands.NEGATIONS[SIGNS[negated[1]][1]], at, negated.end())
         if name in commands.SWITCHES:
@@ -161,7 +197,9 @@ class LatexScanner(GroupScanner):
         if not found:
             return end
         if found[1] in "<>":
-            return self.refuse(at, found.end(), "this has no formula", NAME_IT)
+            return self.add_structural("FENCE" if found[1] == "<" else "UNFENCE", "inner", at, found.end())
+        if found[1] in (r"\|", "||", r"\Vert"):
+            return self.add_structural(side, "norm", at, found.end())
         return found.end() if found[1] == "." else self.add(side, "abs", at, found.end())
 
     def scan_arguments(self, name: str, at: int, end: int) -> int:
@@ -178,8 +216,9 @@ class LatexScanner(GroupScanner):
             degree = replace(first, start=index.start(1), end=index.end(1)) if index else Token("NUMBER", "2", at, at)
             brackets = Token("OPEN", UNSEEN, at, at), degree, Token("CLOSE", UNSEEN, at, at)
             return self.then(last, Token("FRACTION", "root", at, at), *brackets, *self.grouped(first, end))
-        if name == "abs":
-            return self.then(last, Token("FENCE", "abs", at, first.start), first, Token("UNFENCE", "abs", first.end, last))
+        if name in ("abs", "norm"):
+            opener = Token("FENCE", name, at, first.start, is_structural=name == "norm")
+            return self.then(last, opener, first, Token("UNFENCE", name, first.end, last))
         if name in commands.ACCENTS:
             return self.then(last, first, Token("MARK", commands.ACCENTS[name], at, last))
         if name in commands.FONTS:
@@ -200,8 +239,11 @@ class LatexScanner(GroupScanner):
 
     def scan_environment(self, command: str, name: str, at: int, end: int) -> int:
         kind = name.rstrip("*")
+        is_open = self.last.value == "{" if command == "begin" else self.environments[-1:] == ["cases"]
+        if kind in commands.CASES or (kind == "array" and is_open):
+            return self.scan_cases(command, kind, at, end)
         if kind not in commands.ENVIRONMENTS:
-            return self.refuse(at, end, f"the environment {name} is not read", "Check each case on its own, or use max and min.")
+            return self.refuse(at, end, f"the environment {name} is not read", NAME_IT)
         if command == "begin":
             self.environments.append(commands.ENVIRONMENTS[kind])
             end = placement.end() if (placement := self.match(_PLACEMENT, end)) else end
@@ -210,6 +252,16 @@ class LatexScanner(GroupScanner):
             self.environments.pop()
         return self.switch(at, end, prose=command == "end" and not self.environments and "$" in self.text[:1])
 
+    def scan_cases(self, command: str, kind: str, at: int, end: int) -> int:
+        if command == "end":
+            del self.environments[-1:]
+            return self.add("CLOSE", ")", at, end, "cases")
+        if kind == "array":
+            at, end = self.tokens.pop().start, self.argument(end)[1]
+        self.environments.append("cases")
+        self.add_structural("FUNCTION", "cases", at, end)
+        return self.add("OPEN", "(", end, end)
+
     def scan_font(self, font: str, inside: Stretch, at: int, end: int) -> int:
         """A name, a function or a set in some font, or words."""
         content = self.content(inside).strip()
@@ -217,19 +269,39 @@ class LatexScanner(GroupScanner):
         if style == "blackboard" or (
             style == "bold" and (content == "1" or (self.last.value == "in" and content in ("R", "Z", "N")))
         ):
-            is_set = content in ("R", "Z", "N", "Q", "C")
+            if content in commands.BLACKBOARD:
+                return self.add_structural("FUNCTION", commands.BLACKBOARD[content], at, end)
+            is_set = content in ("R", "Z", "N", "Q", "C", "S")
             return self.add("SET", content, at, end) if is_set else self.refuse(at, end, "this has no formula", NAME_IT)
+        if style in ("text", "upright", "operator") and re.fullmatch(r"[A-Za-z](?:\s[A-Za-z0-9])+", content):
+            joined = "".join(content.split())  # as text recognition spaces them
+            is_known = joined in SPELLINGS or joined in BEYOND_SCALARS or joined in MEAN_SPELLINGS
+            content = joined if is_known or style != "text" else content
+        if style in ("text", "upright") and self.describes(inside):
+            return self.then(end, replace(inside, prose=True, in_text=True))
         if style in ("text", "upright", "operator") and _WORD.fullmatch(content):
             word = content.replace("\\_", "_")
             if word in SPELLINGS and (font != "mathit" or word in UNBRACKETED):
                 return self.add("FUNCTION", SPELLINGS[word], at, end)
+            if style == "operator" and (word in BEYOND_SCALARS or word in MEAN_SPELLINGS):
+                return self.add_structural("FUNCTION", BEYOND_SCALARS.get(word) or MEAN_SPELLINGS[word], at, end)
             if style == "operator":
                 return self.refuse(at, end, f"{word} is not a known function", NAME_IT)
             if not WORDS.match(word) and not commands.REMARK.match(word) and not commands.QUALIFIES.fullmatch(word):
                 return self.add("CONSTANT" if word == "e" and font != "mathit" else "NAME", word, at, end, style)
         if style == "text" and not content.startswith("\\") or (style == "upright" and re.match(r"\(?[A-Za-z]{2}", content)):
             return self.scan_prose(inside, at, end)
+        if style == "operator" and not content.startswith("\\") and not content.startswith("{"):
+            return self.refuse(at, end, "this is not a known function", NAME_IT)
         return self.then(end, replace(inside, font=style if style in ("bold", "script") else ""), Token("WIDEN", "", at, end))
+
+    def describes(self, inside: Stretch) -> bool:
+        """Whether the words say what the name before them is, or are a row's condition in `cases`."""
+        start = self.skip(inside.start)
+        if self.environments[-1:] == ["cases"] and self.last.type == "SEP":
+            return True
+        is_property = PROPERTY.match(self.text, start, inside.end) or BEFORE_A_CONSTANT.match(self.text, start)
+        return bool(is_property) and self.last.type in ("NAME", "SET", "NUMBER", "CLOSE", "POSTFIX", "PROPERTY", "COPULA")
 
     def scan_prose(self, inside: Stretch, at: int, end: int) -> int:
         content = self.content(inside).strip()

@@ -5,18 +5,24 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ..formulas.function_names import LOGARITHMS, SPELLINGS, STRUCTURES, UNBRACKETED
-from .spelling import LETTERS, letter_name, marked, subscript_of
-from .symbols import COMBINING_MARKS, REFUSED, SET_NAMES, SIGN_PATTERN, SIGNS, SUBSCRIPTS, SUPERSCRIPTS, WORDS
-from .tokens import ENDS_OPERAND, UNSEEN, Source, Token
+from ..formulas.function_names import BEYOND_SCALARS, LOGARITHMS, SPELLINGS, STRUCTURES, UNBRACKETED
+from .descriptions import BEFORE_A_CONSTANT, PROPERTY, WITH_A_CONSTANT, word_of
+from .spelling import LETTERS, could_be_an_index, letter_name, marked, subscript_of
+from .symbols import COMBINING_MARKS, NORMS, REFUSED, SET_NAMES, SIGN_PATTERN, SIGNS, STRUCTURAL, SUBSCRIPTS, SUPERSCRIPTS, WORDS
+from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, UNSEEN, Source, Token
 
 _BLANK = re.compile(r"[\s\u200b\u2060-\u2062\ufeff\xad]+")
 _DIGITS = r"[0-9]+(?:_[0-9]{3})*"
 _NUMBER = re.compile(rf"(?:{_DIGITS}(?:\.(?![.*/^])[0-9]*|\.(?=[*/^]))?|\.[0-9]+)(?:(?:[eE]|\*\^)[-+−]?[0-9]+)?")
-_MODULE = r"(?:math|np|numpy|jnp|torch|sp|sym|sympy|scipy|special|mp|mpmath|fractions|S)\."
+_MODULE = r"(?:math|np|numpy|jnp|torch|sp|sym|sympy|scipy|special|mp|mpmath|fractions|linalg|S)\."
 _NAME = re.compile(rf"((?:{_MODULE}){{0,3}})(Interval\.[LR]?open|[A-Za-zﬀ-ﬄ][A-Za-z0-9_ﬀ-ﬄ]*)")
 _SET_AFTER_IN = re.compile(r"(?:the\s+)?(?:([RZNQC])\1?|(reals|integers|naturals))(?![A-Za-z(\[])")
 _SET_SCRIPT = re.compile(r"(?:[_^]?(?:\+\+?|\*|0|[>≥]=?[01])|[₊⁺₀])*")
+_SPACE_SIZE = re.compile(r"\^([A-Za-z]|[0-9]+)(?!\w)|\^\((\w+)\s*[x×*]\s*(\w+)\)|([ᵈⁿᵏᵐ²³])(?:ˣ(.))?")
+_INDICES = re.compile(r"(?:_(?:[A-Za-z]{1,2}|[0-9]+))+$")
+_TRANSPOSED = re.compile(r"\.T(?![A-Za-z0-9_])")
+_NORM_SCRIPT = re.compile(r"_(\*|∞|[A-Za-z]+)")
+_AFTER_A_PROPERTY = re.compile(r"\s*(?:$|[,;.:)\]}$\\∀]|[A-Za-z]{2}|[A-Za-z]-)")
 _MATHEMATICA_LETTER = re.compile(r"\\\[(?:Curly)?(Capital)?([A-Za-z]+)\]")
 _PLAIN_SCRIPT = re.compile(r"\s*(?:\^|\*\*)\s*(-?[0-9]+|[A-Za-z](?![A-Za-z]))")
 _SUBSCRIPT = re.compile(rf"_([A-Za-z0-9]+|[^\W\d_])|([{''.join(SUBSCRIPTS)}]+)")
@@ -47,6 +53,10 @@ class TextScanner:
         self.tokens.append(Token(kind, value, start, end, style))
         return end
 
+    def add_structural(self, kind: str, value: str, start: int, end: int) -> int:
+        self.tokens.append(Token(kind, value, start, end, is_structural=True))
+        return end
+
     def refuse(self, start: int, end: int, cause: str, remedy: str) -> int:
         """Not an error yet: it may stand in an aside, or in a quantity that is given a name."""
         self.tokens.append(Token("UNKNOWN", "".join(self.text[start:end].split()), start, end, complaint=(cause, remedy)))
@@ -67,6 +77,8 @@ class TextScanner:
             return self.add("SEP", "row", at, blank.end()) if "\n" in blank[0] else blank.end()
         if number := self.match(_NUMBER, at):
             return self.add("NUMBER", number[0].replace("_", "").replace("*^", "e").replace("−", "-"), at, number.end())
+        if self.last.type in ("NAME", "CLOSE") and self.last.end == at and self.match(_TRANSPOSED, at):
+            return self.add_structural("POSTFIX", "transpose", at, at + 2)
         return self.scan_set(at) or self.scan_words(at) or self.scan_name(at) or self.scan_script(at) or self.scan_sign(at)
 
     def scan_set(self, at: int) -> int | None:
@@ -75,17 +87,40 @@ class TextScanner:
         return None
 
     def add_set(self, name: str, start: int, end: int) -> int:
+        if name == "R" and not self.source.latex and (size := self.match(_SPACE_SIZE, end)):
+            sizes = "×".join(SUPERSCRIPTS.get(each, each) for each in size.groups() if each)
+            return self.add("SET", f"R^{sizes}", start, size.end())
         script = found[0] if (found := self.match(_SET_SCRIPT, end)) else ""
         suffix = unicodedata.normalize("NFKC", script.replace("₊", "_+").replace("⁺", "^+")).replace("≥", ">=")
         return self.add("SET", name + suffix, start, end + len(script))
 
+    def scan_property(self, at: int) -> int | None:
+        """A word such as `vector` or `-smooth`, where it follows what it describes. Elsewhere it may be a variable."""
+        found = self.match(PROPERTY, at)
+        before = next((token for token in reversed(self.tokens[-6:]) if token.type != "SEP"), None)
+        if not found or before is None:
+            return None
+        word, is_adjacent = word_of(found), before is self.last or self.last.is_separator("row")
+        follows = before.type in ("PROPERTY", "KIND", "COPULA") or (
+            is_adjacent and before.type in ("NAME", "SET", "POSTFIX", *CLOSERS)
+        )
+        if re.match(r"an?\s", found[0]) and not is_adjacent:  # `A psd, a vector` is about a
+            return None
+        if found["hyphen"]:
+            follows = word in WITH_A_CONSTANT and is_adjacent and (self.source.latex or before.end == at)
+        ends = self.match(_AFTER_A_PROPERTY, found.end()) or (word in WITH_A_CONSTANT and self.next_character(found.end()) == "(")
+        return self.add("PROPERTY", word, at, found.end(), "hyphen" if found["hyphen"] else "") if follows and ends else None
+
     def scan_words(self, at: int) -> int | None:
+        if end := self.scan_property(at):
+            return end
         found = self.match(WORDS, at)
         if not found or not found.lastgroup:
-            return None
+            copula = BEFORE_A_CONSTANT.match(self.text, at)
+            return self.add("COPULA", "", at, min(copula.end(), self.end)) if copula else None
         kind, _, value = found.lastgroup.partition("_")
         if kind == "UNKNOWN":
-            return self.refuse(at, found.end(), "only conditions that hold together are read", "Check each case on its own.")
+            return self.refuse(at, found.end(), "a negation is not read", "Write the opposite relation.")
         if kind == "KIND":
             value = re.sub(r"non-?\s?", "non", found[0])
             if self.last.value in ("a", "an") and len(self.tokens) > 1 and self.tokens[-2].type == "NAME":
@@ -125,11 +160,14 @@ class TextScanner:
             return self.add("CONSTANT", "oo", at, end)
         if (found[1] and name in ("e", "pi")) or (name in ("E", "Pi") and (found[1] or self.source.mathematica)):
             return self.add("CONSTANT", name.lower(), at, end)
-        if found[1]:
+        if found[1] and name not in BEYOND_SCALARS:
             return self.refuse(at, end, f"{found[0]} is not a known function or constant", "Write its formula.")
         if name.endswith("_") and letter_name(following or " "):
             name, end = name[:-1], end - 1
-        self.tokens.append(Token("NAME", name, at, end, mentions=frozenset(name.split("_")[1:])))
+        indices = _INDICES.search(name)
+        subscript = indices[0][1:].replace("_", ",") if indices else ""
+        mentions = frozenset([*name.split("_")[1:], *re.findall("[i-n](?=[i-n],)|(?<=[i-n])[i-n](?=,)", f"{subscript},")])
+        self.tokens.append(Token("NAME", name, at, end, mentions=mentions, subscript=subscript))
         return end
 
     def add_function(self, name: str, start: int, end: int) -> int:
@@ -163,28 +201,38 @@ class TextScanner:
         if last.type == "NAME" and self.text[at] in COMBINING_MARKS and last.end == at and len(last.value) < _LONGEST_MARKED_NAME:
             last.value, last.end = marked(last.value, COMBINING_MARKS[self.text[at]]), at + 1
             return last.end
+        is_norm = (base := self.scripted()) is not None and base.type in ("BAR", "UNFENCE") and base.value in ("norm", "abs")
+        if is_norm and (named := self.match(_NORM_SCRIPT, at)) and named[1] in NORMS:
+            return self.add("POSTFIX", NORMS[named[1]], at, named.end())
         below = self.match(_SUBSCRIPT, at)
         if not below:
             return None
         content = below[1] or "".join(SUBSCRIPTS[character] for character in below[2])
-        if last.type == "BIG" or (last.type == "FUNCTION" and last.value in LOGARITHMS):
+        if is_norm or last.type in ("BIG", "INTEGRAL") or (last.type == "FUNCTION" and last.value in (*LOGARITHMS, "max", "min")):
             return self.add_script("SUB", content, at, below.end())
         return self.add_subscript(content, at, below.end())
 
-    def scripted_name(self) -> Token | None:
-        """The name that a subscript here belongs to, even with a superscript in between."""
+    def scripted(self) -> Token | None:
+        """The token that a subscript here belongs to, even with a superscript in between."""
         index, depth = len(self.tokens) - 1, 0
         if self.last.type == "CLOSE" and self.last.value == UNSEEN:
-            while index > 0 and (depth := depth + (self.tokens[index].type == "CLOSE") - (self.tokens[index].type == "OPEN")):
+            while index > 0 and (depth := depth + (self.tokens[index].type in CLOSERS) - (self.tokens[index].type in OPENERS)):
                 index -= 1
             index = index - 2 if index >= 2 and self.tokens[index - 1].type == "SUP" else -1
-        return self.tokens[index] if index >= 0 and self.tokens[index].type == "NAME" else None
+        elif (self.last.type, self.last.value) == ("POSTFIX", "transpose"):
+            index -= 1
+        return self.tokens[index] if index >= 0 else None
+
+    def scripted_name(self) -> Token | None:
+        token = self.scripted()
+        return token if token and token.type == "NAME" else None
 
     def add_subscript(self, content: str, start: int, end: int) -> int:
         name, subscript = self.scripted_name(), subscript_of(content)
         if name is None or subscript is None:
             cause = "this subscript is not part of a name"
             return self.refuse(start, end, cause, "Only a letter takes a subscript, made of letters, digits, + and -.")
+        name.subscript = content if could_be_an_index(content) and not name.subscript else ""
         name.value, name.mentions = f"{name.value}_{subscript[0]}", name.mentions | subscript[1]
         (name if name is self.last else self.last).end = end
         return end
@@ -198,6 +246,8 @@ class TextScanner:
         if sign in REFUSED:
             return self.refuse(start, end, *REFUSED[sign])
         kind, value = SIGNS[sign]
+        if sign in STRUCTURAL:
+            return self.add_structural(kind, value, start, end)
         return self.add_set(value, start, end) if kind == "SET" else self.add(kind, value, start, end)
 
     def scan_sign(self, at: int) -> int:
@@ -231,4 +281,5 @@ class TextScanner:
 
     def scan_letter(self, name: str, at: int) -> int:
         """A Greek or italic letter, which is a name by itself."""
-        return self.add_letter(name, at, at + 1, called=self.next_character(at + 1) == "(")
+        style = "bold" if "BOLD" in unicodedata.name(self.text[at], "") else ""
+        return self.add_letter(name, at, at + 1, called=self.next_character(at + 1) == "(", style=style)

@@ -7,6 +7,7 @@ import unicodedata
 
 from ...symbolic.typesetting import ACCENTS, GREEK
 from ...terms import NAME, InputError
+from .tokens import Token
 
 #: LaTeX's letters, by command. A variant form is the same letter.
 LETTERS = {name: name for name in GREEK} | {
@@ -17,6 +18,7 @@ _LOOKALIKES = {"ℓ": "ell", "𝓁": "ell", "∆": "Delta", "ɛ": "epsilon", "ǫ
 MARKS = (*ACCENTS, "star", "prime")
 _IN_SUBSCRIPTS = {"+": "plus", "-": "minus", ",": "_", "_": "_", "*": "star", "ast": "star", "infty": "inf"}
 _IN_SUBSCRIPTS |= {same: same for same in (*"0123456789", "star", "min", "max")}
+_INDEX = re.compile(r"[\s{}]*\w(?:[\w\s{},+-]*\w)?[\s{}]*")
 
 
 def letter_name(character: str) -> str | None:
@@ -79,6 +81,18 @@ def subscript_of(written: str) -> tuple[str, frozenset[str]] | None:
         mentions.add(letter or "")
     text = "".join(parts)
     return (text, frozenset(mentions - {""})) if re.fullmatch(r"\w*[A-Za-z0-9]", text, re.ASCII) else None
+
+
+def could_be_an_index(subscript: str) -> bool:
+    r"""Whether it is made of letters and whole numbers, as t+1 and i,j are, and is no word, as \max and opt are."""
+    symbols = re.sub(r"\\([A-Za-z]+)", lambda command: " x " if command[1] in LETTERS else "?", subscript)
+    return symbols in LETTERS or bool(_INDEX.fullmatch(symbols)) and not re.search(r"(?!ijk)[A-Za-z]{3}", symbols)
+
+
+def stem_of(token: Token) -> str:
+    """The name without the subscript that could be an index."""
+    spelt = subscript_of(token.subscript) if token.subscript else None
+    return token.value.removesuffix(f"_{spelt[0]}") if spelt else token.value
 
 
 def is_word(name: str) -> bool:

@@ -31,12 +31,20 @@ SIGNS = {
             "not in": r"∉ /∈ \notin",
             "without": r"∖ \setminus \smallsetminus \backslash",
             "within": r"∩ \cap",
+            "union": r"∪ \cup",
+            "psd <=": r"⪯ ≼ \preceq \preccurlyeq",
+            "psd >=": r"⪰ ≽ \succeq \succcurlyeq",
+            "pd <=": r"≺ \prec",
+            "pd >=": r"≻ \succ",
             "over": r"\over",
             "choose": r"\choose",
         },
     ),
     **_spelt("SIGN", {"+": "+ ＋", "-": "- − – ‐ ‑ ﹣ －"}),
-    **_spelt("TIMES", {"*": r"* .* · ⋅ × ∗ ∙ • \cdot \times \ast \cdotp \[Times]", "/": r"/ ./ ÷ ∕ ⁄ \div \slash", "//": "//"}),
+    **_spelt(
+        "TIMES",
+        {"*": r"* .* · ⋅ × ∗ ∙ • \cdot \times \ast \cdotp \[Times]", "/": r"/ ./ ÷ ∕ ⁄ \div \slash", "//": "//", "@": "@"},
+    ),
     **_spelt("CARET", {"^": "^ ** .^ ˆ"}),
     **_spelt("POSTFIX", {"!": "!"}),
     **_spelt("OPEN", {"(": r"( （ \lparen", "[": r"[ \lbrack", "{": r"{ \{ \lbrace"}),
@@ -56,28 +64,38 @@ SIGNS = {
             ";": "; .",
             ":": r": \colon",
             "&": r"& && ∧ \land \wedge \& \[And]",
+            "or": r"∨ \lor \vee \[Or]",
             "for": r"∀ \forall",
             "then": r"==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
             "gap": r"\quad \qquad \hfill",
         },
     ),
 }
+#: The signs for what is no real number, or is made of such things.
+STRUCTURAL = {
+    **_spelt("BAR", {"norm": r"‖ ∥ \| \Vert"}),
+    **_spelt("FENCE", {"norm": r"\lVert", "inner": r"⟨ 〈 \langle"}),
+    **_spelt("UNFENCE", {"norm": r"\rVert", "inner": r"⟩ 〉 \rangle"}),
+    **_spelt("FUNCTION", {"mean": "𝔼", "probability": r"ℙ \Pr", "indicator": "𝟙 𝕀", "det": r"\det", "trace": r"\tr \Tr"}),
+    **_spelt("BIG", {"maxover": r"\sup", "minover": r"\inf"}),
+    **_spelt("INTEGRAL", {"": r"∫ \int"}),
+    **_spelt("NABLA", {"": r"∇ \nabla"}),
+    **_spelt("POSTFIX", {"transpose": "^⊤ ⊤"}),
+}
+SIGNS |= STRUCTURAL
 
 _NO_PRECISE_MEANING = ("this relation has no precise meaning", r"Write <= or ==, or <~ (\lesssim) for up to a constant.")
 #: Signs that are understood well enough to say why they cannot be checked.
 REFUSED = {
     sign: complaint
     for signs, complaint in {
-        r"≪ ≫ << >> ≈ ∼ ≃ ~ ~= ∝ \ll \gg \approx \sim \simeq \propto \cong \preceq \succeq": _NO_PRECISE_MEANING,
+        r"≪ ≫ << >> ≈ ∼ ≃ ~ ~= ∝ \ll \gg \approx \sim \simeq \propto \cong": _NO_PRECISE_MEANING,
         r"± ∓ +/- \pm \mp": ("this stands for two claims", "Check each sign on its own."),
-        r"‖ ∥ \| \Vert \lVert \rVert": ("a norm has no formula", f"For a real number write |x|. {NAME_IT}"),
-        r"⟨ ⟩ ∫ 𝔼 ℙ \langle \rangle \int \Pr \sup \inf \lim \limsup \liminf \partial \nabla \det": (
-            "this has no formula",
-            NAME_IT,
-        ),
-        r"∨ ∪ \lor \vee \cup": ("alternatives are not read", "Check each case on its own. For a maximum write max(a, b)."),
+        r"\lim \limsup \liminf \partial": ("this has no formula", NAME_IT),
+        r"\mid": ("conditioning is not read", f"Write P[A and B]/P[B] for a conditional probability. Otherwise: {NAME_IT}"),
+        r"⊥ \perp": ("this may be independence or a right angle", "Write independent(X, Y), or inner(x, y) == 0."),
         r"⇔ ⟺ <=> \iff \Leftrightarrow \Longleftrightarrow": ("an equivalence is two claims", "Check each direction on its own."),
-        r"⊗ ⊂ ⊆ \otimes \subset \subseteq \mapsto \mid \circ \top": ("this is not about real numbers", NAME_IT),
+        r"⊗ ⊂ ⊆ \otimes \subset \subseteq \mapsto \circ \top": ("this is not read", NAME_IT),
         r"→ -> \to \rightarrow": ("limits are not read", "State an inequality that holds at every point of a domain."),
         r"∃ \exists": ("every variable is universally quantified", "For an unknown constant write <~, or ask bc.best."),
         r"% \% \mod \bmod \pmod": ("remainders and percentages are not read", "Write a - b*floor(a/b), or a fraction."),
@@ -107,8 +125,21 @@ WORDS = re.compile(
     rf"(?P<SEP_for>{FOR})|(?P<SEP_and>and{_END})|(?P<SEP_then>(?:[Tt]hen|implies)(?:\s+we\s+have)?{_END})"
     rf"|(?P<RELATION_in>(?:is\s+|are\s+)?in{_END})|(?P<RELATION_choose>choose{_END})|(?P<RELATION_not_in>not\s+in{_END})"
     rf"|(?P<KIND_>(?:(?:is|are|be)\s+(?:an?\s+)?)?(?:any\s+)?{_ADJECTIVE}(?:\s+{_ADJECTIVE})*(?:\s+(?:numbers?|constants?){_END})?)"
-    rf"|(?P<UNKNOWN_>(?:or|not){_END})"
+    rf"|(?P<SEP_or>or{_END})|(?P<CONSTANT_otherwise>(?:otherwise|else(?:where)?){_END})|(?P<UNKNOWN_>not{_END})"
 )
+
+#: The subscripts that name a norm. Any other is an exponent p, or a matrix.
+NORMS = {
+    written: name
+    for name, spellings in {
+        "frobenius": "F Fro fro Frob HS",
+        "operator": "op Op spec sp 2to2",
+        "nuclear": "* ast star tr Tr nuc",
+        "hilbert": "calH",
+        "largest": "inf oo infty ∞",
+    }.items()
+    for written in spellings.split()
+}
 
 #: Sets by name. After `in`, the letters R, Z and N name sets too.
 SET_NAMES = {"Reals": "R", "Integers": "Z", "Naturals": "N", "Naturals0": "N0", "PositiveReals": "R>0", "PositiveIntegers": "Z>0"}

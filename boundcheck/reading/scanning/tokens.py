@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ...terms import InputError, error_at
@@ -11,11 +11,12 @@ from ...terms.limits import MAX_DEPTH
 
 OPENERS = ("OPEN", "FENCE")
 CLOSERS = ("CLOSE", "UNFENCE")
-STARTS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "SET", "FUNCTION", "BIG", "FRACTION", "BAR", "UNKNOWN", *OPENERS})
+_PREFIXES = ("FUNCTION", "BIG", "FRACTION", "NABLA", "INTEGRAL")
+STARTS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "SET", "BAR", "UNKNOWN", *_PREFIXES, *OPENERS})
 ENDS_OPERAND = frozenset({"NUMBER", "NAME", "CONSTANT", "SET", "POSTFIX", "KIND", "DOTS", "BAR", "UNKNOWN", *CLOSERS})
 #: The value of the brackets that LaTeX's braces make: they group, but do not show.
 UNSEEN = ""
-NAME_IT = "Name it among the conditions, as in `A := ...`, and say what is known of A."
+NAME_IT = "Write a letter in its place, and say among the conditions what is known of it."
 
 
 class Span(Protocol):
@@ -28,7 +29,7 @@ class Span(Protocol):
 
 @dataclass(slots=True)
 class Token:
-    """`type` is a terminal of the grammar, or one that is gone before parsing: BAR, ASIDE, REMARK, UNKNOWN."""
+    """`type` is a terminal of the grammar, or one that is gone before parsing: BAR, ASIDE, NABLA, UNKNOWN and their like."""
 
     type: str
     value: str
@@ -40,9 +41,28 @@ class Token:
     mentions: frozenset[str] = frozenset()
     #: For UNKNOWN: the cause and the remedy.
     complaint: tuple[str, str] = ("", "")
+    #: A name's subscript as it was written, if that could be an index.
+    subscript: str = ""
+    #: Whether an index follows this name.
+    is_indexed: bool = False
+    #: Whether it is a sign for something other than real numbers, such as a norm's bar or the mean.
+    is_structural: bool = False
+    #: For KIND: the words beyond those for numbers, each with the tokens of its constant, as the L of `L-smooth`.
+    said: list[tuple[str, list[Token]]] = field(default_factory=list)
 
     def is_separator(self, *values: str) -> bool:
         return self.type == "SEP" and self.value in values
+
+
+def closing_places(tokens: list[Token]) -> dict[int, int]:
+    """For the place of each opening bracket, that of the one that closes it."""
+    closing, opened = {}, []
+    for index, token in enumerate(tokens):
+        if token.type in OPENERS:
+            opened.append(index)
+        elif token.type in CLOSERS and opened:
+            closing[opened.pop()] = index
+    return closing
 
 
 @dataclass(frozen=True)

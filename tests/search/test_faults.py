@@ -45,7 +45,9 @@ def test_a_finished_proof_that_the_kernel_refuses_is_a_reported_fault(monkeypatc
     monkeypatch.setattr(attempts, "ROUNDS", 1)
     verdict = attempts.decide(CLAIM, 60, 0)
     assert verdict.status != "proved" and not verdict.certificate
-    assert any("fault" in note and "refused" in note for note in verdict.notes)
+    assert any("fault" in note and "does not prove" in note for note in verdict.notes)
+    with pytest.raises(RuntimeError, match="refused a finished proof"):
+        prove.ProofSearch(CLAIM).run(1000, float("inf"))
 
 
 def test_a_tactic_is_not_asked_about_a_goal_that_lacks_what_it_looks_for():

@@ -94,6 +94,14 @@ class Node:
         rest = self.then("lemma", statement=general.conclusion, conditions=conditions, integers=integers, at=at)
         return Used(rest, general.conclusion.subs(at))
 
+    def subtracting(self, *relations: Relation) -> Node:
+        """Go on with what is left of the gap without the gaps of these inequalities."""
+        node = self
+        for relation in relations:
+            step, node = node.apply("via", bound=node.goal.conclusion.gap - relation.gap)
+            step.defining(step.goal.conclusion.gap).apply("rewrite", to=relation)
+        return node
+
     def rewritten(self, to: Relation, factor: Term) -> Node:
         if to == self.goal.conclusion:
             return self

@@ -23,7 +23,7 @@ from .found import Majorant, Strength, stated, told, under
 from .logarithms import Scales
 from .monomials import SUMS, Needs, Reader
 from .proof_store import ProofStore
-from .rate_sums import by_terms
+from .rate_sums import by_partial_sums, by_terms
 from .rough_values import guessed_constants
 from .special_orders import add_estimates, add_guesses
 
@@ -86,6 +86,8 @@ class Dominance:
 
     def _structured(self, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
         context, reader = domain.context, self.reader(domain)
+        if found := by_partial_sums(self, domain, small, large, depth):
+            return found
         try:
             if obstacle := context.obstacle(large - small):
                 conditions = (c for case in domain_cases(obstacle.part)[:1] for c in case if not is_evident(domain, c))

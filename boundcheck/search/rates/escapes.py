@@ -51,7 +51,9 @@ def growths(rise: Rise) -> Iterator[Term]:
 
 def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, rise: Rise) -> Escape | None:
     """The escape, once the store holds that small > growth*large along the path."""
-    whole = any(TIME.name in _needed(rise.path, name) for name in domain.integers)
+    # At integers t, a rounding such as ceil(log(n)) may go away.
+    is_rounded = any(part.op in ("floor", "ceil") for part in (large - small).subterms())
+    whole = is_rounded or any(TIME.name in _needed(rise.path, name) for name in domain.integers)
     path = closed(rise.path, whole)
     above, below = small.subs(path), large.subs(path)
     for start in _starts(domain, small, large, rise.path):
@@ -59,7 +61,7 @@ def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, r
         conditions = [below > 0, *(condition.subs(path) for condition in domain.hypotheses)]
         if not all(dominance.follows(along, condition) for condition in conditions):
             continue
-        upper, lower = _unwound(above), _unwound(below)
+        upper, lower = _unwound(above, whole), _unwound(below, whole)
         for growth in growths(rise):
             if found := dominance.bound(along, growth * lower, upper):
                 # Half of what is proved, so that the inequality is strict.
@@ -86,11 +88,13 @@ def _starts(domain: Goal, small: Term, large: Term, path: Path) -> list[int]:
     return list(STARTS[max(bad, default=-1) + 1 :][:4:3] or STARTS[-1:])
 
 
-def _unwound(term: Term) -> Term:
+def _unwound(term: Term, whole: bool) -> Term:
     """Without the logarithms and powers of exponentials that a path brings in."""
     if not term.args or term.is_binder:
         return term
-    first, *rest = map(_unwound, term.args)
+    first, *rest = (_unwound(argument, whole) for argument in term.args)
+    if term.op in ("floor", "ceil") and first is T and whole:
+        return T
     if first.op == "exp" and (term.op == "pow" or (term.op == "log" and not rest)):
         return exp(rest[0] * first.args[0]) if rest else first.args[0]
     return apply(term.op, first, *rest)

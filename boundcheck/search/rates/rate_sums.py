@@ -11,9 +11,10 @@ from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp, log, sqrt
 from ...kernel.rules.sums import termwise
 from ...numerics.effort import share_of_steps
-from ...terms import ONE, OO, Relation, Term, apply, fresh_name, num, var
+from ...terms import ONE, OO, ZERO, Relation, Term, apply, fresh_name, num, var
+from ..proving.plan import Node
 from .found import Bounder, Majorant, under
-from .monomials import Needs, Product, Reader, raised
+from .monomials import SUMS, Needs, Product, Reader, raised
 from .paths import balances
 
 #: Beside the power that the body itself holds. Nearer to -1 asks less of the body, and gives a larger constant.
@@ -42,6 +43,10 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
     if upper and (peaks := list(_peaks(reader, fold, end))):
         yield from peaks
         return
+    if upper and own != 0 and first.variables and shows(first >= 1) and shows(as_form(own).term < -1):
+        a = as_form(own).term
+        if reader.is_constant(a):
+            yield Model(index**a, reader.tidy(a / (a + 1)) * first ** reader.tidy(a + 1))
     for scale in _scales(reader, fold) if upper else ():
         yield Model((place + scale) ** -2, 1 / scale)
         yield Model(1 / (place + scale), log(1 + count / scale))
@@ -78,12 +83,36 @@ def _scales(reader: Reader, fold: Term) -> list[Term]:
     body, index = fold.body, fold.index
     context, found = reader.context.over(index.name, ONE, OO), []
     for gap in balances([body]) if index.name not in reader.context.variables else ():
-        sides = [Reader(context, reader.fixed, True).size(side) for side in gap.args] if gap.op == "sub" else []
+        sides = [Reader(context, reader.fixed, True).size(side) for side in gap.args] if gap.op in SUMS else []
         power = (ratio := sides[0] / sides[1]).powers.get(index, 0) if sides else 0
         if power != 0 and not isinstance(power, Form):
             found.append(reader.tidy(((ratio / Product(ONE, {index: power})) ** (-1 / Fraction(power))).term))
     usable = (scale for scale in dict.fromkeys(found) if scale.variables and index.name not in scale.variables)
     return [scale for scale in usable if reader.is_positive(scale)][:1]
+
+
+def by_partial_sums(dominance: Bounder, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:
+    """An infinite sum of terms that are not negative has every bound that all its partial sums have."""
+    series = next((part for part in small.subterms() if part.op == "sum" and part.last is OO), None)
+    if series is None:
+        return None
+    j, inside = domain.asking(small <= large).inside(series)
+    inside, partial = inside.asking(ZERO <= ZERO), series.rebound(last=j)
+    rest = small.replace({series: ZERO})
+    factor = domain.context.form(small.replace({series: ONE}) - rest).term
+    found = dominance.bound(inside, small.replace({series: partial}), large, depth) if domain.context.shows(factor > 0) else None
+    if found is None:
+        return None
+    scaled = found.constant * large
+    most = (scaled - rest) / factor
+
+    def build(node: Node) -> None:
+        _, bounded, later = node.apply("converge", series=series, bound=most, upto=series.first)
+        bounded.apply("rewrite", to=small.replace({series: partial}) <= scaled, factor=1 / factor)
+        later.apply("rewrite", to=series <= most, factor=factor)
+
+    dominance.store.enter(domain.asking(small <= scaled), build)
+    return Majorant(found.constant, (f"Bound the sum up to any {j}.", *found.lines))
 
 
 def by_terms(dominance: Bounder, domain: Goal, small: Term, large: Term, depth: int) -> Majorant | None:

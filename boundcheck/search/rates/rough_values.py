@@ -7,7 +7,7 @@ from flint import arb
 from ...kernel.goal import Goal
 from ...numerics.balls import Point
 from ...numerics.evaluator import ROUGH, value_at
-from ...terms import Term, num
+from ...terms import OO, Term, num
 from ..proving.samples import samples_of
 from .constants import simple_above
 
@@ -24,7 +24,11 @@ def rough_value(term: Term, point: Point) -> arb:
 def largest_ratio(domain: Goal, small: Term, large: Term) -> arb | None:
     """Of small/large at the domain's samples; None if it seems infinite, or is never found."""
     samples, ratios = samples_of(domain.asking(small <= large)), []
-    for above, below in zip(samples.values(small), samples.values(large), strict=True):
+    is_endless = OO in (large - small).subterms()
+    sides = [
+        [rough_value(side, point) for point in samples.points] if is_endless else samples.values(side) for side in (small, large)
+    ]
+    for above, below in zip(*sides, strict=True):
         if below > 0 and (ratio := above / below).is_finite() and ratio.rad() < 1e-3 * abs(ratio):
             ratios.append(ratio.mid())
         elif above > 0 and below <= 0:

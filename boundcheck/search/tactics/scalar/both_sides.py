@@ -9,7 +9,7 @@ from functools import partial
 
 from ....kernel.evident.forms import UNITY, Form, Polynomial, magnitude, polynomial_term
 from ....kernel.goal import Goal
-from ....kernel.records.atoms import ATOMS, exp, log
+from ....kernel.records.atoms import exp, log
 from ....terms import ONE, Term, num
 from ...proving.gaps import (
     by_base,
@@ -88,7 +88,6 @@ def both_sides(goal: Goal) -> Iterator[Move]:
                 partial(_reflect, "pow", small, large, scale, num(degree)),
             )
     yield from _exponentiate(goal)
-    yield from _strip(goal)
 
 
 def _reflect(function: str, small: Term, large: Term, scale: Term, degree: Term | None, node: Node) -> None:
@@ -128,19 +127,3 @@ def _exponentiate(goal: Goal) -> Iterator[Move]:
                 0.05 if pure else 0.5,
                 partial(_reflect, "exp", polynomial_term(small), polynomial_term(large), core.scale.scaled(unit).term, None),
             )
-
-
-def _strip(goal: Goal) -> Iterator[Move]:
-    """f(a) <= f(b) from a <= b."""
-    core = core_of(goal.context, goal.conclusion.gap, weak=not is_strict(goal.conclusion))
-    if len(core.parts) == 2 and sum(core.parts.values()) == 0:
-        small, large = (monomial.term for monomial in sorted(core.parts, key=core.parts.__getitem__))
-        if small.op == large.op and small.op in ATOMS and ATOMS[small.op].monotone and small.op not in ("log", "exp"):
-            yield Move(0.02, partial(_keep, small, large))
-
-
-def _keep(small: Term, large: Term, node: Node) -> None:
-    ends = [small.args[0], large.args[0]][:: ATOMS[small.op].monotone]
-    node.saying(f"{small.op} is monotone.").using(
-        f"{small.op}.keeps{'_strictly' * is_strict(node.goal.conclusion)}", *ends
-    ).rest.apply("evident")

@@ -7,7 +7,7 @@ from functools import partial
 
 from ....kernel.evident.forms import constant_part
 from ....kernel.goal import Goal
-from ....kernel.records.signs import NEGATIVE, NOUGHT, POSITIVE, decided
+from ....kernel.records.signs import NEGATIVE, POSITIVE, decided
 from ....terms import ONE, ZERO, Relation, Term
 from ...proving.gaps import core_of, difficulty, like, ordered
 from ...proving.plan import Move, Node, domain_cases, is_evident, tactic
@@ -147,23 +147,3 @@ def kinks(goal: Goal) -> Iterator[Move]:
             yield Move(0.02, partial(_show, [test]))
         yield Move(0.05, partial(cases_on, test), final=part.op == "pow" and not context.signs(part.args[0]) & NEGATIVE)
         return
-
-
-@tactic(0.015)
-def hidden_signs(goal: Goal) -> Iterator[Move]:
-    """The normal form can open a logarithm or a root once the signs of the factors under it are known."""
-    context, samples, wanted = goal.context, samples_of(goal), []
-    for part in goal.conclusion.gap.subterms():
-        if part.op in ("log", "sqrt", "log2") or (
-            part.op == "pow" and (part.args[1].op != "num" or part.args[1].value.denominator > 1)
-        ):
-            inside = context.form(part.args[0])
-            for base in inside.powers if len(inside.powers) > 1 else ():
-                if (
-                    context.base_signs(base) & POSITIVE
-                    and context.base_signs(base) & NEGATIVE
-                    and (direction := samples.direction(base.term))
-                ):
-                    wanted.append(ordered(base.term, ZERO, direction, not samples.signs(base.term) & NOUGHT))
-    if wanted:
-        yield Move(0.02, partial(_show, wanted))

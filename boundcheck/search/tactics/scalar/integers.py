@@ -10,9 +10,10 @@ from functools import partial
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import is_integer
 from ....kernel.records.interval import fraction
-from ....terms import ONE, Term, var
+from ....numerics.simplest import folded
+from ....terms import ONE, Relation, Term, apply, num, var
 from ...proving.gaps import is_inequality, is_strict
-from ...proving.plan import Move, Node, tactic
+from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import samples_of
 from .cases import cases_on
 from .new_variables import new_variable
@@ -25,17 +26,58 @@ def roundings(goal: Goal) -> Iterator[Move]:
     for relation in (goal.conclusion, *goal.hypotheses):
         for part in relation.gap.subterms():
             if part.op in ("floor", "ceil") and part.variables and not (relation.op == "==" and part.args[0] in relation.sides):
-                yield Move(0.05 if relation is goal.conclusion else 0.3, partial(_name_rounding, part))
+                cost = 0.05 if relation is goal.conclusion else 0.3
+                # The sharper bound is the harder to use, unless two roundings meet.
+                if _is_log_of_integer(goal, part.args[0]):
+                    rivals = {
+                        other
+                        for r in (goal.conclusion, *goal.hypotheses)
+                        for other in r.gap.subterms()
+                        if other.op == part.args[0].op
+                    }
+                    yield Move(cost + (-0.005 if len(rivals) > 1 else 0.05), partial(_name_rounded_log, part))
+                yield Move(cost, partial(_name_rounding, part))
                 return
 
 
-def _name_rounding(part: Term, node: Node) -> None:
+def _is_log_of_integer(goal: Goal, term: Term) -> bool:
+    is_to_a_base = term.op in ("log2", "log10") or (term.op == "log" and len(term.args) == 2 and term.args[1].op == "num")
+    return is_to_a_base and all(is_evident(goal, is_integer(argument)) for argument in term.args)
+
+
+def _name_rounded_log(part: Term, node: Node) -> None:
+    """An integer that is short of a power of the base is short of it by 1, which sharpens the strict bound."""
+    [inside] = part.args
+    count, x, k = inside.args[0], var("x"), var("k")
+    step = 1 if part.op == "floor" else -1
+    if step < 0 and not is_evident(node.goal, count >= 2):
+        cases_on(count >= 2, node)
+        return
+    base = {"log2": num(2), "log10": num(10)}.get(inside.op) or inside.args[1]
+    here, further = (apply(inside.op, at, *inside.args[1:]) for at in (x, folded("add", x, num(step))))
+    if step > 0:
+        ranges, short, stated, apart = (x >= 1, k >= 0), here < k, further <= k, x <= base**k - 1
+    else:
+        ranges, short, stated, apart = (x >= 2, k >= 0), here > k, further >= k, x >= base**k + 1
+    node = node.using(f"{part.op}.near", inside).rest
+    general = Goal(stated, (*ranges, short), integers=frozenset("xk"))
+    rest, _ = node.instance_of(general, {x.name: count, k.name: folded("add", part, num(step))})
+    proof = node.children[0].saying("", summarised=True).using("integer.gap", *(x, base**k)[::step]).rest
+    proof.keeping([*ranges, apart], [])
+    _name_rounding(
+        part, rest, Relation(part, ">=" if step > 0 else "<=", folded("sub", further.subs({x.name: count}), num(step)))
+    )
+
+
+def _name_rounding(part: Term, node: Node, sharper: Relation | None = None) -> None:
     goal, k, inside = node.goal, new_variable(node.goal, "k"), part.args[0]
     bounds = range_bounds(goal, part, k)
     for fact in ("floor.below", "floor.near") if part.op == "floor" else ("ceil.above", "ceil.near"):
         node = node.using(fact, inside).rest
     node = node.saying(f"Write {k} for the integer {part}.").then("name", variable=k, value=part)
     between = [k <= inside, k > inside - 1] if part.op == "floor" else [k >= inside, k < inside + 1]
+    if sharper is not None:
+        between[1] = sharper.replace({part: k})
     node.knowing(*bounds).keeping([*(r for r in node.goal.hypotheses if r != k.eq(part)), *between, *bounds], [])
 
 
@@ -73,6 +115,10 @@ def residues(goal: Goal) -> Iterator[Move]:
         return
     for a, b in itertools.permutations(map(var, sorted(goal.integers)), 2):
         for m in range(1, 7):
+            if is_inequality(goal.conclusion) and not all(
+                goal.context.form(goal.conclusion.gap + s * (a - m * b)).powers for s in (1, -1)
+            ):
+                continue  # The range of this very difference is what is asked.
             values = [float(value) for value in samples.values(a - m * b)]
             if max(values) - min(values) < 6 and len(set(map(float, samples.values(b)))) > 6:
                 yield Move(0.06, partial(_each_residue, a, m * b if m > 1 else b, int(min(values)), int(max(values))))

@@ -89,6 +89,19 @@ def inversions(goal: Goal) -> Iterator[Move]:
     yield from sorted(found, key=lambda move: move.cost)[:3]
 
 
+@tactic(0.18)
+def units(goal: Goal) -> Iterator[Move]:
+    """A variable that lies between two multiples of one term is measured in units of that term."""
+    context, gap = goal.context, goal.conclusion.gap
+    for name in movable(gap):
+        bounds = [bound.right for bound in explicit_bounds(goal.hypotheses, name) if bound.right.variables]
+        for one, other in itertools.combinations(bounds, 2):
+            unit = context.form(one).monomial
+            if unit == context.form(other).monomial and is_evident(goal, unit.term > 0):
+                yield Move(0.18, partial(_scale, unit.term, [name], "Measure"))
+                return
+
+
 def _context_with(goal: Goal, term: Term, u: Term) -> Context:
     """Only the plainest bound is kept, so that candidates share their contexts."""
     plain = [u > 1, u >= 1, u > 0, u >= 0, u < 0]
@@ -145,7 +158,7 @@ def scalings(goal: Goal) -> Iterator[Move]:
                 scaled = gap.subs({name: var(name) * unit for name in others})
                 if not unit.variables & core_of(context, scaled, weak=True).form.term.variables:
                     clean = not _breaks_hypotheses(goal, group)
-                    yield Move(0.052 if clean else 0.35, partial(_scale, unit, others), final=clean)
+                    yield Move(0.052 if clean else 0.35, partial(_scale, unit, others, "By homogeneity, measure"), final=clean)
                     return
             if not any(is_evident(goal, var(name).ne(0)) for name in group):
                 x = var(group[-1])
@@ -170,8 +183,8 @@ def _seems_homogeneous(goal: Goal, group: tuple[str, ...]) -> bool:
     return checked >= 3
 
 
-def _scale(y: Term, names: list[str], node: Node) -> None:
-    node.saying(f"By homogeneity, measure {', '.join(names)} in units of {y}.")
+def _scale(y: Term, names: list[str], verb: str, node: Node) -> None:
+    node.saying(f"{verb} {', '.join(names)} in units of {y}.")
     for name in names:
         u = new_variable(node.goal)
         node = node.then("name", variable=u, value=var(name) / y).then("substitute", old=var(name), new=u * y)

@@ -10,14 +10,12 @@ from ....kernel.evident.forms import UNITY, magnitude
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import is_integer
 from ....kernel.records.interval import fraction
-from ....kernel.replay import CONTRADICTION
 from ....numerics.simplest import simplest_between
 from ....terms import Relation, Term, num, var, variables_of
 from ...proving.gaps import by_variable, core_of, is_inequality, is_strict, like
 from ...proving.isolating import solve
-from ...proving.plan import Move, Node, domain_cases, is_evident, tactic
-from ...proving.samples import explicit_bounds, samples_of
-from .polynomial import by_algebra
+from ...proving.plan import Move, Node, is_evident, tactic
+from ...proving.samples import explicit_bounds
 
 
 @tactic(0)
@@ -67,16 +65,17 @@ def _is_simple(relation: Relation) -> bool:
 
 def _explicit(goal: Goal, simple: Goal, relation: Relation) -> list[Relation]:
     """Simpler relations that say as much, given the bounds in `simple`."""
-    if any(a.op == "var" and a.name not in b.variables for a, b in (relation.sides, relation.sides[::-1])):
-        return [relation]
     if not is_inequality(relation):
         return [relation]
     small, large = relation.sides if relation.op[0] == "<" else relation.sides[::-1]
     op = relation.op.replace(">", "<")
-    if small.op == "abs":
+    is_explicit = any(a.op == "var" and a.name not in b.variables for a, b in (relation.sides, relation.sides[::-1]))
+    if small.op == "abs" and not is_explicit:
         return [Relation(small.args[0], op, large), Relation(-large, op, small.args[0])]
     if small.op == "max" or large.op == "min":
         return [Relation(a, op, large) for a in small.args] if small.op == "max" else [Relation(small, op, b) for b in large.args]
+    if is_explicit:
+        return [relation]
     core = core_of(simple.context, relation.gap)
     for name in sorted(core.form.term.variables, key=lambda name: (name in goal.integers, name)):
         groups = by_variable(core.parts, name)
@@ -184,34 +183,3 @@ def _either_side(relation: Relation, node: Node) -> None:
     rest = [other for other in node.goal.hypotheses if other != relation]
     for half, side in zip(node.apply("split", on=below), (below, above), strict=True):
         half.knowing(side).keeping([*rest, side], list(node.goal.known))
-
-
-@tactic(0.1)
-def emptiness(goal: Goal) -> Iterator[Move]:
-    """No point was found: perhaps the other hypotheses rule one out."""
-    for relation in sorted(goal.hypotheses, key=lambda relation: -relation.gap.size):
-        needed = (c for part in relation.gap.subterms() for case in domain_cases(part) for c in case if c.variables)
-        rest = (*(other for other in goal.hypotheses if other != relation), *(c for c in needed if is_evident(goal, c)))
-        opposite = goal.asking(relation.negated()).keeping(rest, ())
-        if samples_of(opposite).points and samples_of(opposite).allows(opposite.conclusion):
-            yield Move(0.2, partial(_contradict, opposite))
-
-
-def _contradict(opposite: Goal, node: Node) -> None:
-    proof, rest = node.saying(f"{opposite.conclusion.negated()} fails wherever the other conditions hold.").apply(
-        "cut", lemma=opposite.conclusion
-    )
-    proof.keeping(list(opposite.hypotheses), [])
-    rest.apply("evident")
-
-
-@tactic(0)
-def contradiction(goal: Goal) -> Iterator[Move]:
-    """No point was found: perhaps polynomial arithmetic rules them all out."""
-
-    def build(node: Node) -> None:
-        proof, rest = node.apply("cut", lemma=CONTRADICTION)
-        by_algebra(100_000, proof)
-        rest.apply("evident")
-
-    yield Move(0, build)

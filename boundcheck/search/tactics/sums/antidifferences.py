@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 
 from ....kernel.evident.context import Context
 from ....kernel.evident.derivative import derivative
 from ....kernel.evident.forms import Form, expand
-from ....kernel.records.atoms import log
+from ....kernel.records.atoms import asin, atan, erf, log, sqrt
 from ....terms import ONE, Term, var
 from ...proving.gaps import mentions, select, total
 
-HIGHEST_DEGREE = 8
+HIGHEST_DEGREE, MOST_PARTS = 8, 4
 
 
 def _differences(context: Context, polynomial: Term, index: str) -> list[Term] | None:
@@ -74,15 +75,19 @@ def _of_monomial(context: Context, monomial: Form, index: str) -> Term | None:
     return geometric.term * total(step * ratio * (-ONE) ** k / (ratio - 1) ** (k + 1) for k, step in enumerate(steps))
 
 
-def antiderivative(context: Context, body: Term, index: str) -> Term | None:
-    """For a term w'*w^c, w'/w or w'*exp(w), and for sums of such."""
+def antiderivative(context: Context, body: Term, index: str, depth: int = MOST_PARTS) -> Term | None:
+    """For a term w'*w^c, w'/w or w'*exp(w), for what comes to one by parts or is built on a quadratic, and for sums of such."""
     form = context.form(body)
-    whole = _by_substitution(context, form, index)
-    parts = [whole] if whole else [_by_substitution(context, monomial.scaled(c), index) for monomial, c in expand(form).items()]
+    whole = _by_substitution(context, form, index, depth)
+    parts = (
+        [whole]
+        if whole or len(expand(form)) == 1
+        else [_by_substitution(context, m.scaled(c), index, depth) for m, c in expand(form).items()]
+    )
     return None if None in parts else total(part for part in parts if part)
 
 
-def _by_substitution(context: Context, form: Form, index: str) -> Term | None:
+def _by_substitution(context: Context, form: Form, index: str, depth: int) -> Term | None:
     body = form.term
     if index not in body.variables:
         return body * var(index)
@@ -92,12 +97,48 @@ def _by_substitution(context: Context, form: Form, index: str) -> Term | None:
             guesses += [body * base.term / derivative(base.term, index), log(base.term), log(log(base.term))]
         if isinstance(exponent, Form) and index in exponent.term.variables:
             guesses.append(body / derivative(exponent.term, index))
-    for guess in guesses:
+    for guess in itertools.chain(guesses, _on_a_quadratic(context, form, index)):
         guess = context.form(guess).term
         slope = context.form(derivative(guess, index))
         if slope.coefficient and index not in (ratio := context.form(body / slope.term).term).variables:
             return context.form(ratio * guess).term
-    return _by_parts(context, form, index)
+    return _by_parts(context, form, index) or _by_parts_of_exponential(context, form, index, depth)
+
+
+def _on_a_quadratic(context: Context, form: Form, index: str) -> Iterator[Term]:
+    """Multiples of the antiderivatives of exp(Q), 1/Q and 1/sqrt(Q), for a quadratic Q."""
+    body = form.term
+    for shape, quadratic in (("exp", log(body)), ("inverse", 1 / body), ("root", 1 / body**2)):
+        if (shape == "exp") != any(isinstance(e, Form) and index in e.term.variables for e in form.powers.values()):
+            continue
+        quadratic = context.form(quadratic).term
+        slope = context.form(derivative(quadratic, index)).term
+        bend = context.form(derivative(slope, index)).term
+        if index in bend.variables or not context.shows(bend.ne(0)):
+            continue
+        discriminant = context.form(slope**2 - 2 * bend * quadratic).term
+        if shape == "exp" and context.shows(bend < 0):
+            yield erf(slope / sqrt(-2 * bend))
+        elif shape == "inverse" and context.shows(discriminant < 0):
+            yield atan(slope / sqrt(-discriminant))
+        elif shape == "inverse" and context.shows(discriminant > 0):
+            yield log((slope - sqrt(discriminant)) / (slope + sqrt(discriminant)))
+        elif shape == "root" and context.shows(bend < 0):
+            yield asin(slope / sqrt(discriminant))
+        elif shape == "root":
+            yield log(slope + sqrt(2 * bend) * sqrt(quadratic))
+
+
+def _by_parts_of_exponential(context: Context, form: Form, index: str, depth: int) -> Term | None:
+    """For a power of the index times exp(w), where dividing by w' and differentiating lowers the power."""
+    growing, _ = select(form, lambda _, e: isinstance(e, Form) and index in e.term.variables)
+    if not depth or not growing.powers or any(index in base.term.variables for base in growing.powers):
+        return None
+    factor = context.form(form.term / derivative(growing.term, index)).term
+    if context.obstacle(factor):
+        return None
+    left = antiderivative(context, derivative(factor, index) * growing.term, index, depth - 1)
+    return left and context.form(factor * growing.term - left).term
 
 
 def _by_parts(context: Context, form: Form, index: str) -> Term | None:

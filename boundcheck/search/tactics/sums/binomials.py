@@ -1,24 +1,28 @@
-"""Sums of binomial coefficients times a geometric term: the binomial theorem, and Chernoff's tilt for a tail."""
+"""Sums of binomial coefficients times a geometric term: the binomial theorem, also with polynomial weights."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
 
+from ....kernel.evident.forms import Form
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import binomial, is_integer
-from ....terms import ONE, ZERO, Term, apply
-from ...proving.gaps import is_inequality
+from ....terms import ONE, ZERO, Term, apply, num
+from ...proving.gaps import is_call, is_inequality, select, total
 from ...proving.plan import Move, Node, is_evident
-from ...proving.samples import samples_of
 from ..scalar.cases import cases_on, normalised
 from ..scalar.new_variables import new_variable
 from ..scalar.replacing import fits, polarity, replace
-from .induction import folds
+from .comparing import term_by_term
+from .induction import folds, index_along, unfold
+from .tails import Tail, tilts
+
+MOST_LACKING = 3
 
 
 def binomial_sums(goal: Goal) -> Iterator[Move]:
-    context, samples = goal.context, samples_of(goal)
+    context = goal.context
     yield from _single_terms(goal)
     for fold in folds(goal.conclusion.gap):
         body, index, (first, last) = fold.body, fold.index, fold.ends
@@ -32,27 +36,74 @@ def binomial_sums(goal: Goal) -> Iterator[Move]:
         n, j = tops[0], new_variable(goal, "j")
         weight = body.replace({binomial(n, index): ONE}).subs({index.name: j})
         ratio, lead = (context.form(term).term for term in (weight.subs({j.name: j + 1}) / weight, weight.subs({j.name: 0})))
-        if j.name in ratio.variables:
-            if not context.form(lead).coefficient and is_evident(goal, first.eq(0)) and is_evident(goal, last.eq(n)):
-                yield Move(0.04, partial(_absorb, fold, n) if is_evident(goal, n >= 1) else partial(cases_on, n >= 1))
-            continue
         from_zero, to_top = is_evident(goal, first.eq(0)), is_evident(goal, last.eq(n))
-        if from_zero and to_top:
+        if j.name in ratio.variables:
+            yield from _polynomial_weights(goal, fold, n, j, weight) if from_zero and to_top else ()
+        elif from_zero and to_top:
             yield Move(0.04, partial(_whole, fold, n, ratio, lead))
-        elif (from_zero or to_top) and is_inequality(goal.conclusion) and polarity(goal, fold) == "<=":
-            k = last if from_zero else first
-            for tilt, needs in ((k / (n * ratio), [k > 0, k <= n]), (k / ((n - k) * ratio), [k > 0, k < n])):
-                missing = [relation for relation in needs if not is_evident(goal, relation)]
-                inside = goal.given(*missing)
-                bound = lead * tilt**-k * (ratio * tilt + 1) ** n
-                if (
-                    samples_of(inside).allows(tilt <= 1 if from_zero else tilt >= 1)
-                    and fits(inside, fold, "<=", bound)
-                    and samples.points
-                ):
-                    yield Move(
-                        0.06, partial(cases_on, missing[0]) if missing else partial(_tilt, fold, n, ratio, lead, tilt, from_zero)
-                    )
+        elif from_zero or to_top:
+            yield from tilts(goal, Tail(fold, n, ratio, lead, from_zero))
+        lacking = [context.form(count).term for count in (first, n - last)]
+        if not (from_zero and to_top) and all(count.op == "num" and 0 <= count.value <= MOST_LACKING for count in lacking):
+            yield Move(0.05, partial(_complete, fold, n) if is_evident(goal, last >= first) else partial(cases_on, last >= first))
+
+
+def _complete(fold: Term, n: Term, node: Node) -> None:
+    """The sum is that over the whole range, less the few terms that it lacks."""
+    whole = fold.rebound(first=0, last=n)
+    value = whole - fold.rebound(first=0, last=fold.first - 1) - fold.rebound(first=fold.last + 1, last=n)
+    proof, rest = node.saying(f"Complete the range of {fold}.").defining(value).apply("cut", lemma=fold.eq(value))
+    proof, halves = proof.saying("", summarised=True).using("sum.split", whole, fold.last)
+    head, _ = halves.right.args
+    proof, parts = proof.then("substitute", old=whole, new=halves.right).using("sum.split", head, fold.first - 1)
+    proof.then("substitute", old=head, new=parts.right)
+    lacking = node.goal.context.form(whole - value).term
+    rest.then("substitute", old=fold, new=whole - lacking).back_to(node.goal)
+
+
+def _polynomial_weights(goal: Goal, fold: Term, n: Term, j: Term, weight: Term) -> Iterator[Move]:
+    """A factor i is absorbed by lowering n, and a divisor i + 1 by raising it. Another polynomial first loses its value at 0."""
+    context = goal.context.over(j.name, ZERO, n)
+    form = context.form(weight)
+    geometric, rest = select(form, lambda _, e: isinstance(e, Form) and j.name in e.term.variables)
+    at_zero = goal.context.form(rest.scaled(form.coefficient).term.subs({j.name: 0}))
+    divisors = [
+        base.term for base, e in rest.powers.items() if j.name in base.term.variables and not (isinstance(e, int) and e > 0)
+    ]
+    if any(is_call(part) and j.name in part.variables for part in rest.term.subterms()):
+        yield from term_by_term(goal, fold, []) if is_inequality(goal.conclusion) else ()
+    elif divisors == [context.form(j + 1).term]:
+        yield Move(0.04, partial(_raise, fold, n, context.form(weight * (j + 1)).term.subs({j.name: fold.index - 1})))
+    elif not goal.context.form(weight.subs({j.name: 0})).coefficient:
+        yield Move(0.04, partial(_absorb, fold, n) if is_evident(goal, n >= 1) else partial(cases_on, n >= 1))
+    elif not divisors:
+        steady = at_zero.term * geometric.term
+        weights = [context.form(part).term.subs({j.name: fold.index}) for part in (steady, weight - steady)]
+        yield Move(0.04, partial(_separate, fold, [fold.rebound(binomial(n, fold.index) * part) for part in weights]))
+
+
+def _separate(fold: Term, parts: list[Term], node: Node) -> None:
+    """A sum of two summands is two sums, by induction on its end."""
+    m, _ = index_along(node.goal, fold, fold.first)
+    whole, before = total(part.rebound(last=m) for part in parts), num(-1)
+    statement = fold.rebound(last=m).eq(whole)
+    rest, identity = node.instance_of(index_along(node.goal, fold, before)[1].asking(statement), {m.name: fold.last})
+    step = node.children[0].saying("", summarised=True).then("induct", variable=m.name, start=before)
+    unfold(step, m.name).then("rewrite", to=statement.subs({m.name: m - 1}))
+    node.saying(f"Write {identity}.")
+    rest.then("substitute", old=fold, new=identity.right).back_to(node.goal)
+
+
+def _raise(fold: Term, n: Term, weight: Term, node: Node) -> None:
+    """binomial(n, i)/(i + 1) is binomial(n + 1, i + 1)/(n + 1), so the sum is a longer one without its first term."""
+    longer = fold.rebound(binomial(n + 1, fold.index) * weight / (n + 1), last=n + 1)
+    value = longer - longer.at(0)
+    proof, rest = node.saying(f"Shift the index: {fold} == {value}.").defining(value).apply("cut", lemma=fold.eq(value))
+    proof, halves = proof.saying("", summarised=True).using("sum.split", longer, ZERO)
+    _, tail = halves.right.args
+    proof, shifted = proof.using("sum.shift", tail)
+    proof.then("substitute", old=longer, new=halves.right).then("substitute", old=tail, new=shifted.right)
+    replace(rest, fold, "==", value).back_to(node.goal)
 
 
 def _single_terms(goal: Goal) -> Iterator[Move]:
@@ -93,24 +144,6 @@ def _absorb(fold: Term, n: Term, node: Node) -> None:
 def _whole(fold: Term, n: Term, ratio: Term, lead: Term, node: Node) -> None:
     rest = node.saying("Use the binomial theorem.").using("binomial.theorem", n, ratio, ONE).rest
     value = lead * (ratio + 1) ** n
-    normalised(replace(rest.knowing(fold.eq(value)), fold, "==", value).back_to(node.goal))
-
-
-def _tilt(fold: Term, n: Term, ratio: Term, lead: Term, tilt: Term, from_zero: bool, node: Node) -> None:
-    """Weigh term i by tilt^(i - k), which is at least 1 on the range; then let the range be everything."""
-    goal, (first, last) = node.goal, fold.ends
-    k, x = last if from_zero else first, goal.context.form(ratio * tilt).term
-    scale = lead * tilt**-k
-    bound = scale * (x + 1) ** n
-    shown = goal.context.form
-    node.saying(f"Weigh each term by a power of {shown(tilt)}, and use the binomial theorem: {fold} <= {shown(bound)}.")
-    proof, rest = node.knowing(tilt <= 1 if from_zero else tilt >= 1).apply("cut", lemma=fold <= bound)
-    proof, theorem = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
-    proof, halves = proof.using("sum.split", theorem.left, k if from_zero else k - 1)
-    head, tail = halves.right.args
-    part, spare = (head, tail) if from_zero else (tail, head)
-    weighted = part.rebound(scale * part.body, first=first, last=last)
-    compared, proof = proof.apply("cut", lemma=fold <= weighted)
-    compared.back_to(node.goal).knowing(tilt <= 1 if from_zero else tilt >= 1).apply("termwise")
-    proof.knowing(spare >= ZERO, part <= (x + 1) ** n).then("via", bound=bound - weighted)
-    normalised(replace(rest, fold, "<=", bound).back_to(goal))
+    rest = replace(rest.knowing(fold.eq(value)), fold, "==", value).back_to(node.goal)
+    if not folds(rest.goal.conclusion.gap):  # The normal form would hide the binomials of another sum.
+        normalised(rest)

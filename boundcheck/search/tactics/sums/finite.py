@@ -1,4 +1,4 @@
-"""Finite sums and products: closed forms, the integral and ratio tests, and comparison term by term."""
+"""Finite sums and products: closed forms, and the integral and ratio tests."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from functools import partial
 
 from ....kernel.evident.forms import Form
 from ....kernel.goal import Goal
-from ....kernel.records.atoms import exp
-from ....terms import ONE, OO, ZERO, Relation, Term, apply
+from ....terms import ONE, ZERO, Relation, Term
 from ...proving.gaps import core_of, is_inequality
 from ...proving.plan import Move, Node, is_evident, tactic
 from ...proving.samples import samples_of
@@ -18,27 +17,19 @@ from ..scalar.new_variables import new_variable
 from ..scalar.replacing import fits, polarity, replace
 from .antidifferences import antiderivative, antidifference, antiquotient
 from .binomials import binomial_sums
-from .induction import folds, unfold
+from .comparing import crossovers, heads, split_at, term_by_term
+from .induction import bound_by_induction, folds, index_along
+from .peaks import peak_test
+from .tails import poisson_tails
 
-HEADS, SHIFTS = (0, 1, 2, 4, 10, 30, 60), (0, 1, Fraction(1, 2))
-
-
-def _heads(fold: Term) -> tuple[int, ...]:
-    """Numbers of terms to write out. Many terms with a parameter would have an enormous normal form."""
-    return HEADS[:4] if fold.body.variables - {fold.index.name} or fold.first.variables else HEADS
-
-
-def index_along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:
-    """A new integer that runs through the range from `after` on."""
-    n = new_variable(goal, "n")
-    ends = [n >= after] if fold.last is OO else [n >= after, n <= fold.last]
-    return n, goal.asking(n >= after).keeping((*goal.hypotheses, *ends), ()).with_integer(n.name)
+SHIFTS = (0, 1, Fraction(1, 2))
 
 
 @tactic(0.035, looks_for=["sum", "prod", "binomial"])
 def sums(goal: Goal) -> Iterator[Move]:
     context = goal.context
     yield from binomial_sums(goal)
+    yield from poisson_tails(goal)
     found = folds(core_of(context, goal.conclusion.gap).term)
     for fold in folds(goal.conclusion.gap):
         yield from _zero_powers(goal, fold)
@@ -51,9 +42,12 @@ def sums(goal: Goal) -> Iterator[Move]:
         elif fold.op == "sum":
             yield from _ratio_test(goal, fold) if is_inequality(goal.conclusion) else ()
             yield from _closed_form(goal, fold)
-            yield from _integral_test(goal, fold) if is_inequality(goal.conclusion) else ()
+            if is_inequality(goal.conclusion):
+                yield from _integral_test(goal, fold)
+                yield from peak_test(goal, fold)
+                yield from crossovers(goal, fold)
         if is_inequality(goal.conclusion):
-            yield from _termwise(goal, fold, found)
+            yield from term_by_term(goal, fold, found)
 
 
 def _zero_powers(goal: Goal, fold: Term) -> Iterator[Move]:
@@ -65,13 +59,8 @@ def _zero_powers(goal: Goal, fold: Term) -> Iterator[Move]:
                 if is_evident(goal, part.args[1].subs({fold.index.name: end}).eq(0)):
                     yield Move(
                         0.02,
-                        partial(_split_at, fold, middle) if is_evident(goal, last >= first) else partial(cases_on, last >= first),
+                        partial(split_at, fold, middle) if is_evident(goal, last >= first) else partial(cases_on, last >= first),
                     )
-
-
-def _split_at(fold: Term, middle: Term, node: Node) -> None:
-    rest, halves = node.using("sum.split", fold, middle)
-    normalised(rest.then("substitute", old=fold, new=halves.right).back_to(node.goal))
 
 
 def _closed_form(goal: Goal, fold: Term) -> Iterator[Move]:
@@ -102,7 +91,7 @@ def _ratio_test(goal: Goal, fold: Term) -> Iterator[Move]:
         isinstance(e, Form) or b.term.op == "gamma" for b, e in along.context.form(body).powers.items()
     ):
         return
-    for head in _heads(fold)[:5]:
+    for head in heads(fold)[:5]:
         after = goal.context.form(fold.first + (head - 1)).term
         first, second = (fold.at(after + k) for k in (1, 2))
         tail = index_along(goal, fold, after + 1)[1]
@@ -128,7 +117,7 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
     op, primitive = polarity(goal, fold), antiderivative(along.context, fold.at(n), n.name)
     if not op or primitive is None:
         return
-    for head in _heads(fold):
+    for head in heads(fold):
         after = goal.context.form(first + (head - 1)).term
         for shift in SHIFTS:
             here, before, start = (primitive.subs({n.name: at + shift}) for at in (n, n - 1, after))
@@ -147,23 +136,9 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
 
 
 def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object], node: Node) -> None:
-    """Show fold(f, first, n) op bound(n) by induction from n = after, and use it at the sum's own end."""
-    goal, last = node.goal, fold.last
-    statement = Relation(fold.rebound(last=n), op, bound)
-    conditions, value = [*goal.hypotheses, n >= after, n <= last], bound.subs({n.name: last})
-    node.saying(f"By induction, {fold} {op} {goal.context.form(value)}.")
-    general, *_, rest = node.apply(
-        "lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers | {n.name}), at={n.name: last}
-    )
-    step = general.then("induct", variable=n.name, start=after)
-    plain, earlier = step.goal.keeping(step.goal.hypotheses, ()), statement.subs({n.name: n - 1})
-    step = unfold(step.defining(statement.gap), n.name)
-    if op == "==":
-        step = step.then("substitute", old=earlier.left, new=earlier.right)
-    else:
-        step = step.then("via", bound=step.goal.context.form(step.goal.conclusion.gap - earlier.gap).term)
-    step_proof(step.back_to(plain))
-    normalised(replace(rest, fold, op, value).back_to(goal))
+    rest, stated = bound_by_induction(node, fold, n, after, op, bound, step_proof)
+    node.saying(f"By induction, {fold} {op} {node.goal.context.form(stated.right)}.")
+    normalised(replace(rest, fold, op, stated.right).back_to(node.goal))
 
 
 def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op: str, node: Node) -> None:
@@ -176,48 +151,3 @@ def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op:
     general.saying("The terms are monotone." if shift in (0, 1) else "The terms are convex or concave.")
     for _ in range(2 if shift in (0, 1) else 3):
         general = general.defining(general.goal.conclusion.gap).apply("slide", variable=t.name, to=ZERO, side=1)[-2]
-
-
-def _termwise(goal: Goal, fold: Term, found: list[Term]) -> Iterator[Move]:
-    """Compare with another sum over the same range, or with the first or the last term."""
-    op = polarity(goal, fold)
-    n, along = index_along(goal, fold, fold.first)
-    others = [other for other in found if other is not fold and other.op == fold.op and other.ends == fold.ends]
-    steady = [fold.rebound(fold.at(end)) for end in fold.ends if not goal.context.obstacle(fold.at(end))]
-    simpler = [apply("sum", body, n, *fold.ends) for body in _simpler(along, fold.at(n), n.name)] if fold.op == "sum" else []
-    for other in others + steady + simpler if op else ():
-        step = Relation(fold.at(n), op, other.at(n))
-        if samples_of(along.asking(step)).supports(step) and fits(goal, fold, op, goal.context.form(other).term):
-            yield Move(0.2 if other in simpler else 0.07, partial(_compare, fold, op, other))
-    exponential = exp(apply("sum", fold.body - 1, fold.index, *fold.ends))
-    if fold.op == "prod" and op == "<=" and is_evident(goal, fold.last >= fold.first - 1) and fits(goal, fold, op, exponential):
-        yield Move(0.2, partial(_exponential_bound, fold, exponential))
-
-
-def _simpler(along: Goal, body: Term, index: str) -> Iterator[Term]:
-    """The term with one branch of a min or max, one summand of a sum, or a tangent for a logarithm."""
-    for part in body.subterms():
-        if index in part.variables and part is not body or part.op in ("min", "max", "log"):
-            options = part.args if part.op in ("add", "min", "max") else (part.args[0] - 1,) if part.op == "log" else ()
-            for changed in (body.replace({part: option}) for option in options):
-                if along.context.obstacle(changed) is None:
-                    yield along.context.form(changed).term
-
-
-def _exponential_bound(fold: Term, bound: Term, node: Node) -> None:
-    """The product of the f(i) is at most exp of the sum of f(i) - 1, since x <= exp(x - 1)."""
-    goal, n = node.goal, new_variable(node.goal, "n")
-    body, index, (first, last) = fold.body, fold.index, fold.ends
-    statement = apply("prod", body, index, first, n) <= exp(apply("sum", body - 1, index, first, n))
-    conditions, integers = [*goal.hypotheses, n >= first - 1, n <= last], sorted(goal.integers | {n.name})
-    node.saying(f"Since x <= exp(x - 1), {fold} <= {bound}.")
-    *_, rest = node.apply("lemma", statement=statement, conditions=conditions, integers=integers, at={n.name: last})
-    normalised(replace(rest, fold, "<=", bound).back_to(goal))
-
-
-def _compare(fold: Term, op: str, other: Term, node: Node) -> None:
-    proof, rest = node.saying(f"Term by term, {fold} {op} {other}.").apply(
-        "cut", lemma=fold <= other if op == "<=" else other <= fold
-    )
-    proof.apply("termwise")
-    normalised(replace(rest, fold, op, other).back_to(node.goal))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ....kernel.evident.forms import Form
 from ....kernel.goal import Goal
-from ....terms import OO, CertificateError, Term, var
+from ....terms import OO, CertificateError, Relation, Term, var
 from ...proving.gaps import core_of, difficulty, is_inequality, is_strict, mentions
-from ...proving.plan import Move, Node, tactic
+from ...proving.plan import Move, Node, Used, tactic
 from ...proving.samples import explicit_bounds, samples_of
+from ..scalar.new_variables import new_variable
 from ..scalar.polynomial import eliminate, eliminated
 
 
@@ -44,6 +45,31 @@ def unfold(node: Node, name: str) -> Node:
             node, halves = node.using("sum.split", fold, fold.last.subs({name: var(name) - 1}))
             node = node.then("substitute", old=fold, new=halves.right)
     return node
+
+
+def index_along(goal: Goal, fold: Term, after: Term) -> tuple[Term, Goal]:
+    """A new integer that runs through the range from `after` on."""
+    n = new_variable(goal, "n")
+    ends = [n >= after] if fold.last is OO else [n >= after, n <= fold.last]
+    return n, goal.asking(n >= after).keeping((*goal.hypotheses, *ends), ()).with_integer(n.name)
+
+
+def bound_by_induction(
+    node: Node, fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object]
+) -> Used:
+    """Show fold(f, first, n) op bound(n) by induction from n = after, and go on with that at the sum's own end."""
+    statement = Relation(fold.rebound(last=n), op, bound)
+    general = index_along(node.goal, fold, after)[1].asking(statement)
+    used = node.instance_of(general, {n.name: fold.last})
+    step = node.children[0].then("induct", variable=n.name, start=after)
+    plain, earlier = step.goal.keeping(step.goal.hypotheses, ()), statement.subs({n.name: n - 1})
+    step = unfold(step.defining(statement.gap), n.name)
+    if op == "==":
+        step = step.then("substitute", old=earlier.left, new=earlier.right)
+    else:
+        step = step.then("via", bound=step.goal.context.form(step.goal.conclusion.gap - earlier.gap).term)
+    step_proof(step.back_to(plain))
+    return used
 
 
 def _induct(name: str, start: Term, node: Node) -> None:

@@ -16,7 +16,7 @@ from ..scalar.cases import cases_on
 from ..scalar.new_variables import new_variable
 from ..scalar.replacing import polarity
 from .antidifferences import antiderivative, antidifference
-from .finite import index_along
+from .induction import index_along
 
 
 @tactic(0.035, looks_for=["sum"])

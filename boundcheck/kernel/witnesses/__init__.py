@@ -1,0 +1,1 @@
+"""What a structured claim says at one exact instance. Only this refutes such a claim, or shows it undefined."""

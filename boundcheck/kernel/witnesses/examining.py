@@ -37,17 +37,16 @@ def examine_instance(claim: Claim, witness: Mapping[str, Any]) -> Examined:
         try:
             with precision():
                 writer = Writer(Listing(claim, witness, on), on, tolerance)
-                return _examined(claim, writer)
+                is_inside = Membership(writer, claim.domain).holds()
+                return _judged(claim, writer) if is_inside else Examined(OUTSIDE)
         except (Declined, NoValue, OverflowError, RecursionError):
             if writer is None or not writer.has_integrated:
                 break
     return Examined(UNSURE)
 
 
-def _examined(claim: Claim, writer: Writer) -> Examined:
+def _judged(claim: Claim, writer: Writer) -> Examined:
     on = writer.on
-    if not Membership(writer, claim.domain).holds():
-        return Examined(OUTSIDE)
     try:
         sides = [writer.value(side, Place({})) for side in claim.sides]
     except NoValue as failure:

@@ -45,7 +45,9 @@ class Listing:
     def _entry(self, given: Any, kind: Kind) -> Any:
         if kind.sort is Sort.FUNCTION:
             _expect(not kind.random and isinstance(given, dict) and list(given) == ["points"] and isinstance(given["points"], list))
-            return [self._datum(row) for row in given["points"]]
+            data = [self._datum(row) for row in given["points"]]
+            _expect(len({len(datum.x) for datum in data}) <= 1)
+            return data
         if not kind.random:
             return self._array(given, _AXES[kind.sort])
         _expect(isinstance(given, list) and len(given) == len(self.weights))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...terms import DIM, IDENTITY, MEANS, OO, RELATIONS, Declined, Sort, Term, apply, as_term, var
 from ..records.atoms import ATOMS
 from .closed_reals import NOUGHT, UNITY, NoValue, Real, need
-from .exact_arrays import Value, identity
+from .exact_arrays import Value, entries, identity
 from .exact_spectra import Spectra
 from .listing import Index, Listing
 from .quadrature import enclose_integral
@@ -20,6 +20,7 @@ _ON_ARRAYS = frozenset(
     """plus minus opposite scale shrink times power coordinate inner outer norm schatten trace det rank eigmax eigmin transpose
     inv expm logm sqrtm equal symmetric psd pd""".split()
 )
+_KEEP_EVERY_ENTRY = ("plus", "minus", "opposite", "scale", "shrink", "times", "inner", "outer", "norm")
 _PAIRS = {"sum": "add", "prod": "mul", "maxover": "max", "minover": "min"}
 Sign = tuple[str, Index]
 
@@ -75,6 +76,8 @@ class Writer:
         if op in ATOMS:
             return on.apply(op, *arguments)
         if op in _ON_ARRAYS:
+            if op not in _KEEP_EVERY_ENTRY and any(map(on.is_open, entries(tuple(arguments)))):
+                raise Declined(f"{op} may drop an entry that has no value somewhere under an integral")
             return getattr(on, op)(*arguments)
         if op in RELATIONS:
             left, right = arguments

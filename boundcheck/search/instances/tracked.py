@@ -44,15 +44,17 @@ class Tracked:
 
     @staticmethod
     def of(value: Any) -> Tracked:
-        """A float becomes the simplest fraction that it may stand for."""
+        """A float becomes the simplest fraction, or root of one, that it may stand for."""
         if isinstance(value, Tracked):
             return value
         if not math.isfinite(value):
             return Tracked(None, float(value))
         exact = value if isinstance(value, Fraction) else Fraction(float(value))
         if isinstance(value, float) and exact.denominator > 1:
-            margin = abs(exact) / 10**11
-            exact = simplest_between(exact - margin, exact + margin)
+            exact, square = _simplest_near(exact), _simplest_near(exact * exact)
+            if exact.denominator > 10**4 > square.denominator * abs(square.numerator) ** 0.5:
+                root = folded("sqrt", num(square))
+                return Tracked(root if value > 0 else -root, value)
         return Tracked(num(exact), float(exact))
 
     @staticmethod
@@ -82,6 +84,11 @@ class Tracked:
 
     def __ge__(self, other: Any) -> bool:
         return self.near >= float(other)
+
+
+def _simplest_near(value: Fraction) -> Fraction:
+    margin = abs(value) / 10**11
+    return simplest_between(value - margin, value + margin)
 
 
 def floats(array: Array) -> Array:

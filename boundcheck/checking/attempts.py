@@ -9,17 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..kernel.replay import Replayed
-from ..numerics.digits import sides_text
 from ..results import Evidence, Status, Verdict
 from ..results.rendering import point_text
+from ..results.witness_tables import place_text
 from ..search.refuting import ROUNDS, Failure, RefuteSearch
-from ..terms import Claim, without_e
+from ..terms import Claim
 from ..workers.child import report
 from .guard import confirmed
 from .rate_verdicts import rate_verdict
+from .stated_witnesses import values_text, with_safe_constants
+
+if TYPE_CHECKING:
+    from ..search.counterexamples import InstanceFailure, InstanceSearch
 
 
 def decide(
@@ -27,7 +31,7 @@ def decide(
 ) -> Verdict:
     """Refutation and proof take turns, each with more steps than in its turn before, so that neither waits for the other."""
     deadline = time.monotonic() + seconds
-    refuter, faults = RefuteSearch(claim, seed), list[str]()
+    refuter, faults = _refuter(claim, seed), list[str]()
     proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs)
     still_open: tuple[str, ...] = ()
     whole_rounds, is_late = 0, False
@@ -52,6 +56,14 @@ def decide(
             break
     is_late |= refuter.out_of_time or time.monotonic() > deadline
     return replace(_undecided(refuter, whole_rounds, seed, still_open, faults), out_of_time=is_late)
+
+
+def _refuter(claim: Claim, seed: int) -> RefuteSearch | InstanceSearch:
+    if claim.is_scalar:
+        return RefuteSearch(claim, seed)
+    from ..search.counterexamples import InstanceSearch  # NumPy takes a while to load.
+
+    return InstanceSearch(claim, seed)
 
 
 @contextmanager
@@ -101,10 +113,10 @@ def _proved(claim: Claim, attempt: Any, replayed: Replayed, seed: int) -> Verdic
     )
 
 
-def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
+def failed(claim: Claim, failure: Failure | InstanceFailure, seed: int) -> Verdict:
     """The verdict for a point that the kernel has examined."""
     point, finding = failure.point, failure.finding
-    shown = {name: without_e(value) for name, value in point.items()} if "e" in point else point
+    shown = with_safe_constants(claim, point)
     verdict = Verdict(Status.UNDEFINED, Evidence.RIGOROUS, claim, point=shown, subterm=finding.subterm, seed=seed)
     if finding.link is None:
         return verdict
@@ -113,12 +125,19 @@ def failed(claim: Claim, failure: Failure, seed: int) -> Verdict:
         reason += " No constant helps where one side is positive and its bound is not."
     # Printing the sides can take longer than judging them.
     report(verdict := replace(verdict, status=Status.REFUTED, reason=reason.strip()))
-    return replace(verdict, values=sides_text(*finding.link.subs(point).sides))
+    sides = finding.link.subs(point).sides if isinstance(failure, Failure) else failure.sides
+    return replace(verdict, values=values_text(*sides))
 
 
-def _undecided(refuter: RefuteSearch, whole_rounds: int, seed: int, still_open: tuple[str, ...], faults: list[str]) -> Verdict:
+def _undecided(
+    refuter: RefuteSearch | InstanceSearch, whole_rounds: int, seed: int, still_open: tuple[str, ...], faults: list[str]
+) -> Verdict:
     claim = refuter.claim
     verdict = Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, open=still_open, seed=seed, notes=tuple(faults))
+    if refuter.suspect is not None and not claim.is_scalar:
+        return replace(
+            verdict, reason=f"{place_text(claim, refuter.suspect)}it seems to fail, but the kernel cannot confirm that."
+        )
     if refuter.suspect is not None:
         return replace(
             verdict, reason=f"It seems to fail at or near {point_text(refuter.suspect)}, but the kernel cannot confirm that."
@@ -132,6 +151,9 @@ def _undecided(refuter: RefuteSearch, whole_rounds: int, seed: int, still_open: 
         reason = f"The search for a counterexample ended early, after {refuter.cases} points, so the claim is not tested."
         return replace(verdict, reason=reason, cases=refuter.cases)
     tightness, tightest = refuter.tightest() or (None, None)
+    if not isinstance(refuter, RefuteSearch):
+        # Instances are tested in floats. Only a failure goes to the kernel.
+        verdict = replace(verdict, evidence=Evidence.FLOATING, details={"tolerance": refuter.tolerance})
     return replace(
         verdict, status=Status.TESTED, cases=refuter.cases, informative=refuter.cases, tightness=tightness, tightest=tightest
     )

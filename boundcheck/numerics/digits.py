@@ -10,6 +10,7 @@ from fractions import Fraction
 from flint import arb, ctx, fmpz
 
 from ..kernel.queries import enclose_value, sign_of, simplify
+from ..kernel.records.interval import Interval
 from ..terms import OO, InputError, Term, apply, num
 from .balls import MAX_BITS, fraction, magnitude
 from .simplest import decimal_exponent, neatest, tidy
@@ -74,6 +75,14 @@ def decimal_text(term: Term, digits: int = 6) -> str:
     if not text and (exact := simplify(term)).op == "num":
         return _cut(exact.value, exact.value, digits, 0)
     return text or f"about {span.lo.str(digits, radius=False)}"
+
+
+def enclosure_text(span: Interval, digits: int = 9) -> str:
+    """The digits of a number that is known only by an enclosure."""
+    if not span.is_finite:
+        return "not known in digits"
+    low, high = fraction(span.lo), fraction(span.hi)
+    return (_cut(low, high, digits, 0) if low * high > 0 else "") or f"about {float((low + high) / 2):.5g}"
 
 
 def _cut(low: Fraction, high: Fraction, digits: int, shift: int) -> str:

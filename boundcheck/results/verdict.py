@@ -8,6 +8,7 @@ from typing import Any
 from ..terms import Claim, Term
 from .rendering import FORMAT, block, html_block, jsonable, point_text
 from .status import Evidence, Status
+from .witness_tables import numbers_text, place_text
 
 #: A longer proof is cut to its first line when a verdict is printed; `explain` gives it whole.
 PRINTED_PROOF_LINES = 6
@@ -64,7 +65,12 @@ class Verdict:
     @property
     def witness(self) -> dict[str, Any] | None:
         """Where it fails: exact SymPy numbers for a claim, the function's own arguments for a test."""
-        return None if self.point is None else {name: as_sympy(value) for name, value in self.point.items()}
+        convert = _nested_sympy if self._structured_claim else as_sympy
+        return None if self.point is None else {name: convert(value) for name, value in self.point.items()}
+
+    @property
+    def _structured_claim(self) -> Claim | None:
+        return None if self.claim is None or self.claim.is_scalar else self.claim
 
     @property
     def constant(self) -> Any:
@@ -167,17 +173,22 @@ class Verdict:
         """Where and how it fails, in a sentence; "" if it does not."""
         if self.rate_escape is not None:
             return f"The ratio is unbounded along {point_text(self.rate_escape)} as t grows."
-        place = f"At {point_text(self.point)}" if self.point else ""
+        place = f"At {point_text(self.point)} " if self.point else ""
+        if self.point and self._structured_claim:
+            place = place_text(self._structured_claim, self.point)
+        the = f"{place}the" if place else "The"
         if self.subterm is not None:
-            return f"{place} the term {self.subterm} has no value." if place else f"The term {self.subterm} has no value."
+            return f"{the} term {self.subterm} has no value."
         if self.values is not None:
-            return f"{f'{place} the' if place else 'The'} left is {self.values[0]} and the right is {_ended(self.values[1])}"
-        return place and f"{place}."
+            return f"{the} left is {self.values[0]} and the right is {_ended(self.values[1])}"
+        return place and f"{place.rstrip()}."
 
     def _remarks(self) -> list[str]:
         lines = []
         if self.status == Status.TESTED and self.tightness is not None:
-            place = f" at {point_text(self.tightest)}" if self.tightest else ""
+            point = self.tightest or {}
+            numbers = numbers_text(self._structured_claim, point) if self._structured_claim else point_text(point)
+            place = numbers and f" at {numbers}"
             ratio = format(self.tightness, ".3f" if abs(self.tightness) >= 0.01 else ".3g")
             lines.append(f"Tightest: ratio {ratio}{place}.")
         if self.error_probability is not None:
@@ -200,6 +211,12 @@ def as_sympy(value: Any) -> Any:
     from ..symbolic import to_sympy
 
     return to_sympy(value)
+
+
+def _nested_sympy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _nested_sympy(item) for key, item in value.items()}
+    return [_nested_sympy(item) for item in value] if isinstance(value, list) else as_sympy(value)
 
 
 def _ended(sentence: str) -> str:

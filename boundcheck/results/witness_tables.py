@@ -18,7 +18,9 @@ def numbers_text(claim: Claim, point: Mapping[str, Any]) -> str:
     kinds = dict(claim.domain.scope)
     shows_dim = any(part.name == "dim" for side in claim.sides for part in side.subterms(bound=True))
     singles = {name: value for name, value in jsonable(point).items() if _is_single(name, kinds.get(name), value)}
-    return ", ".join(f"{name} = {_text(value)}" for name, value in singles.items() if name != "dim" or shows_dim or name not in kinds)
+    return ", ".join(
+        f"{name} = {_text(value)}" for name, value in singles.items() if name != "dim" or shows_dim or name not in kinds
+    )
 
 
 def _is_single(name: str, kind: Kind | None, value: Any) -> bool:
@@ -69,7 +71,9 @@ def _sequence_table(rows: Mapping[str, Mapping[int, str]]) -> Table:
     """A long run of equal columns is written once."""
     indices = sorted({index for row in rows.values() for index in row})
     columns = [["i", *rows]]
-    for (_, cells), run in groupby(enumerate(indices), lambda pair: (pair[1] - pair[0], [r.get(pair[1], "") for r in rows.values()])):
+    for (_, cells), run in groupby(
+        enumerate(indices), lambda pair: (pair[1] - pair[0], [r.get(pair[1], "") for r in rows.values()])
+    ):
         alike = [str(index) for _, index in run]
         columns += [[f"{alike[0]} to {alike[-1]}", *cells]] if len(alike) > 4 else [[index, *cells] for index in alike]
     return [list(row) for row in zip(*columns, strict=True)]

@@ -39,7 +39,7 @@ class Magnitude(NamedTuple):
 
 def integral_near_zero(term: Term, delta: Fraction) -> Interval:
     """Over 0 < h <= delta <= NEAREST; the whole line if nothing is known. Raises NoValue if it certainly has no value."""
-    if obstacle := context_of((H > 0, H <= delta)).obstacle(term):
+    if obstacle := context_of((H > 0, delta >= H)).obstacle(term):
         need(not obstacle.certain)
         return WHOLE
     end = _End(delta)

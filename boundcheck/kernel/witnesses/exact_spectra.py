@@ -22,7 +22,9 @@ class Spectra(Arrays):
         self._spectra: dict[Matrix, Vector] = {}
 
     def symmetric(self, matrix: Matrix) -> bool:
-        return all(row[j] == matrix[j][i] or self.holds(row[j], "==", matrix[j][i]) for i, row in enumerate(matrix) for j in range(i))
+        return all(
+            row[j] == matrix[j][i] or self.holds(row[j], "==", matrix[j][i]) for i, row in enumerate(matrix) for j in range(i)
+        )
 
     def psd(self, matrix: Matrix) -> bool:
         return all(self.holds(value, ">=") for value in self.eigenvalues(matrix))

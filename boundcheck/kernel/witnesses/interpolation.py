@@ -110,7 +110,10 @@ def _keeps_slopes(on: Arrays, data: Sequence[Datum], limits: Limits) -> bool:
         raise Declined("no sufficient condition is known for this class")
     floor = NOUGHT if rises else on.opposite(steepest)
     rising = [(a, b) for a, b in pairs if on.holds(a.x[0], "<", b.x[0])]
-    return all(_fits_between(on, a, b, (high, low), steepest, "<=") and _fits_between(on, a, b, (low, high), floor, ">=") for a, b in rising)
+    return all(
+        _fits_between(on, a, b, (high, low), steepest, "<=") and _fits_between(on, a, b, (low, high), floor, ">=")
+        for a, b in rising
+    )
 
 
 def _fits_between(on: Arrays, a: Datum, b: Datum, bends: tuple[Real, Real], cap: Real | None, op: str) -> bool:

@@ -44,7 +44,9 @@ class Listing:
 
     def _entry(self, given: Any, kind: Kind) -> Any:
         if kind.sort is Sort.FUNCTION:
-            _expect(not kind.random and isinstance(given, dict) and list(given) == ["points"] and isinstance(given["points"], list))
+            _expect(
+                not kind.random and isinstance(given, dict) and list(given) == ["points"] and isinstance(given["points"], list)
+            )
             data = [self._datum(row) for row in given["points"]]
             _expect(len({len(datum.x) for datum in data}) <= 1)
             return data

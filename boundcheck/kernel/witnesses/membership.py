@@ -67,7 +67,11 @@ class Membership:
         if core.op not in ("integer", *MATRIX_CLASSES, *FUNCTION_CLASSES) or core.args[0].op != "entry":
             raise Declined("a condition on every index is no declaration")
         family, *used = core.args[0].args
-        if used != indices or len(set(used)) < len(used) or any(set(indices) & set(c.subterms(bound=True)) for c in core.args[1:]):
+        if (
+            used != indices
+            or len(set(used)) < len(used)
+            or any(set(indices) & set(c.subterms(bound=True)) for c in core.args[1:])
+        ):
             raise Declined("a declaration does not say the same of each entry")
         if core.op in FUNCTION_CLASSES:
             self._grant((family.name, None), core, _NOWHERE)

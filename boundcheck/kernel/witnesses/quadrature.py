@@ -78,7 +78,7 @@ def _panel(integrand: Term, low: Fraction, high: Fraction) -> Interval:
         return crude.meet(_simpson(cases[0], low, high, over)) if len(cases) == 1 else crude
     if low == 0 and high <= NEAREST:
         return integral_near_zero(integrand, high)
-    obstacle = context_of((H > low, H <= high)).obstacle(integrand)
+    obstacle = context_of((low < H, high >= H)).obstacle(integrand)
     need(not (obstacle and obstacle.certain))
     return WHOLE
 

@@ -116,6 +116,8 @@ def plot_verdict(verdict: Verdict, out: Out = None) -> Any:
     For a rate it follows the path along which the ratio is unbounded.
     """
     figure, claim, point = _figure(out), verdict.claim, verdict.point
+    if claim is not None and not claim.is_scalar:
+        raise InputError("only a claim about real variables can be drawn. Print the verdict for its witness.")
     if claim is None or not (verdict.rate_escape or (point and all(isinstance(value, Term) for value in point.values()))):
         raise InputError(
             f"this verdict ({verdict.status}) has no witness to draw around. Plot a claim with variables that fails."

@@ -15,7 +15,7 @@ from ...terms import Claim, Declined
 from ..instances.generator import Generator
 from ..instances.layouts import Shape
 from ..instances.tracked import Array
-from .arena import OUTSIDE, Arena, Scored
+from .arena import OUTSIDE, TOLERANCE, Arena, Scored
 from .evolving import generations, starts
 from .exact_witnesses import exact_witness
 from .plainer import length, plainer
@@ -55,6 +55,8 @@ class InstanceSearch:
     >>> InstanceSearch(read_claim("sum(x[i], i, 1, n)^2 <= 2*sum(x[i]^2, i, 1, n)", "n integer")).advance(0).point
     {'n': 3, 'x': {'1': 1, '2': 1, '3': 1}}
     """
+
+    tolerance = TOLERANCE
 
     def __init__(self, claim: Claim, seed: int = 0) -> None:
         self.claim, self.generator = claim, Generator(claim.domain, claim.sides, seed)
@@ -108,7 +110,9 @@ class InstanceSearch:
                 generator.choose_handles(at_random=level == 2)
         small = list(islice(generator.shapes(), stint.small_shapes))
         for shape in self._within(stint.sampling, small):
-            self._sample(shape, stint.rows * (8 if len(small) == 1 and level else 1), may_shorten=shape not in small[:8])
+            self._sample(
+                shape, stint.rows * (8 if len(small) == 1 and level else 1), may_shorten=level > 0 or shape not in small[:8]
+            )
         if stint.longest:
             long = [shape for shape in generator.shapes(long=True) if max(*shape.sizes, shape.dim, 1) <= stint.longest]
             for shape in self._within(stint.long_sampling, sorted(long, key=_oddity)):

@@ -23,7 +23,10 @@ def _fraction_cost(numbers: Array) -> Array:
 
 def length(arena: Arena, numbers: Array) -> Array:
     """Roughly, how many bits it takes to write each instance down. A function's parameters count less, as they are not shown."""
-    costs = np.minimum(_fraction_cost(numbers), np.minimum(_fraction_cost(numbers * numbers) + 8, _UNRECOGNISED + abs(np.log2(abs(numbers) + 1e-300)) / 50))
+    costs = np.minimum(
+        _fraction_cost(numbers),
+        np.minimum(_fraction_cost(numbers * numbers) + 8, _UNRECOGNISED + abs(np.log2(abs(numbers) + 1e-300)) / 50),
+    )
     arena.spend(numbers.size // 8)
     weights = np.where(arena.is_shown, 1, 0.5) * np.where(arena.is_free, 1, 0.3)
     return (costs + 0.3 * (numbers < 0)) @ weights
@@ -62,10 +65,21 @@ def _proposals(arena: Arena, x: Array) -> Iterator[Array]:
         return np.where(rng.random((rows, 1)) < 0.7, np.round(numbers * grid) / grid, rounded)
 
     # One number, one cell, one name, some numbers or all: rounded, or set to something plain.
-    scopes = [position == pivot, position == pivot, arena.cell == arena.cell[pivot], is_kin, rng.random((rows, count)) < 0.3, True]
+    scopes = [
+        position == pivot,
+        position == pivot,
+        arena.cell == arena.cell[pivot],
+        is_kin,
+        rng.random((rows, count)) < 0.3,
+        True,
+    ]
     scope = np.choose(rng.integers(0, len(scopes), (rows, 1)), scopes)
     plain = _PLAIN[np.minimum(rng.geometric(0.25, (rows, 1)) - 1, len(_PLAIN) - 1)]
-    near = x + (x == np.round(x)) * rng.choice([-1, 0, 1], (rows, 1)) + x * rng.choice([0, 0, 0.1, 0.5], (rows, 1)) * rng.normal(size=(rows, count))
+    near = (
+        x
+        + (x == np.round(x)) * rng.choice([-1, 0, 1], (rows, 1))
+        + x * rng.choice([0, 0, 0.1, 0.5], (rows, 1)) * rng.normal(size=(rows, count))
+    )
     yield np.where(scope, np.where(rng.random((rows, 1)) < 0.5, plain, coarse(near)), x)
     # Many claims are homogeneous: rescale some names so that one number is plain, each name by a power of one factor.
     factor = rng.choice([1, 1, 2, 3, 4, 10], (rows, 1)) / np.where(x[pivot] == 0, 1, x[pivot])

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ...kernel.witness import UNSURE
+from ...kernel.records.interval import Interval
+from ...kernel.witness import UNSURE, Finding
 from ...kernel.witnesses.examining import Examined, examine_instance
 from ...numerics.effort import Exhausted
-from ...terms import ZERO, Claim, Declined
+from ...terms import ZERO, Claim, Declined, Term
 from ..instances.layouts import Shape
 from ..instances.tracked import Array
 from .arena import OUTSIDE, Arena, Scored
@@ -31,7 +32,8 @@ class InstanceFailure:
     """A witness, and the kernel's finding that the claim is false or undefined there."""
 
     point: dict[str, Any]
-    examined: Examined
+    finding: Finding
+    sides: tuple[Term | Interval, ...]
 
 
 class Pursuit:
@@ -58,7 +60,10 @@ class Pursuit:
     def is_member(self, arena: Arena, numbers: Array) -> bool:
         """Whether the kernel finds the instance in the domain."""
         with suppress(Declined, OverflowError, RecursionError):
-            return examine_instance(Claim((ZERO, ZERO), ("==",), self.claim.domain), exact_witness(arena, numbers)).finding.state == "true"
+            return (
+                examine_instance(Claim((ZERO, ZERO), ("==",), self.claim.domain), exact_witness(arena, numbers)).finding.state
+                == "true"
+            )
         return False
 
     def follow(self, arena: Arena, scored: Scored, may_shorten: bool) -> None:
@@ -75,7 +80,7 @@ class Pursuit:
         for position in dict.fromkeys([len(trail) - 1, len(trail) // 2, min(1, len(trail) - 1)]):
             witness, examined = self._ask(arena, trail[position])
             if examined.finding.state in ("false", "undefined"):
-                self.failure = InstanceFailure(witness, examined)
+                self.failure = InstanceFailure(witness, *examined)
                 return True
             states.append(examined.finding.state)
         if "true" not in states and "unsure" in states and self.suspect is None and _is_clear(arena.scored(start[None])):
@@ -91,7 +96,9 @@ class Pursuit:
             low = 0
             while (high := _sizes(smallest[0].layout.shape)[axes[0]]) - low > 1 and (tries := tries - 1) >= 0:
                 middle = (low + high) // 2
-                *lengths, dim, support = (middle if axis in axes else n for axis, n in enumerate(_sizes(smallest[0].layout.shape)))
+                *lengths, dim, support = (
+                    middle if axis in axes else n for axis, n in enumerate(_sizes(smallest[0].layout.shape))
+                )
                 other = self.arena_of(Shape(tuple(lengths), dim, support, arena.layout.shape.entangled))
                 if other and (found := _failing_like(other, *smallest, kind)) is not None:
                     smallest = other, found

@@ -21,7 +21,7 @@ from ..numerics.functions import TURN
 from ..numerics.long_sums import Estimating
 from ..numerics.simplest import decimal_exponent, neatest, roundings, simplest_between
 from ..search.refuting.domain_points import Sampler
-from ..search.refuting.problem import Coordinate, State, Terrain, working_bits
+from ..search.refuting.problem import Coordinate, PointState, Terrain, working_bits
 from ..terms import OO, Claim, Term, num
 from .segments import Kind, Segment
 
@@ -29,7 +29,12 @@ from .segments import Kind, Segment
 MOST_CHANGES = 24
 _BISECTIONS = 130
 _DIGITS = 12
-_KINDS: dict[State, Kind] = {State.HOLDS: "holds", State.FAILS: "fails", State.UNDEFINED: "undefined", State.OUTSIDE: "outside"}
+_KINDS: dict[PointState, Kind] = {
+    PointState.HOLDS: "holds",
+    PointState.FAILS: "fails",
+    PointState.UNDEFINED: "undefined",
+    PointState.OUTSIDE: "outside",
+}
 _FINDINGS: dict[str, Kind] = {"true": "holds", "false": "fails", "undefined": "undefined", "outside": "outside"}
 _FAR = (*range(12, 40), *range(40, 100, 5), 100, 150, 200, 300, 400)
 

@@ -59,7 +59,7 @@ sign | binomial(x, k) >= 1 | x integer, k integer, k >= 1, k <= x
 """
 
 
-class Instance(NamedTuple):
+class StandardBound(NamedTuple):
     """A row of the table, with terms for its variables."""
 
     lemma: Claim
@@ -85,7 +85,7 @@ def standard_bounds(use: str) -> list[Claim]:
     return [read_claim(statement, where) for uses, statement, where in rows if use in uses.split()]
 
 
-def bounds_on(term: Term, use: str) -> Iterator[Instance]:
+def bounds_on(term: Term, use: str) -> Iterator[StandardBound]:
     """
     >>> from boundcheck.terms import read_term
     >>> [instance.relation for instance in bounds_on(read_term("zeta(2*s)"), "order")]
@@ -94,7 +94,7 @@ def bounds_on(term: Term, use: str) -> Iterator[Instance]:
     for lemma in standard_bounds(use):
         at: dict[str, Term] = {}
         if _match(lemma.sides[0], term, at):
-            yield Instance(lemma, at)
+            yield StandardBound(lemma, at)
 
 
 def _match(pattern: Term, term: Term, at: dict[str, Term]) -> bool:

@@ -15,7 +15,7 @@ from ...numerics.effort import spend
 from ...terms import ONE, Relation, Term
 from ..proving.gaps import total
 from ..tactics.scalar.tidying import range_bounds
-from .exponents import Domination, Programme, Weighting
+from .exponents import Domination, ExponentProgramme, Weighting
 from .monomials import SUMS, Needs, Product, Reader
 from .proof_store import ProofStore, Uses
 
@@ -30,7 +30,7 @@ class Cases:
     bounded: list[Product]
 
 
-class Comparisons(Programme):
+class Comparisons(ExponentProgramme):
     """`study` notes what is plain about each quantity. `derive` adds what takes a linear programme to see."""
 
     def __init__(self, domain: Goal, reader: Reader, store: ProofStore) -> None:

@@ -72,7 +72,7 @@ class Weighting:
         return self.small <= self.constant * self.large
 
 
-class Programme:
+class ExponentProgramme:
     """The comparisons at hand on one domain, and what follows from them by multiplying."""
 
     def __init__(self, domain: Goal, reader: Reader, store: ProofStore) -> None:

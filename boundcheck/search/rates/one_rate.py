@@ -27,7 +27,7 @@ from .rough_values import has_sums
 MOST_LINES, UNLIMITED = 16, 1e9
 
 
-class Round(NamedTuple):
+class RateRound(NamedTuple):
     strength: Strength
     #: How many promising paths are given a proof.
     escapes: int
@@ -90,14 +90,14 @@ class Question:
         self.rises += found[:1]
         return bool(found)
 
-    def decide(self, plan: Round, deadline: float) -> Attempt | None:
+    def decide(self, plan: RateRound, deadline: float) -> Attempt | None:
         """A doubtful rise may not keep a proof waiting: a faint one, or one in a long sum, which is only estimated."""
         estimated = plan.strength.guessing and any(has_sums(large - small) for small, large in self.pairs)
         if estimated or all(rise.is_faint for _, rise in self.rises):
             return self.prove(plan, deadline) or self.refute(plan, deadline)
         return self.refute(plan, deadline) or self.prove(plan, deadline)
 
-    def refute(self, plan: Round, deadline: float) -> Attempt | None:
+    def refute(self, plan: RateRound, deadline: float) -> Attempt | None:
         for which, rise in self.rises[: plan.escapes]:
             with self._allowing(plan.escape_steps, deadline):
                 dominance = Dominance(ProofStore(self.engine), frozenset(), plan.strength)
@@ -114,7 +114,7 @@ class Question:
         ratio = "left/right" if self.claim.ops == ("<~",) else "right/left" if self.claim.ops == (">~",) else small / large
         return f"For every {'integer ' * whole}t >= {start} the path is in the domain, and there {ratio} > {growth}."
 
-    def prove(self, plan: Round, deadline: float) -> Attempt | None:
+    def prove(self, plan: RateRound, deadline: float) -> Attempt | None:
         dominance = Dominance(ProofStore(self.engine), self.fixed, plan.strength)
         with self._allowing(plan.constant_steps, deadline):
             if not samples_of(self.domain).points:

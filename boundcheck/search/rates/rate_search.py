@@ -13,15 +13,15 @@ from ..prove import Attempt
 from ..proving.engine import Engine
 from ..tactics import TACTICS
 from .found import Strength
-from .one_rate import Question, Round
+from .one_rate import Question, RateRound
 from .polylog import outgrows_every_log, overall, own_variables, relaxed
 from .rough_values import has_sums
 
 ROUNDS = (
-    Round(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=900),
-    Round(Strength(8, 0.7, 1.1, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1500),
-    Round(Strength(10, 1.1, 1.9, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
-    Round(Strength(12, 1.9, 3.3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
+    RateRound(Strength(6, 0.4, 0, 0), escapes=2, path_steps=25, escape_steps=300, constant_steps=900),
+    RateRound(Strength(8, 0.7, 1.1, 0), escapes=3, path_steps=300, escape_steps=500, constant_steps=1500),
+    RateRound(Strength(10, 1.1, 1.9, 2), escapes=4, path_steps=1200, escape_steps=1500, constant_steps=3000),
+    RateRound(Strength(12, 1.9, 3.3, 12), escapes=6, path_steps=4000, escape_steps=4000, constant_steps=20_000),
 )
 LEVELS = len(ROUNDS)
 #: When logarithms are ignored: the powers k of log(M) with which a proof is tried, and the powers c of M for an escape.
@@ -68,7 +68,7 @@ class RateSearch:
         question.explore(steps, 1, deadline)
         return question
 
-    def _up_to_logs(self, plain: Question, plan: Round, deadline: float) -> Attempt | None:
+    def _up_to_logs(self, plain: Question, plan: RateRound, deadline: float) -> Attempt | None:
         if not plain.rises and (found := plain.prove(plan, deadline)):
             return found
         sizes = {name: plain.sizes(name) for name in sorted(own_variables(self.claim) - set(self.depends_on))}
@@ -82,7 +82,7 @@ class RateSearch:
             return self._with_logs([few, every], plan, deadline) or self._beyond_logs(sizes, every, plan, deadline)
         return self._beyond_logs(sizes, every, plan, deadline) or self._with_logs([few, every], plan, deadline)
 
-    def _beyond_logs(self, sizes: dict[str, list[Term]], size: Term, plan: Round, deadline: float) -> Attempt | None:
+    def _beyond_logs(self, sizes: dict[str, list[Term]], size: Term, plan: RateRound, deadline: float) -> Attempt | None:
         """An escape that outgrows every power of log(size). The slowest factor that shows this is the first to be explored."""
         slowest = self._relaxed(exp(log(size) ** Fraction(1, 4)), 1, plan.path_steps, deadline)
         plainer = (self._relaxed(size, power, 0, deadline) for power in (SMALL_POWERS if slowest.rises else ()))
@@ -96,7 +96,7 @@ class RateSearch:
                 return replace(found, factor=self.factors[question])
         return None
 
-    def _with_logs(self, sizes: list[Term], plan: Round, deadline: float) -> Attempt | None:
+    def _with_logs(self, sizes: list[Term], plan: RateRound, deadline: float) -> Attempt | None:
         """A proof with one of the least powers of log(size) that no path speaks against."""
         for size in dict.fromkeys(size for size in sizes if size.variables):
             questions = (self._relaxed(log(size), power, plan.path_steps, deadline) for power in LOG_POWERS)

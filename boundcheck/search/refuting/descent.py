@@ -8,7 +8,7 @@ from __future__ import annotations
 from flint import arb, arb_mat, ctx, fmpq
 
 from ...numerics.balls import magnitude
-from .problem import OFFSET, Aim, Coordinate, Reading, Sample, State, Terrain
+from .problem import OFFSET, Aim, Coordinate, PointState, Reading, Sample, Terrain
 
 _FINEST = -120
 _NEWTON_ACCURACY = 400
@@ -34,7 +34,7 @@ class Descent:
         reading = self.problem.read(sample, self.aim, accuracy)
         found = reading.is_bad and not reading.tied and not self.deepest
         # A tie is a dead end: the way on, if there is one, is past it.
-        stuck = reading.state != State.OUTSIDE and reading.slack[1].is_zero() and self.reading.slack[0] < 2
+        stuck = reading.state != PointState.OUTSIDE and reading.slack[1].is_zero() and self.reading.slack[0] < 2
         if found or (reading.slack < self.reading.slack and not stuck):
             self.sample, self.reading = sample, reading
         return reading
@@ -82,7 +82,9 @@ class Descent:
 
     def _is_comparable(self, reading: Reading) -> bool:
         """Both are inside the domain, or both are outside it."""
-        return reading.state != State.UNSURE and (reading.state == State.OUTSIDE) == (self.reading.state == State.OUTSIDE)
+        return reading.state != PointState.UNSURE and (reading.state == PointState.OUTSIDE) == (
+            self.reading.state == PointState.OUTSIDE
+        )
 
     def _moved(self, sample: Sample, position: int, direction: int, scale: int) -> Sample:
         coordinate = sample[position]

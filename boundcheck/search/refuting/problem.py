@@ -43,12 +43,12 @@ class Coordinate(NamedTuple):
 Sample = tuple[Coordinate, ...]
 
 
-class State(Enum):
+class PointState(Enum):
     HOLDS, FAILS, UNDEFINED, OUTSIDE, UNSURE = range(5)
 
 
 class Reading(NamedTuple):
-    state: State
+    state: PointState
     #: Whether the state rests on a seeming tie.
     tied: bool = False
     #: (tier, amount): lower is nearer to failing. See `Terrain.slack`.
@@ -56,7 +56,7 @@ class Reading(NamedTuple):
 
     @property
     def is_bad(self) -> bool:
-        return self.state in (State.FAILS, State.UNDEFINED)
+        return self.state in (PointState.FAILS, PointState.UNDEFINED)
 
 
 class Aim(NamedTuple):
@@ -182,19 +182,19 @@ class Terrain:
 
         def work(point: Point) -> Reading:
             if not self._meets(self.conditions, point):
-                return Reading(State.OUTSIDE, False, self._violation(point, accuracy) if aim else (9, NIL))
+                return Reading(PointState.OUTSIDE, False, self._violation(point, accuracy) if aim else (9, NIL))
             self.evaluator.tied = False
             try:
                 truths = [self._holds(link, point) for link in self.links]
             except Undefined:
-                return Reading(State.UNDEFINED, self.evaluator.tied, (-2, NIL))
-            reading = Reading(State.HOLDS if all(truths) else State.FAILS, self.evaluator.tied)
+                return Reading(PointState.UNDEFINED, self.evaluator.tied, (-2, NIL))
+            reading = Reading(PointState.HOLDS if all(truths) else PointState.FAILS, self.evaluator.tied)
             return reading._replace(slack=self.slack(aim, point, accuracy)) if aim else reading
 
         try:
             return self.settle(sample, work, working_bits(accuracy))
         except (TooHard, Undefined):
-            return Reading(State.UNSURE)
+            return Reading(PointState.UNSURE)
 
     def slack(self, aim: Aim, point: Point, accuracy: int) -> tuple[int, arb]:
         """Tier 0: the gap over the smaller side. Tier 1: the gap itself, if there is no ratio (-1 if it is negative)."""

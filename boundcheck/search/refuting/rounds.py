@@ -18,7 +18,7 @@ from ...terms import OO, Claim, Relation, Term
 from .descent import Descent
 from .domain_points import Sampler
 from .lattices import resonances
-from .problem import Aim, Reading, Sample, State, Terrain, balanced, sums_in
+from .problem import Aim, PointState, Reading, Sample, Terrain, balanced, sums_in
 from .ties import crossing, exact_guesses, is_near_a_tie
 from .witnesses import Failure, Found, Witnesses
 
@@ -158,17 +158,19 @@ class RefuteSearch:
     def _visit(self, sample: Sample) -> None:
         if sample not in self._held:
             reading = self.problem.read(sample, Aim(self._aims[0]))
-            if reading.state == State.HOLDS and len(self._inside) < _KEPT_STARTS:
+            if reading.state == PointState.HOLDS and len(self._inside) < _KEPT_STARTS:
                 self._inside.append((reading, sample))
             self._note(sample, reading, is_ratio=True)
 
     def _note(self, sample: Sample, reading: Reading, is_ratio: bool) -> None:
         if reading.is_bad:
             self.witnesses.pursue(sample, reading)
-        elif reading.state == State.UNSURE and not self._held and self.witnesses.patience > 0 and not self.witnesses.has_sums:
+        elif (
+            reading.state == PointState.UNSURE and not self._held and self.witnesses.patience > 0 and not self.witnesses.has_sums
+        ):
             # The kernel can judge some numbers, such as 9^9^9^9, by their form alone.
             self.witnesses.ask(sample)
-        elif reading.state == State.HOLDS:
+        elif reading.state == PointState.HOLDS:
             self._held.add(sample)
             if not self.witnesses.has_held and self.witnesses.patience > 0:
                 self.witnesses.state(sample)

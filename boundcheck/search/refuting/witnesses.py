@@ -10,7 +10,7 @@ from ...numerics.balls import TooHard
 from ...numerics.effort import OutOfTime
 from ...numerics.simplest import neatest
 from ...terms import Term
-from .problem import Reading, Sample, State, Terrain, sums_in
+from .problem import PointState, Reading, Sample, Terrain, sums_in
 from .shrinking import shrink, total_complexity
 
 _SHRINKING_STEPS = 150_000
@@ -77,7 +77,7 @@ class Witnesses:
             return
         if reading.tied and not self._confirms(sample):
             # Most such ties are sides that agree to many digits far out. A pole at a closed form is more likely real.
-            if reading.state == State.UNDEFINED and all(value.op != "num" for value in self.problem.exact(sample).values()):
+            if reading.state == PointState.UNDEFINED and all(value.op != "num" for value in self.problem.exact(sample).values()):
                 self._doubt(sample)
             return
         simple = sample

@@ -10,7 +10,7 @@ from ....terms import Relation, Term
 from ...proving.gaps import core_of, difficulty, is_call, is_inequality
 from ...proving.plan import Move, Node, tactic
 from ...proving.samples import samples_of
-from ...standard_bounds import Instance, bounds_on
+from ...standard_bounds import StandardBound, bounds_on
 from .cases import normalised
 from .replacing import fits, polarity, replace
 from .tidying import range_bounds
@@ -47,7 +47,7 @@ def estimates(goal: Goal) -> Iterator[Move]:
         yield Move(0.3 if left < here - 0.2 else 0.55, build)
 
 
-def _by_lemma(instance: Instance, node: Node) -> None:
+def _by_lemma(instance: StandardBound, node: Node) -> None:
     rest, stated = node.saying(f"Use {instance.lemma}.").instance_of(instance.general, instance.at)
     normalised(replace(rest, stated.left, stated.op, stated.right).back_to(node.goal))
 

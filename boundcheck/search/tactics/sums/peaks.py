@@ -26,7 +26,9 @@ def peak_test(goal: Goal, fold: Term) -> Iterator[Move]:
     if peak is None or goal.context.obstacle(fold.at(peak)) or not samples_of(along).supports(body <= fold.at(peak)):
         return
     primitive, peak = antiderivative(context, body, n.name), goal.context.form(peak).term
-    for after in (fold.first, goal.context.form(fold.first - 1).term) if primitive else ():
+    if primitive is None:
+        return
+    for after in (fold.first, goal.context.form(fold.first - 1).term):
         integral = primitive - primitive.subs({n.name: after})
         starts_low = samples_of(goal).supports(fold.rebound(last=after) <= fold.at(minimum(after, peak)))
         if goal.context.obstacle(primitive.subs({n.name: after})) or not starts_low:

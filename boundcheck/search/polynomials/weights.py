@@ -51,8 +51,8 @@ def _support(columns: dict[int, Column]) -> list[int]:
     spend(2 + len(values) * len(rows) / 40_000)
     matrix = csc_array((values, places, starts), shape=(len(rows), len(columns)))
     target = np.eye(1, len(rows))[0]
-    # Earlier polynomials are simpler, and so a little cheaper.
-    costs = 1 + np.arange(len(columns)) / len(columns)
+    # Shorter and earlier polynomials make a plainer identity, and so are cheaper.
+    costs = np.diff(starts) * (1 + np.arange(len(columns)) / len(columns))
     options = {"maxiter": 20 * len(rows) + 100, "primal_feasibility_tolerance": 1e-10}
     found = linprog(costs, A_eq=matrix, b_eq=target, method="highs-ds", options=options)
     return [position for position, weight in zip(columns, found.x, strict=True) if weight > 0] if found.status == 0 else []

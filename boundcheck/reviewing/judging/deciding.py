@@ -10,7 +10,7 @@ from itertools import islice
 
 from ...search.prove import Attempt
 from ..findings import Finding, Kind, Repair
-from ..normalising.word_polynomials import TooLong, atoms_of
+from ..normalising.word_polynomials import OutOfWork, TooLong, atoms_of
 from ..notation.latex_out import relation_latex
 from ..steps import Step
 from .cases_for_kernel import Case
@@ -38,6 +38,8 @@ def decide(step: Step, budget: float = 10.0) -> Finding | None:
         outcome = _Inquiry(_setting_of(step), time.monotonic() + budget).finding()
     except (TooLong, RecursionError):
         outcome = replace(found, finding=Kind.UNREAD, reason="Multiplied out it is too long, or it divides by zero.")
+    except OutOfWork:
+        outcome = replace(found, finding=Kind.OPEN, reason="The search for a proof reached its limit.")
     if outcome.finding in (Kind.PROVED, Kind.ERROR):
         return outcome
     return None if step.is_inline else found if step.standing == "either" else outcome

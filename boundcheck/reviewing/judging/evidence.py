@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ..normalising.word_polynomials import Poly, TooLong, atoms_of, minus
+from ..normalising.word_polynomials import Monomial, Poly, TooLong, atoms_of, minus
 from ..notation.nodes import Node, added, node, terms_of
 from ..notation.vocabulary import ORDERS
 from ..steps import Step
@@ -19,8 +19,9 @@ from .routes import Move, Route, Search, applied
 from .small_edits import Edit, edits
 from .typical_values import failures, is_closed, plain_unknowns
 
-#: How many of the nearest routes are tried with each edit.
-ROUTES = 8
+#: How many of the nearest routes are tried, each with how many edits.
+ROUTES, MOST_EDITS = 6, 300
+KINDS, WEIGHING = ("any",), ("sign", "factor", "index", "term")
 
 
 class Suspicion(NamedTuple):
@@ -34,10 +35,6 @@ class Suspicion(NamedTuple):
     change: str = ""
     #: Whether the moves start from the opposite inequality.
     is_reversed: bool = False
-
-
-def _symbols(poly: Poly) -> frozenset[str]:
-    return frozenset().union(*[base.symbols for base in atoms_of(poly)])
 
 
 def _is_telling(route: Route) -> bool:
@@ -55,7 +52,7 @@ def _replayed(route: Route, sides: Node) -> Node | None:
 
 def near_misses(setting: Setting, signs: Signs, core: Core, search: Search) -> Iterator[Suspicion]:
     """One small edit makes the step follow with nothing to spare, from hypotheses that the paper ties to it."""
-    for route in _nearest(search):
+    for route in _nearest(setting, search):
         # An inequality is meant to lose something, so an edit that only makes an identity of it shows little.
         if not search.is_equality and all(move.premise.link.op == "==" for move in route.moves):
             continue
@@ -68,16 +65,37 @@ def near_misses(setting: Setting, signs: Signs, core: Core, search: Search) -> I
                 break
 
 
-def _nearest(search: Search) -> list[Route]:
+def _nearest(setting: Setting, search: Search) -> list[Route]:
     """Those that leave no more than one term of the step could account for."""
     terms = [*terms_of(search.link.left), *terms_of(search.link.right)]
-    telling = (route for route in search.near if route.gap and _is_telling(route))
-    return list(islice((route for route in telling if any(_may_account(route, term) for term in terms)), ROUTES))
+    telling = islice((route for route in search.near if route.gap and _is_telling(route)), 10 * ROUTES)
+    return list(islice((route for route in telling if any(_may_account(setting, route, term) for term in terms)), ROUTES))
 
 
-def _may_account(route: Route, term: Node) -> bool:
-    missing = _symbols(route.gap) - term.symbols
-    return len(missing) <= 1 or len(missing - _equalities_applied(route, term).symbols) <= 1
+def _may_account(setting: Setting, route: Route, term: Node) -> tuple[str, ...] | None:
+    """The kinds of edit of this term that might cancel what the route leaves: all of them, those that only weigh, or None.
+
+    What is left must be the term's own monomials, less others that are made of nearly the same symbols.
+    """
+    pair = node("pair", term)
+    for move in route.moves:
+        if not move.multiple and (move.path is None or move.premise.link.left in term.walk()):
+            pair = applied(replace(move, path=None), pair)
+    try:
+        own = setting.normaliser.poly(pair.args[0])
+    except TooLong:
+        return None
+    old, new = ([monomial for monomial in route.gap if (monomial in own) == is_own] for is_own in (True, False))
+    if not new:
+        return KINDS if len(old) > 1 else WEIGHING
+    before, after = _makeup(old or own), _makeup(new)
+    return KINDS if len(after - before) <= 1 and (len(before - after) <= 2 or not old) else None
+
+
+def _makeup(monomials: Iterable[Monomial]) -> set[str]:
+    bases = atoms_of(dict.fromkeys(monomials, 1))
+    letters = {name for base in bases for name in base.letters if name[0] != "#"}
+    return letters | {part.op for base in bases for part in base.walk() if part.op in ("sum", "mean", "int", "norm", "prob")}
 
 
 def _edited(setting: Setting, core: Core, search: Search, route: Route) -> Iterator[tuple[Edit, Core, Poly]]:
@@ -91,25 +109,17 @@ def _edited(setting: Setting, core: Core, search: Search, route: Route) -> Itera
     for side in (1, 0):
         terms = terms_of(start[side])
         for at, term in enumerate(terms):
-            if _may_account(route, term):
-                found += [(edit, side, added([*terms[:at], edit.tree, *terms[at + 1 :]])) for edit in edits(term, spare)]
-    for edit, side, tree in sorted(found, key=lambda entry: entry[2].size - start[entry[1]].size):
+            kinds = _may_account(setting, route, term)
+            for edit in edits(term, spare) if kinds else ():
+                if kinds is KINDS or (edit.kind in WEIGHING and not edit.is_hidden):
+                    found.append((edit, side, added([*terms[:at], edit.tree, *terms[at + 1 :]])))
+    for edit, side, tree in sorted(found, key=lambda entry: entry[2].size - start[entry[1]].size)[:MOST_EDITS]:
         small, large = (start[0], tree) if side else (tree, start[1])
         with suppress(TooLong):
             if small is not large and (after := _replayed(route, node("pair", small, large))):
                 repaired = Link(large, MIRRORED[op], small) if core.link.op[0] == ">" else Link(small, op, large)
-                yield (
-                    edit,
-                    replace(core, link=repaired),
-                    minus(Link(after.args[0], op, after.args[1]).gap(setting.normaliser), taken),
-                )
-
-
-def _equalities_applied(route: Route, term: Node) -> Node:
-    pair = node("pair", term)
-    for move in route.moves:
-        pair = applied(move, pair) if move.path is None and not move.multiple else pair
-    return pair.args[0]
+                gap = Link(after.args[0], op, after.args[1]).gap(setting.normaliser)
+                yield edit, replace(core, link=repaired), minus(gap, taken)
 
 
 def reversals(setting: Setting, signs: Signs, core: Core) -> Iterator[Suspicion]:
@@ -136,7 +146,7 @@ def reversals(setting: Setting, signs: Signs, core: Core) -> Iterator[Suspicion]
 
 def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) -> Iterator[Suspicion]:
     """With the definitions and the bounds just shown put in, both sides are in the same unknowns, and it fails throughout."""
-    for route in _nearest(search)[:4]:
+    for route in _nearest(setting, search)[:4]:
         bounds = [move.premise.source for move in route.moves if move.premise.link.op != "=="]
         if not all(source and (source.is_latest or source.bearing in ("beside", "cited")) for source in bounds):
             continue

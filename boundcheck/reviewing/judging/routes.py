@@ -9,6 +9,7 @@ import heapq
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 
 from ..normalising.operators_on_terms import unknowns_in
@@ -75,11 +76,12 @@ class Route:
         return total([move.multiple for move in self.moves if move.multiple])
 
 
+@lru_cache(maxsize=1 << 14)
 def rewritten(tree: Node, old: Node, new: Node) -> Node:
     """Everywhere. A hypothesis on an index is taken to hold for each of its values, but the index itself stays."""
     if tree is old:
         return new
-    if tree.size <= old.size or tree.op in ("range", "over") and old.op != "sym":
+    if tree.size <= old.size or not old.letters <= tree.letters or (tree.op in ("range", "over") and old.op != "sym"):
         return tree
     if tree.op in BIG and ((own := bound_by(tree.args[0])) & old.symbols and old.size <= 2 or own & (new.symbols - old.symbols)):
         return tree
@@ -122,6 +124,7 @@ class Search:
         self._by_atom: dict[Node, list[tuple[Premise, Poly, Monomial]]] = {}
         self._known: set[Link] = set()
         self._matched: set[Node] = set()
+        self._largest = 150 + 2 * (link.left.size + link.right.size)
         self._run(expansions)
         self.near.sort(key=lambda route: route.cost)
 
@@ -205,7 +208,7 @@ class Search:
                     yield self._route(route.sides, minus(route.gap, move.multiple), (*route.moves, move))
                     continue
                 sides = applied(move, route.sides)
-                if sides is not route.sides:
+                if sides is not route.sides and sides.size <= self._largest:
                     gap = minus(self.normaliser.poly(sides.args[1]), self.normaliser.poly(sides.args[0]))
                     yield self._route(sides, gap, (*route.moves, move))
 
@@ -228,7 +231,8 @@ class Search:
         left = {name for powers, word in route.gap for base, _ in (*powers, *word) for name in base.symbols}
         for term in terms:
             for premise in self._about(term, terms) if not left.isdisjoint(term.symbols) or not term.symbols else ():
-                if premise.link.op == "==" and (premise.source, term) not in used:
+                is_circular = term.size <= 2 and term in premise.link.right.walk()
+                if premise.link.op == "==" and (premise.source, term) not in used and not is_circular:
                     yield Move(premise)
         if self.is_equality:
             return

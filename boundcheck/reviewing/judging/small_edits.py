@@ -95,7 +95,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
     if part.text in _OPPOSITE:
         yield "choice", node(_OPPOSITE[op] if op in BIG else op, *args, text=_OPPOSITE[part.text])
     if op == "mul":
-        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)))
+        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)) if args[at].size <= 5)
     if op == "add" and role != "index":
         yield from (("term", added([*args[:at], *args[at + 1 :]])) for at, term in enumerate(args) if not term.symbols)
     if role == "name" or op in ("relation", "join", "word", "row", "fence") or part is INFINITY:
@@ -130,7 +130,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
         yield "exponent", args[0]
     elif op == "div":
         yield "exponent", args[1] if args[0] is ONE else node("div", args[1], args[0])
-        yield "factor", args[0]
+        yield from [("factor", args[0])] if args[1].size <= 5 else ()
     elif op not in ("mul", "neg", "vec", "transpose"):
         yield from (("exponent", node("pow", part, exponent)) for exponent in (TWO, _HALF, negated(ONE)))
     if op == "transpose" and args[0].op == "mat":

@@ -13,6 +13,7 @@ from .word_polynomials import (
     NO_POWERS,
     UNIT,
     Monomial,
+    OutOfWork,
     Poly,
     Powers,
     Rational,
@@ -36,6 +37,8 @@ from .word_polynomials import (
 
 #: Higher powers of a sum are not multiplied out.
 HIGHEST = 6
+#: How many products one normaliser forms. That takes a few seconds.
+MOST_WORK = 150_000
 _BITS = 200
 _NUMBERS = ("num", "norm", "number", "prob", "indicator", "trace")
 
@@ -49,6 +52,7 @@ class Ring:
 
     def __init__(self, symmetric: bool = False) -> None:
         self.symmetric = symmetric
+        self.work = MOST_WORK
         #: The laws that were used, in words, and the unknowns that they take to be positive.
         self.laws: dict[str, None] = {}
         self.positives: dict[Node, None] = {}
@@ -71,6 +75,9 @@ class Ring:
 
     def term(self, powers: Powers, word: Word, weight: Rational, is_joined: bool = True) -> Poly:
         """One product in normal form."""
+        self.work -= 1
+        if self.work < 0:
+            raise OutOfWork
         if is_joined and len(word) > 1:
             numbers, word = self._contracted(word)
             powers = merged(powers, numbers)

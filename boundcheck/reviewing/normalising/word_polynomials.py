@@ -24,6 +24,10 @@ class TooLong(Exception):
     """A normal form would be too long, or has no value."""
 
 
+class OutOfWork(Exception):
+    """One step has had all the work that it is allowed."""
+
+
 def ratio(above: Rational, below: Rational) -> Rational:
     value = Fraction(above, below)
     return value.numerator if value.denominator == 1 else value

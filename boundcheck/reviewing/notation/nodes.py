@@ -24,12 +24,14 @@ class Node:
     - vec and mat, with which that table marks an unknown that is no number.
     """
 
-    __slots__ = ("op", "args", "text", "symbols", "size", "order", "__weakref__")
+    __slots__ = ("op", "args", "text", "symbols", "letters", "size", "order", "__weakref__")
     op: str
     args: tuple[Node, ...]
     text: str
     #: The names of its free symbols.
     symbols: frozenset[str]
+    #: The names of all its symbols, the bound ones too.
+    letters: frozenset[str]
     size: int
     #: A key for sorting that is the same in every process.
     order: int
@@ -71,7 +73,11 @@ def _build(op: str, args: tuple[Node, ...], text: str) -> Node:
     if found is None:
         found = Node()
         found.op, found.args, found.text = op, args, text
-        found.symbols = frozenset([text]) if op == "sym" else frozenset().union(*[argument.symbols for argument in args])
+        found.symbols = found.letters = (
+            frozenset([text]) if op == "sym" else frozenset().union(*[argument.symbols for argument in args])
+        )
+        if any([argument.letters is not argument.symbols for argument in args]):
+            found.letters = frozenset().union(*[argument.letters for argument in args])
         if op in BIG:
             found.symbols -= bound_by(args[0])
         found.size = 1 + sum([argument.size for argument in args])

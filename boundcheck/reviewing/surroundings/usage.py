@@ -125,7 +125,7 @@ def _declared(before: str, after: str) -> Iterator[str]:
     """As in "the matrix $A$", "let $x$ be a vector" and "$L$-Lipschitz"."""
     for answer, words in _DECLARED.items():
         if re.search(rf"\b({words}) ?$", before[-14:]) or re.match(
-            rf" ?(be|is|are) (an?|the) ([\w-]+ ){{0,2}}({words})\b", after
+            rf" ?(be|is|are) ((an?|the|two|three) )?([\w-]+ ){{0,2}}({words})\b", after
         ):
             yield answer
     if after.startswith("-"):

@@ -9,7 +9,7 @@ from typing import Any
 from ..reading.derivation import Derivation, read_derivation
 from ..results import Status, Verdict
 from ..results.chain import Chain
-from ..terms import Claim, Domain, InputError, Relation, Term, variables_of
+from ..terms import Claim, Domain, InputError, Relation, Term, var, variables_of
 from ..terms.limits import MAX_DEPTH, MAX_TEXT_LENGTH
 from ..workers.capped import checked_budget, warm_up
 from .check import check
@@ -75,6 +75,7 @@ class _Checker:
         listed = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
         self.constant_depends_on = [name for item in listed if (name := str(item).strip())]
         known = variables_of(side for step in self.derivation.steps for side in step.claim.sides)
+        known |= variables_of(self.derivation.definitions)
         known = known.union(*(step.claim.domain.variables for step in self.derivation.steps))
         if strangers := sorted(set(self.constant_depends_on) - known):
             raise InputError(
@@ -104,12 +105,23 @@ class _Checker:
     def decide(self, stated: Claim, earlier: int) -> Verdict:
         """The claim alone; if that stays open, with those of the first `earlier` steps that are proved."""
         claim, notes = self.with_sound_definitions(stated)
+        # A definition would hide a point where its formula has no value, so that is looked for first.
+        if not notes or self.check(claim).status != Status.UNDEFINED:
+            claim = self.with_what_the_constant_needs(claim)
         verdict = self.check(claim)
         if verdict.status in _UNDECIDED:
             proved = [index for index in range(earlier) if self.is_usable(self.step(index), index, claim)]
             helped = self.with_steps(claim, proved) if proved else None
             verdict = verdict if helped is None else helped
         return replace(verdict, notes=(*verdict.notes, *notes))
+
+    def with_what_the_constant_needs(self, claim: Claim) -> Claim:
+        """A constant that may depend on a defined name needs that definition, even in a step that does not use the name."""
+        if not claim.is_rate:
+            return claim
+        formulas = _written_out(list(self.derivation.definitions))
+        missing = [name for name in self.constant_depends_on if name in formulas and name not in claim.variables]
+        return replace(claim, domain=claim.domain & Domain(tuple(var(name).eq(formulas[name]) for name in missing)))
 
     def is_usable(self, verdict: Verdict, index: int, claim: Claim) -> bool:
         """Whether that step is proved at every point of this claim's domain, so that assuming it leaves out no point."""

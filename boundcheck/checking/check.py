@@ -6,7 +6,7 @@ import numbers
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,8 @@ from ..terms import Claim, InputError
 from ..workers.capped import Stopped, call, checked_budget, warm_up
 
 _FILES_NAME = re.compile(r"[^<>=\n]{1,300}\.(tex|py|json)", re.IGNORECASE)
+
+_FAILED = (Status.REFUTED, Status.UNDEFINED)
 
 
 def check(
@@ -43,10 +45,27 @@ def check(
     warm_up()
     stated = as_claim(claim, where)
     names = _constant_names(stated, constant_depends_on, ignore_logs)
-    try:
-        return call("boundcheck.checking.attempts:decide", stated, budget, seed, names, bool(ignore_logs), budget=budget)
-    except Stopped as stop:
-        return _cut_short(stop, stated, seed)
+
+    def decide(reading: Claim) -> Verdict:
+        try:
+            return call("boundcheck.checking.attempts:decide", reading, budget, seed, names, bool(ignore_logs), budget=budget)
+        except Stopped as stop:
+            return _cut_short(stop, reading, seed)
+
+    verdict = decide(stated)
+    return _with_constants(stated, decide) if stated.maybe_constant and verdict.status in _FAILED else verdict
+
+
+def _with_constants(claim: Claim, decide: Callable[[Claim], Verdict]) -> Verdict:
+    """A name that was only guessed to be random must not be what refutes a claim."""
+    from ..reading.meaning.finishing import with_constants
+
+    verdict = decide(with_constants(claim))
+    if verdict.status in _FAILED:
+        return verdict
+    name, names = min(claim.maybe_constant), ", ".join(sorted(claim.maybe_constant))
+    reason = f"It fails with {names} random, and is {verdict.status} with {names} constant. Declare `{name} random` or `{name} real`."
+    return Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, reason=reason, seed=verdict.seed)
 
 
 def _cut_short(stop: Stopped, claim: Claim, seed: int) -> Verdict:

@@ -99,7 +99,10 @@ class _Names:
 
     def text(self, name: str) -> str:
         stem, *marks = name.split("_")
-        return _name(name, whole=bool(marks) and (stem in self.indexed or not self.letters.isdisjoint(marks)))
+        return _name(
+            name,
+            whole=bool(set(marks) - {*ACCENTS, "star", "prime"}) and (stem in self.indexed or not self.letters.isdisjoint(marks)),
+        )
 
 
 def _chain(sides: tuple[Term, ...], ops: tuple[str, ...], names: _Names) -> str:
@@ -173,11 +176,17 @@ def _name(name: str, *, whole: bool = False) -> str:
 def _typeset(root: Term, names: _Names) -> str:
     root = without_e(root) if "e" in names.free else root
     if not root.is_scalar:
-        root = with_indices(root, lambda binder, _: fresh_name(binder.index.name, names.free))
+        root = with_indices(root, lambda binder, _: _unused(binder, names.free))
     done: dict[Term, tuple[str, int]] = {}
     for term in root.subterms(bound=True):
         done[term] = _node(term, [done[argument] for argument in term.args], names)
     return done[root][0]
+
+
+def _unused(binder: Term, free: frozenset[str]) -> str:
+    """A letter for its index that is no variable too."""
+    taken = free | binder.body.variables - {binder.index.name}
+    return next((letter for letter in (binder.index.name, *"ijklsr") if letter not in taken), fresh_name("i", taken))
 
 
 def _bracketed(part: tuple[str, int], least: int, *, signed: bool = True) -> str:

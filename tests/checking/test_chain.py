@@ -103,3 +103,8 @@ def test_a_step_that_needs_earlier_ones_says_so_and_uses_only_proved_ones(monkey
         bool(result)
     # A step proved under conditions of its own says nothing outside them.
     assert bc.chain(["a <= b for a > 0", "b <= d"]).steps[1].status == "tested"
+
+
+def test_a_constant_may_depend_on_a_defined_name_that_its_step_lacks():
+    result = bc.chain(["r := b/a", "r*a*n == b*n", "<~ a*n"], "a > 0, b >= a, n >= 1", constant_depends_on="r", budget=60)
+    assert [step.status for step in result.steps] == ["proved", "proved"]

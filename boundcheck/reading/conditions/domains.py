@@ -126,7 +126,7 @@ class _Conditions:
     def item(self, item: Item) -> list[Draft]:
         if item.after == "then":
             raise self.source.unreadable(
-                item, "an implication cannot be a condition", "Write `A ==> B` as `not A` or B, as in x <= 0 or y > 1."
+                item, "an implication cannot be a condition", "Write x <= 0 or y > 1 to say that x > 0 implies y > 1."
             )
         place = next((place for place, side in enumerate(item.sides) if side.term and side.term.op == "run"), None)
         if place is None:
@@ -159,6 +159,9 @@ class _Conditions:
         if piece.first.value == "independent":
             return [draft("independent", *(number_of(each, self.source) for each in arguments_of(piece, self.source)))]
         alternatives = _with_alternatives(piece.items, self.source)
+        for each in alternatives:
+            if each.alone and each.alone.term and each.alone.form != "condition":
+                raise not_a_condition(replace(each, separator=replace(piece.first, value="or")), self.source)
         sides = [conditions_of([replace(each, separator=None)], self.source, self.context, inner=True) for each in alternatives]
         return [draft("or", *map(together, sides))]
 

@@ -26,7 +26,7 @@ def is_closed(piece: Piece, context: Context) -> bool:
 
 
 def not_a_condition(item: Item, source: Source) -> InputError:
-    hint = " For a minimum, write min(a, b)." if item.after == "&" else ""
+    hint = {"&": " For a minimum, write min(a, b).", "or": " For a maximum, write max(a, b)."}.get(item.after, "")
     return source.unreadable(item, "this is not a condition", f"Write a relation such as x > 0, or `n integer`.{hint}")
 
 

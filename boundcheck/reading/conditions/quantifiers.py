@@ -38,12 +38,13 @@ def with_quantifiers(
         later = [each for each in stated if each not in ranges] + following
         before, after = ([each for each in part if context.depends_on(each) & set(names)] for part in (earlier, later))
         governed = after if following or not before else before
-        if not governed:
+        is_for_all = bool(_FOR_ALL.search(source.quote(sign)))
+        if not governed or not (before or following or (source.conditions and is_for_all)):
             conditions += stated + following
             ranges_of_the_claim += ranges
             continue
         is_apart = source.conditions and (bool(following) or governed[0] in earlier)
-        force = JUST_FOR if not _FOR_ALL.search(source.quote(sign)) else FIRM if is_apart else LOOSE
+        force = JUST_FOR if not is_for_all else FIRM if is_apart else LOOSE
         body = together(governed)
         for place, name in reversed(list(enumerate(names))):
             own = [each for each in ranges if name in each.variables and not each.variables & set(names[place + 1 :])]

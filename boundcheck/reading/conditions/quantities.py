@@ -102,7 +102,7 @@ def _has_no_formula(body: list[Token], readable: Callable[[Token], bool]) -> boo
     if not body or any(outside and token.type in ("SIGN", "TIMES") for token, outside in zip(body, _outside(body), strict=True)):
         return False
     opaque = [token.type == "UNKNOWN" or (token.is_structural and not readable(token)) for token in body]
-    if body[0].value == "inner" and not any(token.type == "UNKNOWN" for token in body):
+    if body[0].value in ("inner", "cases") and not any(token.type == "UNKNOWN" for token in body):
         return False
     if opaque[0] or ((body[0].type in ("BIG", "FUNCTION") or body[0].is_structural) and any(opaque)):
         return True

@@ -80,7 +80,7 @@ def _statement(item: Item, source: Source, context: Context) -> Statement:
     statement = Statement(source, item)
     sides, relations = list(item.sides), list(item.relations)
     if item.alone and item.alone.first.value == "Or":
-        remedy = "Claim one of them, and put the opposite of the other among the conditions."
+        remedy = "Claim one of them, and put the opposite of the other among the conditions. For a maximum write max(a, b)."
         raise source.unreadable(item.alone.first, "a claim has no alternatives", remedy)
     if item.kinds and source.derivation and not relations:
         statement.conditions = conditions_of([item], source, context)

@@ -15,6 +15,7 @@ from .written import Item, Piece, arguments_of, end_of, number_of
 #: An index and its two ends.
 Range = tuple[Draft, Draft, Draft]
 _ENDS = r"Give the index and both ends: sum(1/k, k, 1, n), or \sum_{k=1}^{n}."
+_OF_EXTREMES = r"For whole numbers write \max_{k \in \{1, \dots, n\}}. For reals, claim the bound at every point."
 _EXTREMES = ("maxover", "minover")
 
 
@@ -38,7 +39,7 @@ def big(head: Head, body: Piece, source: Source, context: Context) -> Piece:
     op, term = head.token.value, number_of(body, source)
     ranges = _ranges(head, context.index_letters(term), source, context)
     if not ranges:
-        raise source.unreadable(head, "the range is not given in full", _ENDS)
+        raise source.unreadable(head, "the range is not given in full", _OF_EXTREMES if op in _EXTREMES else _ENDS)
     if body.braced and body.form == "sum":
         raise unseen_braces(body, source)
     indices = {index.name for index, _, _ in ranges}
@@ -81,8 +82,7 @@ def _ranges(head: Head, letters: frozenset[str], source: Source, context: Contex
     ranges = [each for part in found for each in part] if all(found) else []
     is_counted = all(relation.value in ("==", "in") for item in items for relation in item.relations)
     if head.token.value in _EXTREMES and not is_counted and any(index.name not in letters for index, _, _ in ranges):
-        remedy = r"For whole numbers write \max_{k \in \{1, \dots, n\}}. For reals, claim the bound at every point."
-        raise source.unreadable(head, "this may run over whole numbers or over reals", remedy)
+        raise source.unreadable(head, "this may run over whole numbers or over reals", _OF_EXTREMES)
     return ranges
 
 

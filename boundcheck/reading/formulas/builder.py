@@ -76,7 +76,7 @@ class _Builder:
         sides = [part for part in parts if isinstance(part, Piece)]
         for side in sides[1:-1] if relations and sides[0].form != "number" else []:
             if side.form in ("product", "sum") and _TWO_FORMULAS.fullmatch(written := self.source.quote(side)):
-                readings = (f"{written[0]}, ...", f"{written[0]}{self.source.times}...")
+                readings = (f"{written[0]}, {written[1:].strip()}", f"{written[0]}{self.source.times}{written[1:].strip()}")
                 raise self.source.ambiguous(side, "this may be a product, or two formulas with no comma", readings)
         kinds = [token for token in tokens if token.type == "KIND"]
         words = [(word, self.constant_of(word, constant)) for kind in kinds for word, constant in kind.said]
@@ -138,7 +138,10 @@ class _Builder:
         if base.first.value == "mean" and base.form in ("call", OPEN_MEAN) and not base.braced:
             return events.power_of_mean(base, self.number(exponent), whole, self.source, self.context)
         if base.form in ("power", "bare") or (base.form == "fraction" and not base.braced):
-            readings = (f"({self.source.quote(base)})^...", "the power inside it")
+            readings = (
+                f"({self.source.quote(base)}){self.source.quote(Token('', '', base.end, whole.end))}",
+                "the power inside it",
+            )
             raise self.source.ambiguous(whole, "the power may apply to all of this or to its last part", readings)
         calls.check_power_of_call(base, exponent, whole, self.source, self.context)
         whole.term = self.number(base) ** self.number(exponent)

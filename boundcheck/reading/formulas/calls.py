@@ -88,7 +88,7 @@ def bare(head: Head, argument: Piece, source: Source, context: Context) -> Piece
     if is_root and argument.form == "power" and not argument.braced:
         sign, inside = source.quote(head), source.quote(argument)
         raise source.ambiguous(
-            result, "the power may be inside the root or outside it", (f"{sign}({inside})", f"({sign}...)^...")
+            result, "the power may be inside the root or outside it", (f"{sign}({inside})", "brackets around the root")
         )
     if head.token.value in ("mean", "variance") and not head.below and not head.above:
         term = events.mean_of(head.token, number_of(argument, source), "", source, context)
@@ -132,12 +132,14 @@ def _applied(head: Head, arguments: list[Draft], whole: Piece, source: Source, c
     if head.above is None:
         return term
     power, written = number_of(head.above, source), source.quote(head.token)
+    rest = source.quote(Token("", "", head.end, whole.end))
+    rest = rest if rest.startswith(("(", r"\left")) else f"({rest})"
     if power.op == "num" and power.value == -1:
-        inverse = f"{_INVERSES[name]}(...)" if name in _INVERSES else "the inverse's formula"
-        raise source.ambiguous(head, "this may be the reciprocal or the inverse function", (f"1/{written}(...)", inverse))
+        inverse = f"{_INVERSES[name]}{rest}" if name in _INVERSES else "the inverse's formula"
+        raise source.ambiguous(head, "this may be the reciprocal or the inverse function", (f"1/{written}{rest}", inverse))
     if head.above.form == "group":
         raise source.ambiguous(
-            head, "this may be a power or a repeated function", (f"({written}(...))^k", f"{written}({written}(...))")
+            head, "this may be a power or a repeated function", (f"({written}{rest})^2", f"{written}({written}{rest})")
         )
     return term**power
 

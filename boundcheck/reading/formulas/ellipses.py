@@ -38,7 +38,8 @@ def run_between(before: list[Draft], last: Draft, dots: Piece, source: Source, c
     if context.learn_shared_stems(before, last):
         raise _no_rule(dots, source)  # the text is read again, with these names as sequences
     has_entries = any(part.op == "entry" for part in last.parts())
-    index = var(fresh_name("i" if has_entries else "k", {*context.places, *free_in([*before, last])}))
+    taken = {*context.places, *context.known.alone, *free_in([*before, last])}
+    index = var(next((letter for letter in ("ijkl" if has_entries else "kjil") if letter not in taken), fresh_name("k", taken)))
     for count in range(min(len(before), _LONGEST_RUN), 0, -1) if last.size <= _LARGEST_TERM else ():
         runs = [
             run

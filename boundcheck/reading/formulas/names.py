@@ -62,6 +62,7 @@ class Context:
         other_source, other = self.places.setdefault(name, (source, token))
         if token.style == "bold":
             self.bold.add(name)
+            self.declared |= {name} & _CONSTANTS.keys()
         if other_source is source and _font(other) != _font(token) and token.is_indexed == other.is_indexed:
             cause = f"{source.quote(other)} and {source.quote(token)} would be one variable"
             raise source.unreadable(token, cause, "Write both alike, or rename one.")
@@ -138,6 +139,8 @@ class Context:
         self.known.subscripted |= {
             self._stem(name) for name, letters in self.mentions.items() if letters & self.known.letters
         } - {""}
+        in_latex = {self._stem(name) for name, (source, _) in self.places.items() if source.latex}
+        self.known.subscripted |= in_latex & self.known.bracketed
         self.known.superscripted |= {name for name, inside, _ in self.raised if inside & self.bound}
         counts = Counter(name for name, _, _ in self.doubts)
         for name, inside, is_no_product, is_latex in self.brackets:

@@ -63,7 +63,7 @@ def product(parts: list[Piece | Token], source: Source, context: Context) -> Pie
         if operator and source.quote(operator) in _DOTS:
             context.dotted.add(rest[-1][1])
         if operator and operator.value == "//" and right.form == "name" and is_word(right.first.value):
-            context.doubt(right.first.value, partial(_unknown_word, right.first, left, right, source))
+            context.doubt(right.first.value, partial(_may_be_a_comment, operator, right, source))
         if divides and right.form == "product":
             raise unseen_braces(right, source)
         loose, loose_from = ("divisor", right.start) if divides else (right.loose, right.loose_from)
@@ -192,6 +192,11 @@ def _check_names(left: Piece, right: Piece, source: Source, context: Context) ->
         and (left.end < right.start or len(right.first.value) == 2)
     ):
         context.doubt(right.first.value, lambda: _unknown_word(right.first, left, right, source), slight=left.form == "number")
+
+
+def _may_be_a_comment(sign: Token, word: Piece, source: Source) -> InputError:
+    remedy = f"Remove it, or add the condition `{word.first.value} real` for a division that rounds down."
+    return source.unreadable(sign, "this may be a remark, or a division", remedy, word)
 
 
 def _unknown_word(name: Token, left: Piece, right: Piece, source: Source) -> InputError:

@@ -28,7 +28,7 @@ class Chance:
         self.never |= {
             shapes.owner(part.args[0]) for part in parts if part.name == "word" and part.args and part.args[0].key
         } - declared
-        self.stated = [each for each in conditions if each.op not in DECLARATIONS]
+        self.stated = [each for each in conditions if each.op not in DECLARATIONS - {"real", "vector", "matrix"}]
         for mean in self.means:
             self.random |= self._averaged(mean)
         infers = not declared or any(mean.name for mean in self.means)

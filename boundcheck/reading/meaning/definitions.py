@@ -1,4 +1,4 @@
-"""Definitions that are put in for their names: of functions, of sequences, and of names that stand under a sum over their index."""
+"""Definitions that are put in for their names: of functions, of sequences, and of names under a sum over their index."""
 
 from __future__ import annotations
 

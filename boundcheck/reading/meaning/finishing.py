@@ -15,7 +15,7 @@ from .foreign_sums import with_sympys_meaning
 from .hints import with_hints
 from .lowering import Lowering
 from .ranges import Ranges
-from .shapes import DIM, MATRIX, Shapes
+from .shapes import DECLARATIONS, DIM, MATRIX, Shapes
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,11 @@ def _gathered(statements: Iterable[Stated]) -> tuple[list[Draft], list[Draft]]:
 
 def finished(statements: list[Stated], context: Context) -> list[Claim]:
     context.check(*_gathered(statements))
-    statements = [each.mapped(lambda formula: formula.subs(context.constants)) for each in statements]
-    statements = _with_one_dimension(statements, context)
+    return _finished([each.mapped(lambda formula: formula.subs(context.constants)) for each in statements], context)
+
+
+def _finished(given: list[Stated], context: Context) -> list[Claim]:
+    statements, notes = _with_one_dimension(given, context), list(context.notes)
     definitions = Definitions(*_gathered(statements), context)
     statements = [each.mapped(definitions.without_rules).mapped(_families(statements)) for each in statements]
     written_out = [each.mapped(definitions.expanded) for each in statements]
@@ -55,6 +58,9 @@ def finished(statements: list[Stated], context: Context) -> list[Claim]:
     shapes = Shapes([relation for each in written_out for relation in each.relations], conditions, context)
 
     ranges = Ranges([*sides, *conditions], definitions, shapes, context)
+    if size := ranges.count_of_coordinates():
+        context.notes = notes
+        return _finished([replace(each, conditions=(*each.conditions, draft("dimension", size))) for each in given], context)
     statements = [each.mapped(ranges.filled) for each in statements]
     definitions.change_formulas(ranges.filled)
     sides = _gathered(statements)[0]
@@ -141,7 +147,8 @@ def _between_numbers(statement: Stated, shapes: Shapes, context: Context) -> Sta
 
 def _integers(sides: list[Draft], conditions: list[Draft], context: Context) -> list[Draft]:
     """Who writes x_n or sums x_i up to n means n to be whole. Unless something else is said of it, it counts from 1."""
-    parts = parts_of([*sides, *conditions])
+    stating = [each for each in conditions if each.op not in DECLARATIONS]
+    parts = parts_of([*sides, *stating])
     typeset = [
         part for part in parts if part.op == "entry" and part.name in context.known.subscripted | context.known.superscripted
     ]
@@ -149,7 +156,6 @@ def _integers(sides: list[Draft], conditions: list[Draft], context: Context) -> 
     places += [
         end for part in parts if part.is_binder and not set(typeset).isdisjoint(part.parts()) for end in part.bound_parts[2]
     ]
-    stating = [each for each in conditions if each.op not in ("vector", "matrix", "random", "rademacher", "independent", "real")]
     names = {with_offset(place)[0].name for place in places if with_offset(place)[0].op == "var"} & free_in([*sides, *stating])
     stated = {each.args[0].name for each in conditions if each.op in ("integer", "real", ":=") and each.args[0].op == "var"}
     bounded = free_in(each for each in stating if not any(part.op == "entry" for part in each.parts()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from ...terms import OO, Claim, Declined, Domain, Term, apply
+from ...terms import OO, Claim, Declined, Domain, Term, apply, num
 
 #: What undoes each operation. SymPy's sum from 1 to -3 is minus the sum from -2 to 0.
 _INVERSES = {"sum": "sub", "prod": "div"}
@@ -13,14 +13,8 @@ _INVERSES = {"sum": "sub", "prod": "div"}
 
 def with_sympys_meaning(claim: Claim, marked: dict[Term, str]) -> Claim:
     """`marked` says of each sum whether it is "oriented", or a "harmonic" number."""
-    around = Domain(
-        tuple(
-            each
-            for each in claim.domain.conditions
-            if all(side.is_scalar and not any(part in marked for part in side.subterms(bound=True)) for side in each.sides)
-        ),
-        claim.domain.integers,
-    )
+    plain = (each for each in claim.domain.conditions if marked.keys().isdisjoint(each.term.subterms(bound=True)))
+    around = Domain(tuple(plain), claim.domain.integers)
 
     def changed(term: Term, domain: Domain) -> Term:
         if not any(part in marked for part in term.subterms(bound=True)):
@@ -31,20 +25,24 @@ def with_sympys_meaning(claim: Claim, marked: dict[Term, str]) -> Claim:
             return term.rebound(changed(term.body, domain))
         if marked[term] == "harmonic":
             is_counted = _is_whole(term.last, domain) and _shows(term.last, domain)
-            return term if is_counted else apply("digamma", term.last + 1) - apply("digamma", 1)
+            return term if is_counted else apply("digamma", _plus(term.last, 1)) - apply("digamma", 1)
         first, last = (changed(end, domain) for end in term.ends)
         is_forward = last is OO or _shows(last - first + 1, domain)
         is_new = term.index.name not in domain.variables | first.variables | last.variables
         ranged = (first <= term.index, *([] if last is OO else [term.index <= last])) if is_forward else ()
         inside = domain & Domain(ranged, frozenset([term.index.name])) if is_new else Domain()
         forward = term.rebound(changed(term.body, inside), None, first, last)
-        return forward if is_forward else apply(_INVERSES[term.op], forward, forward.rebound(None, None, last + 1, first - 1))
+        return forward if is_forward else apply(_INVERSES[term.op], forward, forward.rebound(None, None, _plus(last, 1), _plus(first, -1)))
 
     sides = tuple(changed(side, around) for side in claim.sides)
     domain = claim.domain.mapped(lambda term: changed(term, around))
     is_same = sides == claim.sides and domain == claim.domain
     note = "as in SymPy, a sum that runs backwards is negative, and harmonic(x) extends to the reals"
     return claim if is_same else replace(claim, sides=sides, domain=domain, notes=(*claim.notes, note))
+
+
+def _plus(end: Term, step: int) -> Term:
+    return num(end.value + step) if end.op == "num" else end + 1 if step > 0 else end - 1
 
 
 def _is_whole(term: Term, domain: Domain) -> bool:
@@ -59,5 +57,5 @@ def _shows(term: Term, domain: Domain) -> bool:
     from ...kernel.records.interval import precision
 
     with precision(), suppress(Declined):
-        return term.is_scalar and context_of(domain.conditions, domain.integers).shows(term >= 0)
+        return context_of(domain.conditions, domain.integers).shows(term >= 0)
     return False

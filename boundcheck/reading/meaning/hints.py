@@ -26,14 +26,17 @@ def with_hints(claim: Claim, context: Context) -> Claim:
         f"{name} is a real variable, not {other}" for name, other in _NOT_THE_CONSTANT.items() if name in reals - context.declared
     ]
     notes += _powers(parts, claim) if context.is_typeset else []
-    for name, kind in sorted(claim.domain.scope):
-        if (
-            kind.sort is Sort.VECTOR
-            and not kind.rank
-            and (twin := min((each for each in reals if each.startswith(f"{name}_")), default=""))
-        ):
-            notes.append(f"{twin} is a variable of its own; a coordinate is written {name}[1]")
+    notes += _lookalikes(claim, reals)
     return replace(claim, notes=tuple(dict.fromkeys(notes)))
+
+
+def _lookalikes(claim: Claim, reals: set[str]) -> Iterator[str]:
+    for name, kind in sorted(claim.domain.scope):
+        for twin in sorted(each for each in reals if each.rpartition("_")[0] == name):
+            if kind.sort is Sort.FUNCTION:
+                yield f"{twin} is a variable of its own, and nothing ties it to {name}"
+            elif (kind.rank or kind.sort is Sort.VECTOR) and len(twin) == len(name) + 2:
+                yield f"{twin} is a variable of its own; for an entry write {name}[{twin[-1]}]"
 
 
 def _definitions(claim: Claim, context: Context) -> Iterator[str]:

@@ -19,6 +19,8 @@ _MOST_ALTERNATIVES = 64
 _REMEDIES = {
     "mul": r"For two vectors write \langle x, y \rangle or inner(x, y), and put a matrix before its vector.",
     "pow": r"For a squared length write \|x\|^2 or norm(x)^2, and for an iterate x_t.",
+    "schatten": "For a vector write \\|x\\|_p with a number p.",
+    **dict.fromkeys(("integral", "sum", "prod", "maxover", "minover"), "Use a sum with finite ends, or write the formula out."),
     "norm": "For a number write |x|.",
     "abs": r"For a length write \|x\| or norm(x), and for a determinant \det(A).",
     "div": "Multiply by the inverse, as in inv(A)*x.",
@@ -116,6 +118,8 @@ class Lowering:
         args = [self._finished(argument) for argument in part.args]
         if part.op == "coordinate":
             self._check_indices(part, args[1:])
+        if part.op == "pow" and (part.args[0].op, args[0].op) == ("norm", "sqrt") and args[1] is terms.num(2):
+            return args[0].args[0]  # the square of a norm that a matrix gives
         if any(argument.sort in terms.ARRAYS for argument in args):
             return self._of_arrays(part, args)
         return apply(part.op, *args)

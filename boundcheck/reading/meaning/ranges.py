@@ -97,6 +97,15 @@ class Ranges:
         is_direct = any(part.op == "coordinate" and letter in free_in(part.args[1:]) for part in formula.parts())
         return is_direct or any(self.shapes.owner(entry) != entry.key for entry, _ in _indexed_by(letter, formula))
 
+    def count_of_coordinates(self) -> Draft | None:
+        """The d of a sum of x_i up to d, where x is a vector and nothing else names the dimension."""
+        parts = parts_of(self.everything)
+        binders = [part.bound_parts for part in parts if part.is_binder and part.op != "forall"]
+        ends = {ends[-1] for body, index, ends in binders if ends[:1] == [ONE] and self.is_coordinate(index.name, body)}
+        sizes = [end for end in ends if end.op == "var" and end.name in free_in(self.everything)]
+        is_open = DIM not in parts and self.context.known.subscripted and len(sizes) == 1
+        return sizes[0] if is_open else None
+
     def filled(self, formula: Draft) -> Draft:
         """With ends for each sum or maximum that had none."""
         return formula.rewritten(self._with_ends) if UNSAID in formula.parts() else formula
@@ -135,7 +144,11 @@ class Ranges:
         conditions = self._implicit([self._every(each, claimed) for each in conditions], claimed)
         if not any(part.op == "forall" for part in parts_of(conditions)):
             return conditions
-        spoken = [*sides, *expanded, *(self.definitions.expanded(each) for each in conditions if each.op != "forall")]
+        spoken = [
+            *sides,
+            *expanded,
+            *(self.definitions.expanded(each) for each in conditions if each.op not in ("forall", *DECLARATIONS)),
+        ]
         reads = [read for formula in spoken for read in _reads(formula, {})]
         # A quantified condition may read entries that the claim does not, and the others must cover those too.
         notes, self.context.notes = self.context.notes, []

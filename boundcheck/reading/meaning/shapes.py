@@ -234,10 +234,10 @@ class Shapes:
 
     def _guess(self) -> bool:
         """Settle one more name by its look. Whether there was one to settle."""
-        size = len(self.sorts)
+        size = len(self.sorts) + len(self.wanted)
         for formula, sort, reason in self._guesses():
             self.need(formula, sort, reason)
-            if len(self.sorts) > size:
+            if len(self.sorts) + len(self.wanted) > size:
                 return True
         return False
 

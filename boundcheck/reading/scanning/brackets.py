@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...terms import RELATIONS
 from ...terms.limits import MAX_DEPTH
 from .layout import top_level
-from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, STARTS_OPERAND, UNSEEN, Source, Token
+from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, STARTS_OPERAND, UNSEEN, Source, Token, closing_places
 
 _DEEPEST_BARS, _LONGEST_ANGLES = 8, 60
 #: A way to read the bars so far: the last bar's type, and the way before it.
@@ -26,6 +26,15 @@ def turn_open_ends(tokens: list[Token]) -> None:
             inside = inside if inside[0] >= 0 else []
 
 
+def _ends_of_heads(tokens: list[Token]) -> set[int]:
+    r"""The places where the scripts of a sum or a function end. What follows is its argument, as in \sum_i |x_i|."""
+    closing, ends = closing_places(tokens), set()
+    for index, token in enumerate(tokens):
+        if token.type in ("SUB", "SUP") and index and (tokens[index - 1].type in ("BIG", "FUNCTION") or index - 1 in ends):
+            ends.add(closing.get(index + 1, index))
+    return ends
+
+
 def mark_norms(tokens: list[Token]) -> list[Token]:
     """Make each double bar an opening or a closing one. ||x|| is a norm, though |a||b||c| is not."""
     bars = [index for index, token in enumerate(tokens) if token.type == "BAR" and token.value == "abs"]
@@ -40,13 +49,21 @@ def mark_norms(tokens: list[Token]) -> list[Token]:
         count += 2
     tokens = [token for index, token in enumerate(tokens) if index not in doubled]
     opened: list[Token] = []
+    unsure: set[int] = set()
     for before, token in zip([None, *tokens], tokens, strict=False):
         if (token.type, token.value) == ("BAR", "norm"):
             can_close = bool(opened) and opened[-1].value == "norm" and before is not None and before.type in ENDS_OPERAND
             token.type = "UNFENCE" if can_close else "FENCE"
+            unsure.update([token.start] * (not can_close))
         if token.type in OPENERS:
             opened.append(token)
         elif token.type in CLOSERS:
+            if token.value != "norm" and opened and opened[-1].start in unsure and opened[-1].value == "norm":  # KL(p \| q)
+                lone = opened.pop()
+                lone.type, lone.complaint = (
+                    "UNKNOWN",
+                    ("this double bar has no partner", "Close the norm, or write a letter for a divergence."),
+                )
             del opened[-1:]
     return tokens
 
@@ -79,6 +96,7 @@ def pair_brackets(tokens: list[Token], source: Source) -> None:
     """Check that brackets nest, and make each bar an opening or a closing one."""
     opened: list[Token] = []
     bars: list[list[int]] = [[]]
+    heads = _ends_of_heads(tokens)
     for index, token in enumerate(tokens):
         if token.type in OPENERS:
             opened.append(token)
@@ -94,15 +112,15 @@ def pair_brackets(tokens: list[Token], source: Source) -> None:
             if (opener.type == "FENCE" or token.type == "UNFENCE") and opener.value != token.value:
                 raise source.unreadable(opener, "these brackets do not match", "Close it with one of its own kind.", token)
             _check_lone_name(tokens[max(0, index - 3) : index + 1], source)
-            _pair_bars(tokens, bars.pop(), source)
+            _pair_bars(tokens, bars.pop(), heads, source)
         elif token.type == "BAR":
             bars[-1].append(index)
         elif token.type in ("RELATION", "SEP"):
-            _pair_bars(tokens, bars[-1], source)
+            _pair_bars(tokens, bars[-1], heads, source)
             bars[-1] = []
     if opened:
         raise source.unreadable(opened[-1], "this bracket is never closed", "Close it where it ends.")
-    _pair_bars(tokens, bars[0], source)
+    _pair_bars(tokens, bars[0], heads, source)
 
 
 def _check_lone_name(tokens: list[Token], source: Source) -> None:
@@ -116,13 +134,13 @@ def _check_lone_name(tokens: list[Token], source: Source) -> None:
         raise source.ambiguous(opener, "these brackets may only group, or take a part", (name.value, part), closer)
 
 
-def _pair_bars(tokens: list[Token], bars: list[int], source: Source) -> None:
+def _pair_bars(tokens: list[Token], bars: list[int], heads: set[int], source: Source) -> None:
     if not bars:
         return
     # For each state (depth, the last bar's type), at most two ways to reach it: a second is enough to refuse.
     ways: dict[tuple[int, str], list[Pairing]] = {(0, ""): [None]}
     for index in bars:
-        before = tokens[index - 1].type if index else ""
+        before = tokens[index - 1].type if index and index - 1 not in heads else ""
         after = tokens[index + 1].type if index + 1 < len(tokens) else ""
         following: dict[tuple[int, str], list[Pairing]] = {}
         for (depth, last), paths in ways.items():

@@ -33,6 +33,14 @@ _COPULA = r"(?:is|are|be)(?:\s+(?:an?|both|each))?(?![A-Za-z0-9_])"
 PROPERTY = re.compile(rf"(?:{_COPULA}\s+|(?P<hyphen>[-‐‑–]\s*))?(?:an?\s+)?(?:{_ANY_PHRASE})(?![A-Za-z0-9_])")
 #: `is`, where the constant of a property comes next.
 BEFORE_A_CONSTANT = re.compile(rf"{_COPULA}(?=[^,;]{{1,60}}?[-‐‑–]\s*(?:smooth|strongly|[Ll]ipschitz))")
+#: A condition on random names holds so whether that is said or not.
+ALMOST_SURELY = re.compile(r"(?:almost\s+surely|a\.\s?s\.?|with\s+probability\s+(?:1|one))(?![A-Za-z0-9]|\s*[-−/])")
+_UPRIGHT = r"\s*(?:\\(?:mathrm|text|operatorname|mathsf)\s*\{{\s*(?:{0})\s*\}}|(?:{0})\b)"
+_BOTH_SIGNS = r"\\?\{\s*(?:(?:\\pm|±)\s*1|-1\s*,\s*\+?1)\s*\\?\}"
+#: What follows a ~ to say that a name is a fair sign.
+FAIR_SIGNS = re.compile(
+    _UPRIGHT.format("Rad|Rademacher") + "|" + _UPRIGHT.format("Unif|Uniform") + rf"\s*(?:\({_BOTH_SIGNS}\)|{_BOTH_SIGNS})"
+)
 WITH_A_CONSTANT = ("smooth", "strongly_convex", "lipschitz")
 OF_FUNCTIONS = ("function", "increasing", "convex", "concave", "differentiable", *WITH_A_CONSTANT)
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from ..formulas.function_names import BEYOND_SCALARS, LAWS, MEAN_SPELLINGS, SPECTRAL
 from .descriptions import OF_FUNCTIONS
 from .spelling import stem_of
 from .tokens import CLOSERS, OPENERS, STARTS_OPERAND, UNSEEN, Source, Token, closing_places
+
+#: What square brackets after another bracket must hold to be an index, as in g[t][1], and not a factor.
+_PLAIN_INDICES = [[*kinds] for count in (1, 2) for kinds in product(("NAME", "NUMBER"), repeat=count)]
 
 
 @dataclass
@@ -66,7 +70,9 @@ def survey(tokens: list[Token], source: Source, known: Known) -> None:
             known.alone.add(token.value)
         elif following.value == "(" and (_at(tokens, end + 1).value == ":=" or _at(tokens, index - 1).value == "=:"):
             known.functions.add(token.value)
-        elif following.value == "[" and not source.mathematica and token.value not in ("E", "Var", "var"):
+        elif following.value == "[" and not source.mathematica:
+            if token.value in ("E", "Var", "var") and _at(tokens, end + 1).type != "KIND":
+                continue
             is_list = any(each.is_separator(",") for each in inside) and not any(each.type in OPENERS for each in inside)
             if is_list or [each.type for each in inside] in (["NAME"], ["NUMBER"]):
                 known.bracketed.add(token.value)
@@ -117,9 +123,9 @@ def with_roles(tokens: list[Token], source: Source, known: Known, rescan: Callab
             result[-1].value = result[-1].value.replace("_prime", "") if _is_slope(token, known) else result[-1].value
             continue
         result.append(token)
-        if token.type == "CLOSE" and _opens(following, "[") and following.start == token.end and not source.latex:
-            if [each.type for each in inside if each.type != "SEP"] in (["NAME"], ["NUMBER"], ["NAME", "NAME"]):
-                marks[index + 1] = Token("INDEX", "", following.start, following.start)
+        is_adjacent = token.type == "CLOSE" and _opens(following, "[") and following.start == token.end and not source.latex
+        if is_adjacent and [each.type for each in inside if each.type != "SEP"] in _PLAIN_INDICES:
+            marks[index + 1] = Token("INDEX", "", following.start, following.start)
     return result
 
 
@@ -196,7 +202,7 @@ def _function_named(token: Token, following: Token, inside: list[Token], known: 
     """The function beyond real numbers that this name stands for here, if it is nowhere a variable."""
     name = token.value
     is_set_apart = token.style in ("text", "upright", "bold")
-    if name in known.functions or token.style == "quantity":
+    if name in known.functions or name in known.bracketed - {"P"} or token.style == "quantity":
         return ""
     has_capital = any(each.type == "NAME" and (each.value[0].isupper() or each.style == "bold") for each in inside)
     if name in SPECTRAL:

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ..formulas.function_names import BEYOND_SCALARS, MEAN_SPELLINGS, SPELLINGS, UNBRACKETED
 from . import commands
-from .descriptions import BEFORE_A_CONSTANT, PROPERTY
+from .descriptions import ALMOST_SURELY, BEFORE_A_CONSTANT, PROPERTY
 from .scan_groups import COMMAND, GroupScanner, Stretch
 from .spelling import LETTERS, marked
 from .symbols import FOR, NORMS, REFUSED, SIGNS, WORDS
-from .tokens import NAME_IT, UNSEEN, Source, Token
+from .tokens import ENDS_OPERAND, NAME_IT, UNSEEN, Source, Token
 
 _NUMBER = re.compile(r"[0-9]{1,3}(?:\{,\}[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
 _SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]+")
@@ -300,6 +300,8 @@ class LatexScanner(GroupScanner):
         start = self.skip(inside.start)
         if self.environments[-1:] == ["cases"] and self.last.type == "SEP":
             return True
+        if self.source.conditions and ALMOST_SURELY.match(self.text, start, inside.end):
+            return self.last.type in ENDS_OPERAND or self.last.is_separator("gap")
         is_property = PROPERTY.match(self.text, start, inside.end) or BEFORE_A_CONSTANT.match(self.text, start)
         return bool(is_property) and self.last.type in ("NAME", "SET", "NUMBER", "CLOSE", "POSTFIX", "PROPERTY", "COPULA")
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from ..formulas.function_names import BEYOND_SCALARS, LOGARITHMS, SPELLINGS, STRUCTURES, UNBRACKETED
-from .descriptions import BEFORE_A_CONSTANT, PROPERTY, WITH_A_CONSTANT, word_of
+from .descriptions import ALMOST_SURELY, BEFORE_A_CONSTANT, FAIR_SIGNS, PROPERTY, WITH_A_CONSTANT, word_of
 from .spelling import LETTERS, could_be_an_index, letter_name, marked, subscript_of
 from .symbols import COMBINING_MARKS, NORMS, REFUSED, SET_NAMES, SIGN_PATTERN, SIGNS, STRUCTURAL, SUBSCRIPTS, SUPERSCRIPTS, WORDS
 from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, UNSEEN, Source, Token
@@ -23,6 +23,7 @@ _INDICES = re.compile(r"(?:_(?:[A-Za-z]{1,2}|[0-9]+))+$")
 _TRANSPOSED = re.compile(r"\.T(?![A-Za-z0-9_])")
 _NORM_SCRIPT = re.compile(r"_(\*|∞|[A-Za-z]+)")
 _AFTER_A_PROPERTY = re.compile(r"\s*(?:$|[,;.:)\]}$\\∀]|[A-Za-z]{2}|[A-Za-z]-)")
+_LAST_IN_A_SET = re.compile(r"\s*([0-9]+)\s*(?:\\right)?\\?\}")
 _MATHEMATICA_LETTER = re.compile(r"\\\[(?:Curly)?(Capital)?([A-Za-z]+)\]")
 _PLAIN_SCRIPT = re.compile(r"\s*(?:\^|\*\*)\s*(-?[0-9]+|[A-Za-z](?![A-Za-z]))")
 _SUBSCRIPT = re.compile(rf"_([A-Za-z0-9]+|[^\W\d_])|([{''.join(SUBSCRIPTS)}]+)")
@@ -112,6 +113,8 @@ class TextScanner:
         return self.add("PROPERTY", word, at, found.end(), "hyphen" if found["hyphen"] else "") if follows and ends else None
 
     def scan_words(self, at: int) -> int | None:
+        if self.source.conditions and self.tokens and (idle := self.match(ALMOST_SURELY, at)):
+            return idle.end()
         if end := self.scan_property(at):
             return end
         found = self.match(WORDS, at)
@@ -243,6 +246,12 @@ class TextScanner:
         return self.add("NAME", name, start, end, style)
 
     def add_sign(self, sign: str, start: int, end: int) -> int:
+        if sign in ("±", r"\pm") and self.last.value == "{" and (size := self.match(_LAST_IN_A_SET, end)):
+            for kind, value in (("SIGN", "-"), ("NUMBER", size[1]), ("SEP", ",")):
+                self.add(kind, value, start, end)
+            return end
+        if sign in ("~", "∼", r"\sim") and (law := self.match(FAIR_SIGNS, end)):
+            return self.add("PROPERTY", "rademacher", start, law.end())
         if sign in REFUSED:
             return self.refuse(start, end, *REFUSED[sign])
         kind, value = SIGNS[sign]

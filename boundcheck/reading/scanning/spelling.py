@@ -18,6 +18,8 @@ _LOOKALIKES = {"ℓ": "ell", "𝓁": "ell", "∆": "Delta", "ɛ": "epsilon", "ǫ
 MARKS = (*ACCENTS, "star", "prime")
 _IN_SUBSCRIPTS = {"+": "plus", "-": "minus", ",": "_", "_": "_", "*": "star", "ast": "star", "infty": "inf"}
 _IN_SUBSCRIPTS |= {same: same for same in (*"0123456789", "star", "min", "max")}
+#: Subscripts that are words, though they are typed as letters.
+_WORDS_BELOW = ("min", "max", "opt", "init", "avg", "eff", "train", "test")
 _INDEX = re.compile(r"[\s{}]*\w(?:[\w\s{},+-]*\w)?[\s{}]*")
 
 
@@ -80,6 +82,7 @@ def subscript_of(written: str) -> tuple[str, frozenset[str]] | None:
         parts.append(part or "")
         mentions.add(letter or "")
     text = "".join(parts)
+    mentions = set() if text in _WORDS_BELOW else mentions
     return (text, frozenset(mentions - {""})) if re.fullmatch(r"\w*[A-Za-z0-9]", text, re.ASCII) else None
 
 

@@ -92,7 +92,7 @@ REFUSED = {
         r"≪ ≫ << >> ≈ ∼ ≃ ~ ~= ∝ \ll \gg \approx \sim \simeq \propto \cong": _NO_PRECISE_MEANING,
         r"± ∓ +/- \pm \mp": ("this stands for two claims", "Check each sign on its own."),
         r"\lim \limsup \liminf \partial": ("this has no formula", NAME_IT),
-        r"\mid": ("conditioning is not read", f"Write P[A and B]/P[B] for a conditional probability. Otherwise: {NAME_IT}"),
+        r"\mid": ("conditioning is not read", "Write P[X > 0 and Y > 0]/P[Y > 0], or a letter for the whole quantity."),
         r"⊥ \perp": ("this may be independence or a right angle", "Write independent(X, Y), or inner(x, y) == 0."),
         r"⇔ ⟺ <=> \iff \Leftrightarrow \Longleftrightarrow": ("an equivalence is two claims", "Check each direction on its own."),
         r"⊗ ⊂ ⊆ \otimes \subset \subseteq \mapsto \circ \top": ("this is not read", NAME_IT),

@@ -64,7 +64,9 @@ def _with_constants(claim: Claim, decide: Callable[[Claim], Verdict]) -> Verdict
     if verdict.status in _FAILED:
         return verdict
     name, names = min(claim.maybe_constant), ", ".join(sorted(claim.maybe_constant))
-    reason = f"It fails with {names} random, and is {verdict.status} with {names} constant. Declare `{name} random` or `{name} real`."
+    reason = (
+        f"It fails with {names} random, and is {verdict.status} with {names} constant. Declare `{name} random` or `{name} real`."
+    )
     return Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, reason=reason, seed=verdict.seed)
 
 

@@ -5,13 +5,14 @@ import random
 import re
 
 import pytest
-from test_limits import PIECES, garbled
 
 from boundcheck.reading import read
 from boundcheck.reading.derivation import read_derivation
 from boundcheck.reading.meaning.finishing import with_constants
 from boundcheck.symbolic import latex
 from boundcheck.terms import InputError, read_claim, with_indices
+
+from .test_limits import PIECES, garbled
 
 
 def cases(table):
@@ -71,7 +72,7 @@ ARRAYS = r"""
 \big| \|u\| - \lVert v \rVert_1 \big| \le \norm{u - v}_\infty^2
     abs(norm(u) - norm(v, 1)) <= norm(u - v, oo)^2 ;; u vector, v vector
 \frac12 z^T M z - c^\top z \ge -c^{\mathsf T} M^{-1} c ;; M \succ 0
-    1/2*inner(z, M*z) - inner(c, z) >= -1*inner(c, inv(M)*c) ;; M pd, z vector, c vector
+    1/2*inner(z, M*z) - inner(c, z) >= -inner(c, inv(M)*c) ;; M pd, z vector, c vector
 \det(M + z z^\top) = \det(M)(1 + \|z\|^2_{M^{-1}})
     det(M + outer(z, z)) == det(M)*(1 + inner(z, inv(M)*z)) ;; M pd, z vector
 \|MN\| \le \|M\|_{\mathrm{op}} \|N\|_F + \|N\|_* + \|N\|_{S_p}
@@ -160,7 +161,7 @@ REFUSED = r"""
 u v \le 1 ;; u, v \in \mathbb{R}^k
     a product has no meaning ;; \langle u, v \rangle \le 1
 u + 1 \le \|u\|
-    + has no meaning ;; u + 1 \le |u|
+    has no meaning for the number u ;; u + 1 \le |u|
 \mathbf{e} \le 3
     since it is bold ;; \|\mathbf{e}\| \le 3
 \|u\| \le 1 ;; u > 0

@@ -3,12 +3,13 @@
 import re
 
 import pytest
-from test_beyond_scalars import cases
-from test_notations import REFUSED, rows
 
 from boundcheck.reading import read, read_expression
 from boundcheck.reading.derivation import read_derivation
 from boundcheck.terms import InputError, read_claim
+
+from .test_beyond_scalars import cases
+from .test_notations import REFUSED, rows
 
 READ = r"""
 prod(w, j, 1, m) <= 1 ;; w := 2*v, v := 1/j, m integer

@@ -73,7 +73,7 @@ k, n, m = Symbol("k", integer=True), Symbol("n", integer=True), Symbol("m", inte
 
 def test_a_dummy_index_captures_nothing():
     index = sympy.Dummy("x")
-    assert str(from_sympy(sympy.Product(x + index, (index, 1, 2)))) == "prod(x1 + x, x1, 1, 2)"
+    assert str(from_sympy(sympy.Product(x + index, (index, 1, 2)))) == "prod(x + x1, x1, 1, 2)"
 
 
 @pytest.mark.parametrize("fold", [sympy.Sum, sympy.Product])
@@ -99,9 +99,14 @@ def test_sequences_matrices_and_means_are_read():
     from sympy.stats.rv import RandomSymbol
 
     a, matrix, v = sympy.IndexedBase("a", positive=True), sympy.MatrixSymbol("M", m, m), sympy.MatrixSymbol("v", m, 1)
-    assert str(read(sympy.Sum(a[k], (k, 1, m)) >= x)) == "sum(a[k], k, 1, m) >= x   where m integer, m > 0, all(a[i] > 0, i, 1, m)"
+    assert (
+        str(read(sympy.Sum(a[k], (k, 1, m)) >= x)) == "sum(a[k], k, 1, m) >= x   where m integer, m > 0, all(a[i] > 0, i, 1, m)"
+    )
     assert read(sympy.Trace(v.T * matrix * v) >= v[0, 0]).text == "inner(v, M*v) >= v[1]"
-    assert str(read(Expectation(RandomSymbol("Z") ** 2) >= x, sympy.Or(x < 0, x > 1))) == "E[Z^2] >= x   where Z random, x < 0 or x > 1"
+    assert (
+        str(read(Expectation(RandomSymbol("Z") ** 2) >= x, sympy.Or(x < 0, x > 1)))
+        == "E[Z^2] >= x   where Z random, x > 1 or x < 0"
+    )
 
 
 @pytest.mark.parametrize("text", ["integral(piecewise(u, u > 1, 0), u, 0, oo)", "sum(a[j], j, 1, 3)", "det(inv(M))", "f(x)"])

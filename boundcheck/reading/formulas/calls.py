@@ -136,10 +136,10 @@ def _applied(head: Head, arguments: list[Draft], whole: Piece, source: Source, c
     rest = rest if rest.startswith(("(", r"\left")) else f"({rest})"
     if power.op == "num" and power.value == -1:
         inverse = f"{_INVERSES[name]}{rest}" if name in _INVERSES else "the inverse's formula"
-        raise source.ambiguous(head, "this may be the reciprocal or the inverse function", (f"1/{written}{rest}", inverse))
+        raise source.ambiguous(whole, "this may be the reciprocal or the inverse function", (f"1/{written}{rest}", inverse))
     if head.above.form == "group":
         raise source.ambiguous(
-            head, "this may be a power or a repeated function", (f"({written}{rest})^2", f"{written}({written}{rest})")
+            whole, "this may be a power or a repeated function", (f"({written}{rest})^2", f"{written}({written}{rest})")
         )
     return term**power
 

@@ -32,7 +32,11 @@ def with_sympys_meaning(claim: Claim, marked: dict[Term, str]) -> Claim:
         ranged = (first <= term.index, *([] if last is OO else [term.index <= last])) if is_forward else ()
         inside = domain & Domain(ranged, frozenset([term.index.name])) if is_new else Domain()
         forward = term.rebound(changed(term.body, inside), None, first, last)
-        return forward if is_forward else apply(_INVERSES[term.op], forward, forward.rebound(None, None, _plus(last, 1), _plus(first, -1)))
+        return (
+            forward
+            if is_forward
+            else apply(_INVERSES[term.op], forward, forward.rebound(None, None, _plus(last, 1), _plus(first, -1)))
+        )
 
     sides = tuple(changed(side, around) for side in claim.sides)
     domain = claim.domain.mapped(lambda term: changed(term, around))

@@ -39,12 +39,15 @@ class _Row:
 
     def times(self, vector: Term) -> Term:
         inner = apply("inner", self.vector, self.matrix * vector if self.matrix else vector)
-        return self.number * inner if self.number else inner
+        return self.scaled(inner)
+
+    def scaled(self, term: Term) -> Term:
+        return term if self.number is None else -term if self.number is terms.num(-1) else self.number * term
 
     @property
     def column(self) -> Term:
         vector = apply("transpose", self.matrix) * self.vector if self.matrix else self.vector
-        return self.number * vector if self.number else vector
+        return self.scaled(vector)
 
 
 class Lowering:
@@ -147,7 +150,9 @@ class Lowering:
 
     def _with_rows(self, part: Draft, values: list[Term | _Row | None]) -> Term | _Row:
         left, right = values[0], values[-1]
-        if isinstance(left, _Row) and isinstance(right, _Row) and part.op in ("add", "sub", "neg"):
+        if isinstance(left, _Row) and part.op == "neg":
+            return replace(left, number=-(left.number or terms.ONE))
+        if isinstance(left, _Row) and isinstance(right, _Row) and part.op in ("add", "sub"):
             return _Row(apply(part.op, *(value.column for value in values if isinstance(value, _Row))))
         if isinstance(left, _Row) and isinstance(right, Term) and part.op in ("mul", "div"):
             if right.sort is Sort.REAL:

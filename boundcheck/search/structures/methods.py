@@ -24,6 +24,7 @@ METHODS = Methods(
         vector_tactics.gram_matrix,
         vector_tactics.adding_up_steps,
         vector_tactics.orders,
+        vector_tactics.coordinates,
         vector_tactics.gram_entries,
     ),
     is_plausible=lambda goal: True,

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from ...terms import ONE, Declined, Relation, Term, apply
 from ..proving.plan import Node
 from . import sizes
 from .blocks import gram_block, projections, scalar_block, vector_basis
 from .coefficients import UNIT, Coefficient
+from .completing import doubtful_divisors
+from .coordinates import NORM_COST, norm_rows
 from .fitting import Fitting, Identity
 from .linearising import Monomial, Poly
 from .programme import Block, Programme, Row
@@ -105,22 +106,24 @@ class Gram:
         programme = Programme(target, useful(target, [REMAINDER, *rows], blocks)[:MOST_ROWS], blocks, is_strict)
         fitting = Fitting(programme, self.setting.parameters, [relation.gap for relation in self.setting.conditions])
         identity = fitting.identity()
-        self.factors = fitting.factors if fitting.is_feasible else self.factors
+        self.factors = fitting.factors or self.factors
         return identity
 
     def parts(self, target: Poly, has_squares: bool) -> tuple[list[Row], list[Block]]:
         rows = self.rows([target, self.gap])
         if not has_squares:
             return rows, []
+        polys = [target, self.gap, *(row.poly for row in rows if row in self.given or row.cost == NORM_COST)]
         basis = vector_basis(self.linear) + projections(self.linear, target) * self.is_thorough
         return rows, [
             gram_block(self.linear, basis),
-            scalar_block(self.setting, [target, self.gap, *(row.poly for row in self.given)]),
+            scalar_block(self.setting, polys),
         ]
 
     def rows(self, targets: Sequence[Poly]) -> list[Row]:
         setting, atoms = self.setting, self.linear.atoms
-        rows = [*self.given, *sizes.scalar_rows(setting)]
+        rows = [*self.given, *norm_rows(setting)]
+        rows += sizes.scalar_rows(setting)
         polys = [*targets, *(row.poly for row in rows)]
         norms = [self.linear.poly(apply("norm", vector)) for vector in list(self.linear.named) if self.is_thorough]
         odd = setting.odd_sizes([*polys, *norms])
@@ -143,8 +146,7 @@ class Gram:
     def _is_split_at_a_divisor(self, node: Node, identity: Identity) -> bool:
         """Where a divisor of the multipliers is 0, the goal needs an argument of its own."""
         for coefficient in (*(c for c, _ in identity.parts), *identity.inner):
-            for base, exponent in coefficient.form.powers.items():
-                if isinstance(exponent, int | Fraction) and exponent < 0 and not node.goal.context.shows(base.term.ne(0)):
-                    node.apply("split", on=base.term.eq(0))
-                    return True
+            for divisor in doubtful_divisors(node.goal.context, coefficient):
+                node.apply("split", on=divisor.eq(0))
+                return True
         return False

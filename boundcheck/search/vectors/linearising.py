@@ -59,7 +59,7 @@ class Atom:
     @property
     def is_size(self) -> bool:
         """A norm, an absolute value or a square root."""
-        return self.degree == 2 or self.vector is not None
+        return self.degree == 2 or self.term.op == "norm"
 
 
 class Linearisation:

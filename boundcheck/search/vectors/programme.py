@@ -83,6 +83,10 @@ class Programme:
         self._values = np.array([cell[2] for cell in cells])
         self.everything = Choice(frozenset(range(len(self.rows))), frozenset(self.members))
 
+    def coefficients(self) -> list[Coefficient]:
+        """Those of the target and of the rows."""
+        return [c for poly in (self.target, *(row.poly for row in self.rows)) for c in poly.values()]
+
     def within(self, choice: Choice) -> Programme:
         kept = ([i for b, i in sorted(choice.members) if b == number] for number in range(len(self.blocks)))
         blocks = [block.within(members) for block, members in zip(self.blocks, kept, strict=True) if members]

@@ -93,17 +93,24 @@ def _as_combination(vector: Vector, first: Vector, second: Vector) -> tuple[Coef
     return None
 
 
+def scaled_parts(setting: Setting, vectors: Sequence[Vector], norms: tuple[Term, Term]) -> list[tuple[Term, Term]]:
+    """If the first vector is a combination of those in the two norms: each of the two multiples, and its norm."""
+    context, weights = setting.goal.context, _as_combination(*vectors)
+    if not weights or any(context.obstacle(weight.term) for weight in weights):
+        return []
+    parts = []
+    for weight, norm in zip(weights, norms, strict=True):
+        size = context.form(apply("abs", weight.term)).term
+        parts.append((norm.args[0] if weight is UNIT else weight.term * norm.args[0], norm if size is ONE else size * norm))
+    return parts
+
+
 def triangle_rows(setting: Setting, sizes: Sequence[int]) -> Iterator[Row]:
-    norms, context = _norms(setting, sizes), setting.goal.context
+    norms = _norms(setting, sizes)
     for (whole, vector), ((a, first), (b, second)) in itertools.product(norms, itertools.combinations(norms, 2)):
-        weights = None if whole in (a, b) else _as_combination(vector, first, second)
-        if weights and not any(context.obstacle(weight.term) for weight in weights):
-            pairs = list(zip(weights, (a, b), strict=True))
-            p, q = (norm.args[0] if weight is UNIT else weight.term * norm.args[0] for weight, norm in pairs)
-            factors = [(context.form(apply("abs", weight.term)).term, norm) for weight, norm in pairs]
-            left, right = (norm if factor is ONE else factor * norm for factor, norm in factors)
-            relation = whole <= left + right
-            derive = partial(_triangle, setting=setting, relation=relation, p=p, q=q)
+        if whole not in (a, b) and (parts := scaled_parts(setting, (vector, first, second), (a, b))):
+            relation = whole <= parts[0][1] + parts[1][1]
+            derive = partial(_triangle, setting=setting, relation=relation, p=parts[0][0], q=parts[1][0])
             yield _derived(setting, relation, derive, "By the triangle inequality", 1)
 
 

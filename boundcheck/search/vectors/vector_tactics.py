@@ -9,10 +9,11 @@ from functools import partial
 
 from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
-from ...terms import ZERO, Declined, Relation, Term
+from ...terms import DIM, ZERO, Declined, Relation, Term
 from ..proving.plan import Move, Node, is_evident, tactic
-from ..structures.abstraction import by_scalars
+from ..structures.abstraction import atoms_of, by_scalars
 from .coefficients import NoParameters
+from .coordinates import as_sums, has_coordinates
 from .eliminating import Eliminations, vanishing_array
 from .few_vectors import by_entries
 from .gram import Gram
@@ -124,6 +125,15 @@ def _by_summing(node: Node, binder: Term, is_wide: bool) -> None:
     known = [relation for relation in goal.known if not vanishing_array(relation)]
     node = _by_contradiction(node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node)
     SummedGram(node.goal, binder, is_wide).prove(node)
+
+
+@tactic(0.1, looks_for=["norm", "inner"])
+def coordinates(goal: Goal) -> Iterator[Move]:
+    relations = (goal.conclusion, *goal.hypotheses)
+    has_norms = any(atom.op in ("norm", "inner") for atom in atoms_of(*relations))
+    is_new = not any(relation.op == "==" and relation.right.is_binder and relation.right.last is DIM for relation in goal.known)
+    if has_norms and is_new and any(has_coordinates(term) for term in (*(r.gap for r in relations), *goal.assumptions)):
+        yield Move(0.1, as_sums)
 
 
 @tactic(0.2, looks_for=["inner", "norm"])

@@ -25,6 +25,7 @@ METHODS = Methods(
         vector_tactics.adding_up_steps,
         vector_tactics.orders,
         vector_tactics.coordinates,
+        vector_tactics.sizes_in_sums,
         vector_tactics.gram_entries,
     ),
     is_plausible=lambda goal: True,

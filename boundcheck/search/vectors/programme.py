@@ -24,10 +24,9 @@ class Source(NamedTuple):
     """A relation that a row needs, and the way from a node to one that knows it."""
 
     relation: Relation
-    derive: Callable[[Node], Node]
+    #: None if the relation is known already.
+    derive: Callable[[Node], Node] | None
     reason: str
-    #: The steps that derive it need not be told.
-    is_routine: bool = True
 
 
 @dataclass(eq=False)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
-from ...terms import DIM, ZERO, Declined, Relation, Term
+from ...terms import DIM, OO, ZERO, Declined, Relation, Term, apply
 from ..proving.plan import Move, Node, is_evident, tactic
 from ..structures.abstraction import atoms_of, by_scalars
 from .coefficients import NoParameters
@@ -18,8 +18,10 @@ from .eliminating import Eliminations, vanishing_array
 from .few_vectors import by_entries
 from .gram import Gram
 from .linearising import has_structure
+from .potentials import growths_of_steps, iterates, margins, ranges_of, recurrences, with_one_step
 from .setting import Setting
-from .summing import SummedGram, ranges_of
+from .summing import SummedGram
+from .telescoping import needs_peeling, peeled
 from .two_points import applications, classes_of
 
 LOOKED_FOR = ("inner", "norm", "value", "grad", "trace", "schatten", "coordinate")
@@ -113,18 +115,56 @@ def _hidden_equalities(setting: Setting) -> Iterator[Term]:
 
 @tactic(0.02, looks_for=["sum", "total", "all"])
 def adding_up_steps(goal: Goal) -> Iterator[Move]:
-    if goal.conclusion.op not in ("==", "!=") and not _subtracted_kink(goal):
-        for position, binder in enumerate(ranges_of(goal)[:2]):
-            yield Move(0.02 + 0.1 * position, partial(_by_summing, binder=binder, is_wide=False))
-            yield Move(0.15 + 0.1 * position, partial(_by_summing, binder=binder, is_wide=True))
+    if goal.conclusion.op in ("==", "!=") or _subtracted_kink(goal):
+        return
+    for position, binder in enumerate(ranges_of(goal)[:2]):
+        is_peeled = needs_peeling(goal, binder)
+        if position and is_peeled:
+            continue
+        move = partial(_by_summing, binder=binder)
+        yield Move(0.02 + 0.1 * position, partial(move, is_peeled=is_peeled, is_wide=False))
+        # A step size that changes is compared with the next one, which the last index does not have.
+        yield Move(0.12 + 0.1 * position, partial(move, is_peeled=is_peeled or _has_growing_margins(goal, binder), is_wide=True))
 
 
-def _by_summing(node: Node, binder: Term, is_wide: bool) -> None:
+def _has_growing_margins(goal: Goal, binder: Term) -> bool:
+    index, inside = goal.inside(binder)
+    inside = with_one_step(Node(inside), index, []).goal
+    return bool(growths_of_steps(inside, index) and margins(inside, iterates(inside, index)))
+
+
+def _by_summing(node: Node, binder: Term, is_peeled: bool, is_wide: bool) -> None:
     # Instances of a recurrence at the ends would only stand in the way.
     goal = node.goal
     known = [relation for relation in goal.known if not vanishing_array(relation)]
-    node = _by_contradiction(node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node)
+    node = node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node
+    if is_peeled:
+        node, binder = peeled(node, binder)
+    node = _by_contradiction(node)
     SummedGram(node.goal, binder, is_wide).prove(node)
+
+
+@tactic(0.15, looks_for=["inner"])
+def sizes_in_sums(goal: Goal) -> Iterator[Move]:
+    """A sum of inner products of two sequences is at most that of their norms' products, which is a sum of reals."""
+    for fold in (part for part in goal.conclusion.gap.subterms() if part.op == "sum" and part.last is not OO):
+        products = [
+            part for part in fold.body.subterms() if part.op == "inner" and all(fold.index.name in v.variables for v in part.args)
+        ]
+        if len(products) == 1 and not recurrences(goal):
+            sizes = fold.rebound(
+                fold.body.replace({products[0]: apply("norm", products[0].args[0]) * apply("norm", products[0].args[1])})
+            )
+            for relation in (fold <= sizes, -fold <= sizes):
+                if relation not in goal.premises:
+                    yield Move(0.15, lambda node, relations=(fold <= sizes, -fold <= sizes): _adding_up(node, relations))
+                    return
+
+
+def _adding_up(node: Node, relations: Iterable[Relation]) -> None:
+    node.saying("Use Cauchy-Schwarz on each term.")
+    for relation in relations:
+        node = node.then("add_up", relation=relation)
 
 
 @tactic(0.1, looks_for=["norm", "inner"])

@@ -39,8 +39,9 @@ def write(setting: Setting, node: Node, parts: Parts, factor: Term = ONE) -> Non
     for source in (source for _, row in parts for source in row.sources):
         if source.relation.gap not in labels:
             labels[source.relation.gap] = label = f"({setting.next_label()})"
-            following = source.derive(rest.saying(f"{label} {source.reason}, {source.relation}."))
-            for child in rest.children[:-1] if source.is_routine else ():
+            rest.saying(f"{label} {source.reason}, {source.relation}.")
+            following = source.derive(rest) if source.derive else rest
+            for child in rest.children[:-1]:
                 child.summarised = True
             rest = following
     rest.saying(_in_words(summands, labels))

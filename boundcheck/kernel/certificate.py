@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..terms import (
@@ -25,14 +25,17 @@ from ..terms import (
 )
 from .goal import Goals
 from .records.facts import FIRST_FACTS
+from .rules.adding_up import add_up, alike, attained, member
 from .rules.algebra import algebra
 from .rules.array_rules import classical, exchange, expand
 from .rules.boxes import enclose
 from .rules.calculus import chord, slide
 from .rules.combination import combine
+from .rules.independent import independence
 from .rules.logic import cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
 from .rules.orthant import subdivide
 from .rules.quantifiers import cases, forget, generalise, induction, instance
+from .rules.rearranging import exponentiate, single_out, swap
 from .rules.sums import converge, induct, telescope, termwise
 
 FORMAT, NEWEST_FORMAT = 1, 2
@@ -47,6 +50,14 @@ _LATER_RULES = (
     induction,
     cases,
     forget,
+    add_up,
+    alike,
+    member,
+    attained,
+    single_out,
+    swap,
+    exponentiate,
+    independence,
     combine,
     subdivide,
     expand,
@@ -59,6 +70,8 @@ _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) f
 _ENDS = {("slide", "to"), ("chord", "low"), ("chord", "high")}
 #: These speak of real variables of their own, whatever the goal calls by the same names.
 _GENERAL = {("lemma", "statement"), ("lemma", "conditions")}
+#: The rules that are classical facts.
+_NAMED_FACTS = {"attained": "a finite maximum is attained", "independence": "independence factorises"}
 _LATER_CALL = re.compile(rf"\b({'|'.join(op for op, s in SIGNATURES.items() if s.is_call and not s.scalar)})\(")
 
 
@@ -75,13 +88,14 @@ def sealed(head: Mapping[str, Any], steps: Iterable[tuple[str, Mapping[str, Any]
     return json.loads(json.dumps(fields))
 
 
-def trusted_by(steps: Iterable[Mapping[str, Any]]) -> tuple[str, ...]:
+def trusted_by(steps: Sequence[Mapping[str, Any]]) -> tuple[str, ...]:
     uses = {
         "z3 on polynomials" if step["rule"] == "algebra" else f"fact {step['name']}"
         for step in steps
         if step["rule"] in ("algebra", "fact", "classical")
     }
-    return ("Arb", "the atoms' records", *sorted(uses))
+    named = {_NAMED_FACTS[step["rule"]] for step in steps if step["rule"] in _NAMED_FACTS}
+    return ("Arb", "the atoms' records", *sorted(uses | named))
 
 
 def write_step(rule: str, arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from ..terms import (
     NO_SCOPE,
     OO,
+    SIZE,
     CertificateError,
     Domain,
     Relation,
@@ -129,14 +130,15 @@ class Goal:
                 raise CertificateError(f"{found.part} is not shown to be defined")
 
     def require_evident(self, relation: Relation) -> None:
-        if relation not in self.premises:
+        if relation not in self.premises and relation.mirrored() not in self.premises:
             self.require_defined(*relation.sides)
             if not self.context.shows(relation):
                 raise CertificateError(f"{relation} is not evident")
 
     def require_integers(self, *terms: Term) -> None:
         for term in terms:
-            self.require_evident(is_integer(term))
+            if not is_plainly_whole(term, self.integers):
+                self.require_evident(is_integer(term))
 
     def require_assumed(self, condition: Condition) -> None:
         if condition not in self.assumptions:
@@ -159,6 +161,15 @@ class Goal:
 
 
 Goals: TypeAlias = tuple[Goal, ...]
+
+
+def is_plainly_whole(term: Term, integers: frozenset[str]) -> bool:
+    """Whether it is a polynomial, with whole coefficients, in these integers and the sizes of the space."""
+    if term.op in ("add", "sub", "mul", "neg"):
+        return all(is_plainly_whole(argument, integers) for argument in term.args)
+    if term.op == "num":
+        return term.value.denominator == 1
+    return term.name in integers if term.op == "var" else term.kind == SIZE
 
 
 def _distinct(relations: Iterable[Relation]) -> tuple[Relation, ...]:

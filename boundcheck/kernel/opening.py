@@ -24,6 +24,7 @@ from ..terms import (
     var,
     variables_of,
 )
+from .fair_signs import laws_of_signs
 from .records.atoms import is_integer
 from .records.opaques import is_pd, is_psd, is_symmetric
 
@@ -41,6 +42,11 @@ def outcome_count(scope: frozenset[tuple[str, Kind]]) -> Term | None:
     return next((symbol(name, kind) for name, kind in scope if kind == SIZE and name != "dim"), None)
 
 
+def is_random_family(name: Term) -> bool:
+    """Whether it is a random name, spelt out. Like the weights, such a family belongs to the space."""
+    return name.kind.fixed and name.kind.rank > 0 and name is not WEIGHTS
+
+
 def are_equal(left: Term, right: Term) -> Relation:
     """Of two vectors or two matrices; the right one may be the number 0."""
     difference = left if right is ZERO else left - right
@@ -54,7 +60,8 @@ def spelt_out(claim: Claim) -> Claim:
         return claim
     domain, parts = claim.domain, [part for term in (*claim.sides, *claim.domain.terms) for part in term.subterms(bound=True)]
     outcomes = _Outcomes(variables_of(parts) | claim.variables)
-    conditions = [outcomes.at_each(condition) for condition in (*(r.term for r in domain.conditions), *domain.assumptions)]
+    stated = (*(relation.term for relation in domain.conditions), *domain.assumptions, *laws_of_signs(claim))
+    conditions = [outcomes.at_each(condition) for condition in stated]
     if any(kind.random for _, kind in domain.scope) or any(part.op in MEANS for part in parts):
         conditions += outcomes.distribution()
     scope = frozenset((name, _by_outcome(kind)) for name, kind in domain.scope)
@@ -63,7 +70,7 @@ def spelt_out(claim: Claim) -> Claim:
 
 
 def _by_outcome(kind: Kind) -> Kind:
-    return Kind(kind.sort, kind.rank + 1) if kind.random else kind
+    return Kind(kind.sort, kind.rank + 1, fixed=True) if kind.random else kind
 
 
 class _Outcomes:

@@ -1,0 +1,157 @@
+"""A goal's small instances in floats, on which an idea is tried before a proof is spent on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ...kernel.goal import Goal
+from ...numerics import effort
+from ...terms import Declined, Domain, Relation, Term, variables_of
+from ..instances import Batch, instances
+from ..instances.float_operations import OPERATIONS
+from ..instances.tracked import Array, floats
+
+SHAPES, ROWS, MOST_VIEWS, NOISE = 7, 40, 18, 1e-7
+_INDICES = (1, 2, 3, 0, 4, 5, 8, -1)
+
+
+class _View(NamedTuple):
+    """The rows of a batch that meet a goal's conditions when its new integers have these values."""
+
+    batch: Batch
+    at: Mapping[str, int]
+    rows: Array
+
+
+class Probe:
+    """With no instance it has no opinion, and allows everything."""
+
+    def __init__(self, views: list[_View]) -> None:
+        self.views = views
+        self.size = sum(int(view.rows.sum()) for view in views)
+        self._values: dict[Term, Array] = {}
+
+    def values(self, term: Term, instead: Mapping[Term, Array] | None = None) -> Array:
+        """One value for each instance, and nan for none. `instead` gives other values for some parts."""
+        with np.errstate(all="ignore"):
+            return self._value(term, dict(instead)) if instead else self._value(term, self._values)
+
+    def _value(self, term: Term, known: dict[Term, Array]) -> Array:
+        if term not in known:
+            if term.op in OPERATIONS and all(argument.sort is term.sort for argument in term.args) and term.sort == "number":
+                known[term] = OPERATIONS[term.op](*(self._value(argument, known) for argument in term.args))
+            elif term.op == "num":
+                known[term] = np.full(self.size, float(term.value))
+            else:
+                known[term] = self._values[term] if term in self._values else self._values.setdefault(term, self._atom(term))
+        return known[term]
+
+    def _atom(self, term: Term) -> Array:
+        effort.current.get().spent += len(self.views) * term.size / 600
+        return np.concatenate([np.zeros(0), *(_at(view, term)[view.rows] for view in self.views)])
+
+    def fails(self, relation: Relation, instead: Mapping[Term, Array] | None = None) -> Array:
+        """Where it is clearly false."""
+        left, right = self.values(relation.left, instead), self.values(relation.right, instead)
+        return is_false(left, relation.op, right)
+
+    def allows(self, relation: Relation, instead: Mapping[Term, Array] | None = None) -> bool:
+        return not self.fails(relation, instead).any()
+
+    def confirms(self, relation: Relation) -> bool:
+        """Whether it is allowed, has a value throughout, and never ties if it is strict."""
+        gap = self.values(relation.gap)
+        has_ties = relation.op in ("<", ">", "!=") and (gap == 0).any()
+        return self.allows(relation) and not np.isnan(gap).any() and not has_ties
+
+    def direction(self, relation: Relation, part: Term) -> int:
+        """1 if the relation's gap seems to rise with the part, -1 if to fall, and 0 if neither."""
+        gap, value = self.values(relation.gap), self.values(part)
+        moved = self.values(relation.gap, {part: value + 1e-3 * abs(value) + 1e-6})
+        rises, falls = is_false(moved, "<=", gap).any(), is_false(moved, ">=", gap).any()
+        return int(rises) - int(falls)
+
+
+def is_false(left: Array, op: str, right: Array) -> Array:
+    with np.errstate(all="ignore"):
+        gap = left - right if op[0] == ">" else right - left
+        noise = NOISE * (abs(left) + abs(right)) + 1e-9
+        return abs(gap) > noise if op == "==" else np.zeros(len(gap), bool) if op == "!=" else gap < -noise
+
+
+def _at(view: _View, term: Term) -> Array:
+    try:
+        with np.errstate(all="ignore"):
+            values = floats(view.batch.value(term, view.at))[:, 0]
+    except Declined:
+        values = np.full(1, np.nan)
+    view.batch.take_steps()
+    return np.where(view.batch.doubtful, np.nan, values)
+
+
+def _meeting(view: _View, conditions: list[Relation | Term]) -> _View:
+    rows = view.rows
+    for condition in conditions:
+        if not rows.any():
+            break
+        if isinstance(condition, Relation) and condition.op == "==":
+            left, right = _at(view, condition.left), _at(view, condition.right)
+            rows = rows & (abs(left - right) <= 1e-12 * (abs(left) + abs(right)))
+        else:
+            rows = rows & (_at(view, condition.term if isinstance(condition, Relation) else condition) == 1)
+    return view._replace(rows=rows)
+
+
+class _Source(NamedTuple):
+    goal: Goal
+    views: list[_View]
+
+
+def draw_for(goal: Goal, *terms: Term) -> None:
+    """Draw instances of the goal's domain, from which those of the goals below it are picked."""
+    memory = effort.current.get().memory
+    sources: dict[Domain, _Source] = memory.setdefault(_Source, {})
+    domain = Domain(goal.hypotheses, goal.integers, goal.assumptions, goal.scope)
+    if domain not in sources:
+        effort.spend(20)
+        batches = instances(domain, [*goal.conclusion.sides, *terms], shapes=SHAPES, size=ROWS)
+        sources[domain] = _Source(goal, [_View(batch, batch.layout.sizes, np.ones(batch.size, bool)) for batch in batches])
+
+
+def _extended(views: list[_View], names: list[str], conditions: list[Relation | Term]) -> Iterator[_View]:
+    """Each condition is tested as soon as its names have values."""
+    ready = [condition for condition in conditions if condition.variables.isdisjoint(names)]
+    kept = [view for view in (_meeting(view, ready) for view in views) if view.rows.any()]
+    if not names:
+        return iter(kept)
+    wider = [view._replace(at={**view.at, names[0]: index}) for view in kept for index in _INDICES]
+    return _extended(wider, names[1:], [condition for condition in conditions if condition not in ready])
+
+
+def probe_of(goal: Goal) -> Probe:
+    names = variables_of((goal.conclusion, *goal.hypotheses)) | {name for name, _ in goal.scope}
+    memory = effort.current.get().memory
+    for source in memory.get(_Source, {}).values():
+        if source.views and names <= source.goal.variables | goal.integers:
+            # What was derived is true at each instance, and need not be tested.
+            sides = tuple(assumption for assumption in goal.assumptions if assumption.op == "or")
+            return _picked(source.goal, goal.hypotheses, goal.integers, sides)
+    return Probe([])
+
+
+@effort.remembered
+def _picked(origin: Goal, hypotheses: tuple[Relation, ...], integers: frozenset[str], assumptions: tuple[Term, ...]) -> Probe:
+    source = next(source for source in effort.current.get().memory[_Source].values() if source.goal is origin)
+    new = [c for c in (*hypotheses, *assumptions) if c not in origin.hypotheses and c not in origin.assumptions]
+    # An index comes into the hypotheses after those on which its range depends.
+    names = [name for condition in hypotheses for name in sorted(condition.variables & integers - origin.variables)]
+    views = list(_extended(source.views, list(dict.fromkeys([*names, *sorted(integers - origin.variables)])), new))
+    effort.spend(len(views) * len(new) / 40)
+    return Probe(views[:: -(-len(views) // MOST_VIEWS) or 1])
+
+
+def is_plausible(goal: Goal) -> bool:
+    return probe_of(goal).allows(goal.conclusion)

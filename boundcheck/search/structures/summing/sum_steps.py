@@ -1,0 +1,121 @@
+"""Pieces of proof that the tactics for sums share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ....kernel.goal import Goal
+from ....kernel.records.opaques import domain_of
+from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
+from ...proving.plan import Node, is_evident
+from ..abstraction import try_scalars
+from ..driver import is_provable
+from ..probes import probe_of
+from .views import is_fold, is_weight, view_of, with_atom
+
+#: What the search may spend on a condition, before the case in which it fails is treated apart.
+SIDE_ALLOWANCE = 0.25
+
+
+def combination(pairs: Iterable[tuple[Term, Term]]) -> Term:
+    """Coefficients and sums, written as `add_up` reads them."""
+    total = ZERO
+    for coefficient, fold in pairs:
+        is_negative = coefficient.op == "num" and coefficient.value < 0 and total is not ZERO
+        size = num(-coefficient.value) if is_negative else coefficient
+        if size is not ZERO:
+            part = fold if size is ONE else size * fold
+            total = part if total is ZERO else total - part if is_negative else total + part
+    return total
+
+
+def without_weight(term: Term) -> Term | None:
+    """A combination of terms that each begin with an outcome's weight, divided by it."""
+    if is_weight(term) or term is ZERO:
+        return ZERO if term is ZERO else ONE
+    if term.op == "mul" and is_weight(term.args[0]):
+        return term.args[1]
+    parts = [without_weight(argument) for argument in term.args] if term.op in ("add", "sub", "mul") else [None, None]
+    if parts[1] is not None and term.op == "mul":
+        return term.args[0] if parts[1] is ONE else term.args[0] * parts[1]
+    if parts[0] is None or parts[1] is None:
+        return None
+    return parts[0] + parts[1] if term.op == "add" else parts[0] - parts[1]
+
+
+class AddedUp(NamedTuple):
+    #: The relation at one index; for means, without the outcome's weight.
+    pointwise: Node
+    rest: Node
+
+
+def adding_up(node: Node, relation: Relation) -> AddedUp:
+    pointwise, *_, rest = node.apply("add_up", relation=relation)
+    left, right = map(without_weight, pointwise.goal.conclusion.sides)
+    if left is not None and right is not None:
+        pointwise = pointwise.apply("cut", lemma=Relation(left, relation.op, right))[0]
+    return AddedUp(pointwise, rest)
+
+
+def defining(node: Node, *terms: Term) -> Node:
+    """Go on with the terms defined. Where that needs a condition that may fail, the other case is left to the search."""
+    for term in terms:
+        while found := node.goal.context.obstacle(term):
+            if found.part.is_binder:
+                node = node.then("alike", left=found.part, right=found.part)
+                continue
+            cases = (domain_of(found.part) or ([], False))[0] if found.part.args else []
+            doubtful = [[c for c in case if not is_evident(node.goal, c)] for case in cases]
+            probe = probe_of(node.goal)
+            case = min(doubtful, key=lambda case: sum(int(probe.fails(c).sum()) for c in case), default=[])
+            if not case or found.certain:
+                raise CertificateError(f"{found.part} may be undefined")
+            node = assuming(node, _signed(node.goal, case[0]))
+    return node
+
+
+def _signed(goal: Goal, condition: Relation) -> Relation:
+    signs = (condition.gap > 0, condition.gap < 0) if condition.op == "!=" else ()
+    return next((sign for sign in signs if probe_of(goal).size and probe_of(goal).allows(sign)), condition)
+
+
+def assuming(node: Node, condition: Relation) -> Node:
+    """Go on with a defined condition: proved if that is easy, and otherwise as the first of two cases."""
+    if is_evident(node.goal, condition):
+        return node
+    is_needed = condition.gap is node.goal.conclusion.gap
+    if not is_needed and probe_of(node.goal).confirms(condition) and is_provable(node.goal.asking(condition), SIDE_ALLOWANCE):
+        return node.then("cut", lemma=condition)
+    return node.apply("split", on=condition)[0]
+
+
+def substituting(node: Node, old: Term, new: Term, prove: Callable[[Node], object] | None = None) -> Node:
+    """Go on with `new` for `old`, and known to be defined."""
+    equal, node = node.apply("cut", lemma=old.eq(new))
+    if prove:
+        prove(equal)
+    return node.then("substitute", old=old, new=new)
+
+
+def suffices(goal: Goal, atom: Term, bound: Term) -> bool:
+    """Whether the goal seems to stay true with the bound in the atom's place."""
+    return probe_of(goal).allows(with_atom(goal.conclusion, atom, bound))
+
+
+def bounding(node: Node, bound: Relation, *further: Relation) -> list[Node]:
+    """Leave the goal with the bound's right side for the atom on its left. The nodes that must prove the bounds are returned."""
+    proofs = []
+    for relation in (bound, *further):
+        proof, node = node.apply("cut", lemma=relation)
+        proofs.append(proof)
+    stronger = with_atom(node.goal.conclusion, bound.left, bound.right)
+    try_scalars(node.then("cut", lemma=stronger), hiding=[] if is_fold(bound.right) else [bound.right])
+    return proofs
+
+
+def needed_side(goal: Goal, atom: Term) -> list[str]:
+    """ "<=" if an upper bound on the atom would help, and ">=" if a lower one would."""
+    if goal.conclusion.op in ("==", "!="):
+        return []
+    return {1: [">="], -1: ["<="], 0: ["<=", ">="]}[view_of(goal).probe.direction(goal.conclusion, atom)]

@@ -85,7 +85,7 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
         from ..search.prove import levels_within
         from ..search.structures.structured_search import StructuredSearch
 
-        search, levels = StructuredSearch(claim), levels_within(deadline - time.monotonic())
+        search, levels = StructuredSearch(claim, replaying=False), levels_within(deadline - time.monotonic())
     elif claim.is_rate:
         from ..search.rates import LEVELS, RateSearch
 

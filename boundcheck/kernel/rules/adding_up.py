@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...terms import ARRAYS, OO, ZERO, CertificateError, Relation, Term, apply, fresh_name, var
+from ...terms import ARRAYS, OO, ZERO, CertificateError, Relation, Term, apply
 from ..goal import AnyTerm, Goal, Goals
 from ..opening import are_equal
 from ..records.folds import FOLDS
@@ -59,11 +59,10 @@ def add_up(goal: Goal, relation: Relation) -> Goals:
     if relation.op == "!=" or len({each.ends for each in sums}) != 1 or sums[0].last is OO:
         raise CertificateError(f"{relation} is no equation or inequality between finite sums over one range")
     goal.require_defined(*relation.sides, assumed=frozenset(sums))
-    first, last = sums[0].ends
-    index = var(fresh_name("j", goal.variables | relation.variables))
-    each = apply(relation.op, summand(relation.left, index), summand(relation.right, index))
-    has_a_term = [goal.asking(first <= last)] if relation.op in ("<", ">") else []
-    return *obligations(goal, apply("all", each, index, first, last)), *has_a_term, goal.knowing(relation)
+    index, inside = goal.asking(relation).inside(sums[0])
+    each = Relation(summand(relation.left, index), relation.op, summand(relation.right, index))
+    has_a_term = [goal.asking(sums[0].first <= sums[0].last)] if relation.op in ("<", ">") else []
+    return inside.asking(each), *has_a_term, goal.knowing(relation)
 
 
 def alike(goal: Goal, left: AnyTerm, right: AnyTerm) -> Goals:
@@ -75,10 +74,9 @@ def alike(goal: Goal, left: AnyTerm, right: AnyTerm) -> Goals:
     require_fold(left, *FOLDS)
     if (left.op, left.sort) != (right.op, right.sort) or left.ends != right.ends:
         raise CertificateError(f"{left} and {right} differ in more than their terms")
-    index = var(fresh_name("j", goal.variables | left.variables | right.variables))
-    each = apply("all", equality(left.at(index), right.at(index)).term, index, *left.ends)
+    index, inside = goal.asking(equality(left, right)).inside(left)
     has_a_term = [goal.asking(left.first <= left.last)] if FOLDS[left.op].empty is None else []
-    return *obligations(goal, each), *has_a_term, goal.knowing(equality(left, right))
+    return inside.asking(equality(left.at(index), right.at(index))), *has_a_term, goal.knowing(equality(left, right))
 
 
 def member(goal: Goal, fold: Term, at: Term) -> Goals:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from ...kernel.opening import WEIGHTS
+from ...kernel.opening import WEIGHTS, is_random_family
 from ...terms import IDENTITY, OO, PI, RELATIONS, SIZE, ZERO, Declined, Relation, Sort, Term
 from . import float_operations as on
 from .float_integrals import integrate
@@ -31,6 +31,10 @@ _MAY_OVERFLOW = ("exp", "pow", "cosh", "sinh", "gamma", "factorial", "expm", "bi
 
 def widened(array: Array, axes: int) -> Array:
     return array[(..., *[None] * axes)] if axes else array
+
+
+def _is_of_the_space(name: Term) -> bool:
+    return name.kind.fixed and not is_random_family(name)
 
 
 class Batch:
@@ -245,7 +249,7 @@ class Batch:
         """The cell or the function that a name or an entry stands for; None for any other term."""
         name, *indices = term.args if term.op == "entry" else (term,)
         index = [self.whole(index, at) for index in indices]
-        if name.op not in ("var", "symbol") or name.name in at or name.kind.fixed or None in index:
+        if name.op not in ("var", "symbol") or name.name in at or _is_of_the_space(name) or None in index:
             return None
         return None if name.name in self.layout.survey.by_outcome else (name.name, tuple(i for i in index if i is not None))
 

@@ -50,7 +50,9 @@ class Survey:
 
     def _is_single(self, name: str) -> bool:
         kind = self.kind(name)
-        return not kind.fixed and kind.rank == (name in self.by_outcome) and kind.sort is not Sort.FUNCTION
+        if name in self.by_outcome:
+            return kind.rank == 1
+        return not kind.fixed and not kind.rank and kind.sort is not Sort.FUNCTION
 
     def _sorted_out(self, condition: Term) -> Iterator[Term]:
         """What is left to be met, once the draw and the space have done their part."""

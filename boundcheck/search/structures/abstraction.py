@@ -12,7 +12,7 @@ from ...kernel.goal import Goal
 from ...kernel.records.atoms import is_integer
 from ...terms import SIGNATURES, Domain, Relation, Term, fresh_name, var, variables_of
 from ..proving.engine import seems_true
-from ..proving.plan import Move, Node, tactic
+from ..proving.plan import Move, Node, is_evident, tactic
 from ..proving.samples import samples_of
 
 
@@ -123,14 +123,24 @@ def _selections(general: Goal, atoms: frozenset[str]) -> Iterator[Goal]:
         yield _connected(general, wanted or general.variables, barred)
 
 
+def _core(goal: Goal, hiding: Iterable[Term] = ()) -> tuple[Abstraction, Goal] | None:
+    """The scalar lemma with the fewest conditions that seems true."""
+    if goal.context.obstacle(goal.conclusion.gap):
+        return None
+    premises = [relation for relation in goal.premises if relation.left is not relation.right]
+    abstraction = Abstraction(goal, [goal.conclusion, *premises], (t for t in hiding if goal.context.obstacle(t) is None))
+    whole = abstraction.general(goal.conclusion, premises)
+    selections = dict.fromkeys(_selections(whole, frozenset(abstraction.values)))
+    return next(((abstraction, general) for general in selections if seems_true(general)), None)
+
+
+def try_scalars(node: Node, hiding: Iterable[Term]) -> None:
+    """Close the goal by a scalar lemma with variables for these terms, if one seems true. Otherwise it is left to the search."""
+    if not is_evident(node.goal, node.goal.conclusion) and (found := _core(node.goal, hiding)) and samples_of(found[1]).points:
+        found[0].close(node, found[1])
+
+
 @tactic(0)
 def scalar_core(goal: Goal) -> Iterator[Move]:
-    if goal.context.obstacle(goal.conclusion.gap):
-        return
-    premises = [relation for relation in goal.premises if relation.left is not relation.right]
-    abstraction = Abstraction(goal, [goal.conclusion, *premises])
-    whole = abstraction.general(goal.conclusion, premises)
-    for general in dict.fromkeys(_selections(whole, frozenset(abstraction.values))):
-        if seems_true(general):
-            yield Move(0 if samples_of(general).points else 0.05, partial(abstraction.close, general=general))
-            return
+    if found := _core(goal):
+        yield Move(0 if samples_of(found[1]).points else 0.05, partial(found[0].close, general=found[1]))

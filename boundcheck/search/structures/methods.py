@@ -3,8 +3,21 @@
 from __future__ import annotations
 
 from ..vectors import class_constants, vector_tactics
-from . import abstraction, atom_facts, instances
+from . import abstraction, atom_facts, instances, probes
 from .driver import Methods
+from .summing import (
+    extremes,
+    factorising,
+    inducting,
+    interpolating,
+    known_bounds,
+    linearity,
+    normalising,
+    products,
+    sum_signs,
+    tail_bounds,
+    term_by_term,
+)
 
 #: Each gives the facts that are always worth having about an atom.
 FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
@@ -13,7 +26,11 @@ FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
 METHODS = Methods(
     preparing=(
         instances.instances,
+        sum_signs.fold_facts,
         atom_facts.domain_conditions,
+        inducting.unfolding,
+        sum_signs.vanishing_sums,
+        extremes.members_of_extremes,
         atom_facts.supplying(FACT_SOURCES),
         class_constants.class_constants,
     ),
@@ -27,6 +44,27 @@ METHODS = Methods(
         vector_tactics.coordinates,
         vector_tactics.sizes_in_sums,
         vector_tactics.gram_entries,
+        known_bounds.events_and_signs,
+        term_by_term.term_by_term,
+        sum_signs.positive_sums,
+        extremes.attaining,
+        extremes.members_of_sums,
+        known_bounds.opposing,
+        term_by_term.under_a_function,
+        products.logarithms_of_products,
+        tail_bounds.unions,
+        tail_bounds.chernoff,
+        factorising.independent_products,
+        normalising.hoelder,
+        interpolating.lines,
+        interpolating.parabolas,
+        linearity.linearity,
+        tail_bounds.soft_maxima,
+        extremes.averaging,
+        known_bounds.bounds_inside,
+        linearity.swapping,
+        inducting.inductions,
+        term_by_term.merging,
     ),
-    is_plausible=lambda goal: True,
+    is_plausible=probes.is_plausible,
 )  # fmt: skip

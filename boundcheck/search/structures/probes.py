@@ -14,7 +14,7 @@ from ..instances import Batch, instances
 from ..instances.float_operations import OPERATIONS
 from ..instances.tracked import Array, floats
 
-SHAPES, ROWS, MOST_VIEWS, NOISE = 7, 40, 18, 1e-7
+SHAPES, ROWS, MOST_VIEWS, NOISE = 8, 64, 18, 1e-7
 _INDICES = (1, 2, 3, 0, 4, 5, 8, -1)
 
 
@@ -118,7 +118,17 @@ def draw_for(goal: Goal, *terms: Term) -> None:
     if domain not in sources:
         effort.spend(20)
         batches = instances(domain, [*goal.conclusion.sides, *terms], shapes=SHAPES, size=ROWS)
-        sources[domain] = _Source(goal, [_View(batch, batch.layout.sizes, np.ones(batch.size, bool)) for batch in batches])
+        # With one outcome nothing is random, and one such batch is enough.
+        varied = [batch for batch in batches[1:] if batch.layout.shape.support > 1]
+        kept = map(_tamed, [*batches[:1], *varied] if varied else batches)
+        sources[domain] = _Source(goal, [_View(batch, batch.layout.sizes, np.ones(batch.size, bool)) for batch in kept])
+
+
+def _tamed(batch: Batch) -> Batch:
+    """Without the rows that hold very large or very small numbers, at which rounding would cast out true ideas."""
+    sizes = np.hstack([np.ones((batch.size, 1)), *(abs(cell).reshape(batch.size, -1) for cell in batch.cells.values())])
+    is_tame = ((sizes <= 24) & ((sizes == 0) | (sizes >= 1e-3))).all(1)
+    return batch.rows(is_tame) if is_tame.sum() >= 4 else batch
 
 
 def _extended(views: list[_View], names: list[str], conditions: list[Relation | Term]) -> Iterator[_View]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from ...kernel.opening import spelt_out
+from ...kernel.queries import renamed
 from ...kernel.records.interval import precision
 from ...kernel.replay import opening_goals
 from ...numerics import effort
@@ -13,14 +15,16 @@ from ..prove import STEPS, Attempt, ProofSearch
 from ..proving.plan import DEAD_ENDS
 from .driver import ROUNDS, Driver
 from .methods import METHODS
+from .probes import draw_for
 
 #: The constants that are tried for a rate.
 CONSTANTS = ("1", "2", "4", "16", "256")
 
 
 class StructuredSearch(ProofSearch):
-    def __init__(self, claim: Claim, fields: dict[str, Any] | None = None) -> None:
-        super().__init__(claim, fields)
+    def __init__(self, claim: Claim, fields: dict[str, Any] | None = None, replaying: bool = True) -> None:
+        super().__init__(claim, fields, replaying=replaying)
+        self.claim = claim
         self.driver = Driver(METHODS, self.engine)
         self.heads = [self.head | {"constant": constant} for constant in CONSTANTS] if claim.is_rate else [self.head]
 
@@ -29,6 +33,7 @@ class StructuredSearch(ProofSearch):
 
     def run(self, steps: float, deadline: float) -> Attempt:
         with effort.allowing(steps, deadline, self.engine.memory) as spent, precision(), suppress(*DEAD_ENDS):
+            draw_for(opening_goals(self.heads[0])[1][-1], *spelt_out(renamed(self.claim)).sides)
             while self.round < len(ROUNDS):
                 self.driver.round = ROUNDS[self.round]
                 # A claim that says nothing is to be called vacuous, even if it could be proved.

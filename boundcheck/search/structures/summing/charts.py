@@ -72,8 +72,16 @@ class Chart:
     def find_points(self) -> None:
         """The thresholds of events, the ends of the coordinate's range, 0 and 1; and the coordinate's mean, if it is known."""
         events = [r for part in self.target.subterms() if part.op == "indicator" for r in relations_of(part.args[0]) or ()]
-        own = [r for r in self.inside.premises if r.op != "!=" and any(self.inside.moves(var(n)) for n in r.variables & self._hidden.variables)]
-        kinks = [part.args[0].eq(part.args[-1] if part.op != "abs" else 0) for part in self.target.subterms() if part.op in ("abs", "max", "min")]
+        own = [
+            r
+            for r in self.inside.premises
+            if r.op != "!=" and any(self.inside.moves(var(n)) for n in r.variables & self._hidden.variables)
+        ]
+        kinks = [
+            part.args[0].eq(part.args[-1] if part.op != "abs" else 0)
+            for part in self.target.subterms()
+            if part.op in ("abs", "max", "min")
+        ]
         roots = [root for relation in (*events, *own, *kinks) if (root := self._root(relation)) is not None]
         signs = [-ONE] if any(r.left.op == "pow" and r.right is ONE for r in own) else []
         self.landmarks = list(dict.fromkeys([*roots, *signs, ZERO, ONE]))[:MOST_LANDMARKS]
@@ -119,7 +127,9 @@ def _coordinates(inside: Inside, fold: Term, total: Term, others: list[Term]) ->
     weight = inside.body(total)
     yield from (inside.simplified(inside.body(other) / weight) for other in others if other is not total and other is not fold)
     hidden = inside.hide(inside.body(fold))
-    parts = [side for part in hidden.subterms() if part.op == "indicator" for r in relations_of(part.args[0]) or () for side in r.sides]
+    parts = [
+        side for part in hidden.subterms() if part.op == "indicator" for r in relations_of(part.args[0]) or () for side in r.sides
+    ]
     parts += [part for part in hidden.subterms() if part.op in ("var", "abs")]
     yield from (inside.show(part) for part in parts if not is_weight(inside.show(part)))
 
@@ -127,7 +137,11 @@ def _coordinates(inside: Inside, fold: Term, total: Term, others: list[Term]) ->
 @remembered
 def charts_for(goal: Goal, fold: Term) -> list[Chart]:
     sums = sums_like(goal, fold)
-    sums = sums[: MOST_SUMS - 1] + sums[MOST_SUMS - 1 :][-1:] if not is_mean(fold) else sorted(sums, key=lambda s: not is_weight(s.body))[:MOST_SUMS]
+    sums = (
+        sums[: MOST_SUMS - 1] + sums[MOST_SUMS - 1 :][-1:]
+        if not is_mean(fold)
+        else sorted(sums, key=lambda s: not is_weight(s.body))[:MOST_SUMS]
+    )
     inside, view = inside_of(goal, fold, *sums), view_of(goal)
     others = [each for each in sums if view.hide(each) is not view.hide(fold)]
     totals = [each for each in others if inside.shows(inside.body(each) >= 0)] if inside.probe.size else []

@@ -20,7 +20,12 @@ EXTREMES = ("maxover", "minover")
 def _indices_for(goal: Goal, fold: Term) -> list[Term]:
     """Those in its range at which the goal reads one of its sequences."""
     light, families = index_context(goal), {read.family for read in reads_of(fold)}
-    reads = [read for r in (goal.conclusion, *goal.hypotheses) for read in reads_of(r.gap) if read.family in families or fold.op != "sum"]
+    reads = [
+        read
+        for r in (goal.conclusion, *goal.hypotheses)
+        for read in reads_of(r.gap)
+        if read.family in families or fold.op != "sum"
+    ]
     indices = dict.fromkeys(light.form(index).term for read in reads for index in read.indices if index is not None)
     own = {index for read in reads_of(fold) for index in read.indices}
     return [i for i in indices if i not in own and light.shows(fold.first <= i) and light.shows(i <= fold.last)]

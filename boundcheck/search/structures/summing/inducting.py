@@ -29,7 +29,9 @@ def _tidy_indices(goal: Goal, term: Term) -> Term:
         return term
     light = index_context(goal)
     places = range(1, len(term.args)) if term.op == "entry" else range(2, 4) if term.op in FOLDS else ()
-    parts = [light.form(part).term if k in places and part is not OO else _tidy_indices(goal, part) for k, part in enumerate(term.args)]
+    parts = [
+        light.form(part).term if k in places and part is not OO else _tidy_indices(goal, part) for k, part in enumerate(term.args)
+    ]
     return apply(term.op, *parts) if parts else term
 
 
@@ -51,7 +53,9 @@ def peeling(node: Node, is_due: Callable[[Term], bool]) -> Node:
         outer = next((atom for atom in atoms if _peeled(node.goal, atom, is_due) is not atom), None)
         if due is not None:
             node = defining(node, due)
-            node = substituting(node, due, _last_apart(node.goal, due), lambda equal: equal.apply("single_out", fold=due, at=due.last))  # noqa: B023
+            node = substituting(
+                node, due, _last_apart(node.goal, due), lambda equal: equal.apply("single_out", fold=due, at=due.last)
+            )  # noqa: B023
         elif outer is not None:
             new = _peeled(node.goal, outer, is_due)
             node = substituting(node, outer, new, partial(_peel_inside, old=outer, new=new, is_due=is_due))
@@ -77,7 +81,10 @@ def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Ter
     base.then("substitute", old=j, new=start).saying("The first case.")
     if (before := instance_at(index_context(step.goal), earlier, [j - 1])) is not None:
         step = granted(step.saying("The step."), [before])
-        _increment(peeling(step, lambda fold: j.name in fold.last.variables and _is_longer(step.goal, fold, j, statement, k)), before.condition)
+        _increment(
+            peeling(step, lambda fold: j.name in fold.last.variables and _is_longer(step.goal, fold, j, statement, k)),
+            before.condition,
+        )
     *_, rest = rest.apply("instance", assumption=claim, at=[end])
     return rest.then("forget", keep=list(node.goal.assumptions))
 
@@ -173,7 +180,9 @@ def _potentials(goal: Goal, wanted: Relation, n: Term) -> Iterator[Term]:
         yield _later_part(view, last_term, partial(reads, index=after))
         initial = _later_part(view, wanted.gap, partial(reads, index=fold.first))
         entries = [part for part in initial.subterms(bound=True) if reads(part, fold.first)]
-        yield initial.replace({e: apply("entry", e.args[0], *(after if i is fold.first else i for i in e.args[1:])) for e in entries})
+        yield initial.replace(
+            {e: apply("entry", e.args[0], *(after if i is fold.first else i for i in e.args[1:])) for e in entries}
+        )
 
 
 def _sharper(goal: Goal) -> Iterator[Relation]:

@@ -22,9 +22,9 @@ from ...proving.plan import Move, Node, tactic
 from ..abstraction import try_scalars
 from ..instances import instantiated
 from ..probes import NOISE
-from .charts import T, Chart, charts_for
+from .charts import Chart, T, charts_for
 from .sum_steps import adding_up, bounding, combination, defining, needed_side
-from .views import distinct, outer_sums, view_of
+from .views import open_sums, view_of
 
 FEWEST_ROWS, MOST_MOVES = 12, 3
 
@@ -80,22 +80,33 @@ def _contacts(chart: Chart, known: tuple[Term, ...]) -> Iterator[tuple[Contact, 
         yield from ((Contact(a, 0), Contact(b, 0)) for a, b in itertools.combinations(chart.landmarks, 2))
     if len(known) == 3:
         for edge in chart.landmarks:
-            yield from ((Contact(edge, 0), *touching(point, 2)) for point in [*points, *chart.partners(edge, known)] if point is not edge)
+            yield from (
+                (Contact(edge, 0), *touching(point, 2)) for point in [*points, *chart.partners(edge, known)] if point is not edge
+            )
 
 
 def _fits(goal: Goal, chart: Chart, fold: Term, ops: list[str], count: int) -> Iterator[Fit]:
     probe, functions = chart.inside.probe, chart.functions
     others = [each for each in functions if each is not chart.total]
-    choices = [(each,) for each in functions] if count == 1 else [(chart.total, *rest) for rest in itertools.combinations(others, count - 1)]
+    choices = (
+        [(each,) for each in functions]
+        if count == 1
+        else [(chart.total, *rest) for rest in itertools.combinations(others, count - 1)]
+    )
     has_event = _target_at(chart, 0) is not chart.target
-    target, here = chart.at(chart.target, chart.coordinate), {each: chart.at(f, chart.coordinate) for each, f in functions.items()}
+    target, here = (
+        chart.at(chart.target, chart.coordinate),
+        {each: chart.at(f, chart.coordinate) for each, f in functions.items()},
+    )
     for known in choices:
         for contacts in _contacts(chart, known):
             spend(0.15)
             points = list(dict.fromkeys(contact.point for contact in contacts))
             rows = [[chart.at(_derivative(functions[each], c.order), c.point) for each in known] for c in contacts]
             for events in itertools.product((0, 1) if has_event else (0,), repeat=len(points)):
-                values = [chart.at(_derivative(_target_at(chart, events[points.index(c.point)]), c.order), c.point) for c in contacts]
+                values = [
+                    chart.at(_derivative(_target_at(chart, events[points.index(c.point)]), c.order), c.point) for c in contacts
+                ]
                 weights = _solved(rows, values)
                 parts = [each * here[known_sum] for each, known_sum in zip(weights, known, strict=True)]
                 excess, noise = sum(parts) - target, NOISE * (sum(map(abs, parts)) + abs(target)) + 1e-9
@@ -128,7 +139,9 @@ def _build(node: Node, fold: Term, fit: Fit) -> None:
     node = defining(node, *points, *weights)
     bound = view.simplified(combination((each, view.value_of(known)) for each, known in zip(weights, fit.known, strict=True)))
     places = " and ".join(map(str, points))
-    node.saying(f"Bound the term of {fold} from {'above' if fit.op == '<=' else 'below'}, with equality where {chart.coordinate} is {places}.")
+    node.saying(
+        f"Bound the term of {fold} from {'above' if fit.op == '<=' else 'below'}, with equality where {chart.coordinate} is {places}."
+    )
     [proof] = bounding(defining(node, bound), Relation(fold, fit.op, bound))
     each = adding_up(proof, Relation(fold, fit.op, combination(zip(weights, fit.known, strict=True)))).pointwise
     _by_the_chart(each, fit, weights, points)
@@ -152,7 +165,7 @@ def _by_the_chart(node: Node, fit: Fit, weights: list[Term], points: list[Term])
 
 def _moves(goal: Goal, counts: tuple[int, ...], cost: float) -> Iterator[Move]:
     found: list[tuple[int, Term, Fit]] = []
-    for fold in distinct(view_of(goal), outer_sums(goal.conclusion)):
+    for fold in open_sums(goal):
         ops = needed_side(goal, fold)
         for chart, count in itertools.product(charts_for(goal, fold) if ops else (), counts):
             try:

@@ -12,7 +12,7 @@ from ...proving.plan import Move, Node, is_evident, tactic
 from ..abstraction import atoms_of
 from ..probes import draw_for
 from .sum_steps import adding_up, bounding, needed_side, suffices
-from .views import Inside, distinct, folds_in, inside_of, is_weight, outer_sums, view_of
+from .views import Inside, folds_in, inside_of, is_weight, open_sums
 
 MOST_BOUNDS = 3
 
@@ -37,11 +37,15 @@ def _replace_terms(node: Node, bound: Relation) -> None:
 
 @tactic(0.06, looks_for=["sum"])
 def bounds_inside(goal: Goal) -> Iterator[Move]:
-    for fold in distinct(view_of(goal), outer_sums(goal.conclusion)):
+    for fold in open_sums(goal):
         inside = inside_of(goal, fold)
         for op in needed_side(goal, fold):
             body = inside.body(fold)
-            terms = [t for t in dict.fromkeys(_bounded_terms(inside, body, op)) if t is not body and inside.probe.allows(Relation(body, op, t))]
+            terms = [
+                t
+                for t in dict.fromkeys(_bounded_terms(inside, body, op))
+                if t is not body and inside.probe.allows(Relation(body, op, t))
+            ]
             bounds = [inside.summed(term) for term in terms if suffices(goal, fold, inside.summed(term))]
             for bound in bounds[:MOST_BOUNDS]:
                 yield Move(0.08, partial(_replace_terms, bound=Relation(fold, op, bound)))

@@ -14,7 +14,7 @@ from ...proving.plan import Move, Node, tactic
 from ..abstraction import try_scalars
 from ..instances import instantiated
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices
-from .views import distinct, inside_of, outer_sums, sums_like, view_of
+from .views import inside_of, open_sums, sums_like, view_of
 
 HALF = num(Fraction(1, 2))
 _U, _V, _K, _SHARE = map(var, ("u", "v", "k", "theta"))
@@ -40,7 +40,10 @@ def _shares(goal: Goal, bodies: list[Term]) -> list[Term]:
     """Ratios of the exponents that occur, which seem to lie between 0 and 1."""
     view = view_of(goal)
     parts = [part for term in (*bodies, goal.conclusion.gap) for part in term.subterms() if part.op == "pow"]
-    exponents = [ONE, *dict.fromkeys(part.args[1] for part in parts if part.args[1].variables <= goal.variables and part.args[1].is_scalar)]
+    exponents = [
+        ONE,
+        *dict.fromkeys(part.args[1] for part in parts if part.args[1].variables <= goal.variables and part.args[1].is_scalar),
+    ]
     ratios = dict.fromkeys([HALF, *(view.simplified(a / b) for a, b in itertools.permutations(exponents[:5], 2))])
     return [r for r in ratios if r is not ONE and view.probe.allows(r <= 1) and view.probe.confirms(r > 0)]
 
@@ -81,7 +84,7 @@ def _build(node: Node, fold: Term, a: Term, b: Term, share: Term) -> None:
 @tactic(0.04, looks_for=["sum"])
 def hoelder(goal: Goal) -> Iterator[Move]:
     view = view_of(goal)
-    for fold in distinct(view, outer_sums(goal.conclusion)) if view.probe.size else ():
+    for fold in open_sums(goal) if view.probe.size else ():
         others = [each for each in sums_like(goal, fold) if view.hide(each) is not view.hide(fold)]
         inside, sides = inside_of(goal, fold, *others), needed_side(goal, fold)
         sizes = [each for each in others if inside.shows(inside.body(each) >= 0)] if sides else []
@@ -91,6 +94,8 @@ def hoelder(goal: Goal) -> Iterator[Move]:
                 continue
             each = _geometric_mean(inside.body(a), inside.body(b), share)
             mean = _geometric_mean(a, b, share)
-            if inside.probe.allows(absolute(inside.body(fold)) <= each) and suffices(goal, fold, -mean if sides == [">="] else mean):
+            if inside.probe.allows(absolute(inside.body(fold)) <= each) and suffices(
+                goal, fold, -mean if sides == [">="] else mean
+            ):
                 yield Move(0.04 if share is HALF else 0.046, partial(_build, fold=fold, a=a, b=b, share=share))
                 break

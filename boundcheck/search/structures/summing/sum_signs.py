@@ -46,7 +46,11 @@ def _mean_bounds(goal: Goal, mean: Term) -> Iterator[Relation]:
         total = inside.summed(weights)
         if value.op in ("entry", "indicator") and view.value_of(total) is ONE and inside.shows(weights >= 0):
             for bound in [value <= 1] if value.op == "indicator" else inside.bounds_of(value):
-                if inside.index.name not in bound.right.variables and bound.right is not ZERO and (is_mean(mean) or "=" in bound.op):
+                if (
+                    inside.index.name not in bound.right.variables
+                    and bound.right is not ZERO
+                    and (is_mean(mean) or "=" in bound.op)
+                ):
                     yield Relation(mean, bound.op, bound.right * total)
 
 

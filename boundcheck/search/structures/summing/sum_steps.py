@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from ....kernel.goal import Goal
 from ....kernel.records.opaques import domain_of
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
@@ -87,7 +89,23 @@ def assuming(node: Node, condition: Relation) -> Node:
     is_needed = condition.gap is node.goal.conclusion.gap
     if not is_needed and probe_of(node.goal).confirms(condition) and is_provable(node.goal.asking(condition), SIDE_ALLOWANCE):
         return node.then("cut", lemma=condition)
-    return node.apply("split", on=condition)[0]
+    if (edge := _edge_of(node.goal, condition)) is None:
+        return node.apply("split", on=condition)[0]
+    inner, boundary = node.apply("split", on=Relation(edge.left, edge.op[0], edge.right))
+    boundary.saying(f"Then {edge.left} == {edge.right}.").apply("substitute", old=edge.left, new=edge.right)
+    return inner.knowing(condition)
+
+
+def _edge_of(goal: Goal, condition: Relation) -> Relation | None:
+    """A variable's own bound, if the condition seems to fail only where that is met with equality."""
+    probe = probe_of(goal)
+    fails = probe.fails(condition) | (probe.values(condition.gap) == 0)
+    for bound in (turned for hypothesis in goal.hypotheses for turned in (hypothesis, hypothesis.mirrored())):
+        is_own = bound.op in ("<=", ">=") and bound.left.op == "var" and bound.variables <= condition.variables
+        is_tight = probe.values(bound.gap) == 0
+        if is_own and bound.right.is_scalar and is_tight.any() and (fails == is_tight).all():
+            return bound
+    return None
 
 
 def substituting(node: Node, old: Term, new: Term, prove: Callable[[Node], object] | None = None) -> Node:
@@ -100,7 +118,8 @@ def substituting(node: Node, old: Term, new: Term, prove: Callable[[Node], objec
 
 def suffices(goal: Goal, atom: Term, bound: Term) -> bool:
     """Whether the goal seems to stay true with the bound in the atom's place."""
-    return probe_of(goal).allows(with_atom(goal.conclusion, atom, bound))
+    probe, stronger = probe_of(goal), with_atom(goal.conclusion, atom, bound)
+    return probe.allows(stronger) and 2 * np.isnan(probe.values(stronger.gap)).sum() <= probe.size
 
 
 def bounding(node: Node, bound: Relation, *further: Relation) -> list[Node]:

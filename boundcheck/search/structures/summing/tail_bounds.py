@@ -16,7 +16,7 @@ from ..abstraction import atoms_of
 from .linearity import swapped
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices, without_weight
 from .term_by_term import isolated
-from .views import Inside, inside_of, is_mean, outer_sums, view_of
+from .views import Inside, inside_of, is_mean, open_sums, view_of
 
 
 def _excess(inside: Inside, mean: Term) -> Relation | None:
@@ -34,7 +34,7 @@ def _excess(inside: Inside, mean: Term) -> Relation | None:
 
 
 def _tails(goal: Goal) -> Iterator[tuple[Term, Inside, Relation]]:
-    for mean in filter(is_mean, outer_sums(goal.conclusion)):
+    for mean in filter(is_mean, open_sums(goal)):
         if (event := _excess(inside_of(goal, mean), mean)) is not None and "<=" in needed_side(goal, mean):
             yield mean, inside_of(goal, mean), event
 
@@ -69,9 +69,18 @@ def _markov(node: Node, mean: Term, moment: Term, rate: Term) -> None:
 def chernoff(goal: Goal) -> Iterator[Move]:
     for mean, inside, event in _tails(goal):
         level = isolated(goal, mean)
-        stated = [p.args[0] for r in (*goal.assumptions, *(h.gap for h in goal.hypotheses)) for p in r.subterms(bound=True) if p.op == "exp"]
+        stated = [
+            p.args[0]
+            for r in (*goal.assumptions, *(h.gap for h in goal.hypotheses))
+            for p in r.subterms(bound=True)
+            if p.op == "exp"
+        ]
         has_sum = any(part.op == "sum" and inside.index.name in part.variables for part in event.left.subterms())
-        if level is None or event.left.op == "abs" or not (has_sum or stated or any(p.op in ("exp", "log") for p in goal.conclusion.gap.subterms(bound=True))):
+        if (
+            level is None
+            or event.left.op == "abs"
+            or not (has_sum or stated or any(p.op in ("exp", "log") for p in goal.conclusion.gap.subterms(bound=True)))
+        ):
             continue
         for rank, rate in enumerate(dict.fromkeys(_rates(goal, event.right, level.right))):
             moment = _mean(inside, exp(rate * (event.left - event.right)))
@@ -122,14 +131,16 @@ def _soft_maximum(node: Node, mean: Term, moment: Term, rate: Term, level: Relat
 @tactic(0.05, looks_for=["maxover"])
 def soft_maxima(goal: Goal) -> Iterator[Move]:
     view = view_of(goal)
-    for mean in filter(is_mean, outer_sums(goal.conclusion)):
+    for mean in filter(is_mean, open_sums(goal)):
         inside = inside_of(goal, mean)
         extreme = without_weight(inside.body(mean))
         if extreme is None or extreme.op != "maxover" or (level := isolated(goal, mean)) is None or level.op[0] != "<":
             continue
         # The best rate makes the entropy's share of the bound one half.
         guesses = [2 * log(extreme.last - extreme.first + 1) / level.right]
-        guesses += [var(name) for name in sorted(goal.conclusion.variables - goal.integers) if var(name) in level.right.subterms()]
+        guesses += [
+            var(name) for name in sorted(goal.conclusion.variables - goal.integers) if var(name) in level.right.subterms()
+        ]
         for rate in dict.fromkeys(map(view.simplified, guesses)):
             moment = _mean(inside, apply("sum", exp(rate * extreme.body), extreme.index, *extreme.ends))
             if view.probe.allows(rate >= 0) and view.probe.allows(moment <= exp(rate * level.right)):

@@ -13,7 +13,7 @@ from ....terms import ONE, ZERO, Relation, Term
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
 from .sum_steps import adding_up, combination, defining, needed_side
-from .views import View, distinct, inside_of, inverted, outer_sums, sums_like, view_of
+from .views import View, distinct, inside_of, inverted, open_sums, outer_sums, sums_like, view_of
 
 MOST_READINGS, MOST_MOVES = 6, 3
 #: The coefficient of each sum, and under ONE what is left over.
@@ -72,7 +72,8 @@ def termwise_relations(goal: Goal, wanted: Relation) -> Iterator[Relation]:
                 leftover = wanted.gap - (relation.left - relation.right if op == "==" else relation.gap)
                 is_enough = view.probe.allows(leftover.eq(0) if op == "==" else leftover >= 0)
                 is_true = inside.probe.confirms(each) if op == "<" else inside.probe.allows(each)
-                if is_enough and is_true and relation.left is not relation.right:
+                is_circular = len(linear) == 1 and outer_sums(*linear.values())
+                if is_enough and is_true and relation.left is not relation.right and not is_circular:
                     yield relation
 
 
@@ -95,7 +96,7 @@ def _moves(goal: Goal, wanted: Relation, cost: float) -> Iterator[Move]:
 
 @tactic(0.01, looks_for=["sum"])
 def term_by_term(goal: Goal) -> Iterator[Move]:
-    if goal.conclusion.op != "!=":
+    if goal.conclusion.op != "!=" and open_sums(goal):
         yield from _moves(goal, goal.conclusion, 0.01)
 
 
@@ -118,7 +119,7 @@ def _is_linear_in(view: View, gap: Term, fold: Term) -> bool:
 @tactic(0.03, looks_for=["sum"])
 def under_a_function(goal: Goal) -> Iterator[Move]:
     """A sum under a monotone function is first brought out."""
-    for fold in outer_sums(goal.conclusion):
+    for fold in open_sums(goal):
         if not _is_linear_in(view_of(goal), goal.conclusion.gap, fold) and (wanted := isolated(goal, fold)) is not None:
             yield from _moves(goal, wanted, 0.03)
 
@@ -134,7 +135,7 @@ def _merge(node: Node, linear: Linear, merged: Term) -> None:
 def merging(goal: Goal) -> Iterator[Move]:
     """The sums that occur linearly become one, which may then be bounded as a whole."""
     view, gap = view_of(goal), goal.conclusion.gap
-    sums = [fold for fold in distinct(view, outer_sums(goal.conclusion)) if _is_linear_in(view, gap, fold)]
+    sums = [fold for fold in open_sums(goal) if _is_linear_in(view, gap, fold)]
     for ends in dict.fromkeys(fold.ends for fold in sums):
         group = [fold for fold in sums if fold.ends == ends]
         linear, inside = next(linear_readings(view, gap, group)), inside_of(goal, *group)

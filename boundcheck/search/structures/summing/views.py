@@ -55,6 +55,18 @@ def outer_sums(*items: Relation | Term) -> list[Term]:
     return [atom for atom in atoms_of(*items) if atom.op == "sum" and is_fold(atom)]
 
 
+def is_pointwise(goal: Goal) -> bool:
+    """Whether the goal is about the terms at its newest index, so that its folds are mere parameters."""
+    indices = [r.left for r in goal.hypotheses if r.op == "<=" and r.left.op == "var" and r.left.name in goal.integers]
+    newest = {index.name for index in indices[-1:] if index.name[0] == "j"} & goal.conclusion.variables
+    return bool(newest) and not any(newest & fold.variables for fold in folds_in(goal.conclusion))
+
+
+def open_sums(goal: Goal) -> list[Term]:
+    """The sums of the conclusion that a tactic should work on."""
+    return [] if is_pointwise(goal) else distinct(view_of(goal), outer_sums(goal.conclusion))
+
+
 def with_atom(relation: Relation, atom: Term, value: Term) -> Relation:
     """The relation with a value for the atom, except inside other atoms."""
     return relation.replace({**{other: other for other in atoms_of(relation)}, atom: value})

@@ -22,7 +22,8 @@ from ..terms import (
     var,
     variables_of,
 )
-from .evident.context import Context, context_of
+from .evident.context import Context, context_of, without_binders
+from .evident.definedness import Obstacle
 from .records.atoms import is_integer
 
 #: In the signature of a rule, a `Term` is a real. An `AnyTerm` may be a vector, a matrix or a function.
@@ -124,13 +125,35 @@ class Goal:
         ends = (index >= binder.first,) if is_endless else (index >= binder.first, index <= binder.last)
         return index, self.with_integer(index.name).given(*ends)
 
+    @cached_property
+    def _stated_parts(self) -> frozenset[Term]:
+        """A true relation is defined, and so are its parts."""
+        return frozenset(part for relation in self.premises for side in relation.sides for part in side.subterms())
+
+    @cached_property
+    def _short_context(self) -> Context:
+        """That of the premises with no binder. It costs far less than the whole, and often serves."""
+        return context_of(without_binders(self.premises), self.integers)
+
+    def _is_plainly_defined(self, term: Term, assumed: frozenset[Term] = frozenset()) -> bool:
+        return bool(self.scope) and self._short_context.obstacle(term, assumed | self._stated_parts) is None
+
+    def obstacle(self, term: Term, assumed: frozenset[Term] = frozenset()) -> Obstacle | None:
+        """The innermost part that is not evidently defined, if there is one."""
+        return None if self._is_plainly_defined(term, assumed) else self.context.obstacle(term, assumed)
+
+    def plainly_shows(self, relation: Relation) -> bool:
+        """Whether the relation is a premise, or is evident without the premises that have a binder."""
+        is_stated = relation in self.premises or relation.mirrored() in self.premises
+        return is_stated or (all(map(self._is_plainly_defined, relation.sides)) and self._short_context.shows(relation))
+
     def require_defined(self, *terms: Term, assumed: frozenset[Term] = frozenset()) -> None:
         for term in terms:
-            if found := self.context.obstacle(term, assumed):
+            if found := self.obstacle(term, assumed):
                 raise CertificateError(f"{found.part} is not shown to be defined")
 
     def require_evident(self, relation: Relation) -> None:
-        if relation not in self.premises and relation.mirrored() not in self.premises:
+        if not self.plainly_shows(relation):
             self.require_defined(*relation.sides)
             if not self.context.shows(relation):
                 raise CertificateError(f"{relation} is not evident")

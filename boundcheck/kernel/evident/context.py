@@ -35,6 +35,16 @@ def context_of(hypotheses: tuple[Relation, ...] = (), integers: frozenset[str] =
     return Context(hypotheses, integers)
 
 
+@remembered(2000)
+def without_binders(relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+    return tuple(relation for relation in relations if not any(map(_has_binder, relation.sides)))
+
+
+@remembered(20_000)
+def _has_binder(term: Term) -> bool:
+    return term.is_binder or any(map(_has_binder, term.args))
+
+
 def _quotient(a: Rational, b: Rational) -> Rational:
     return a * b if b in (1, -1) else Fraction(a, b)
 
@@ -84,8 +94,7 @@ class Context:
         """The context inside a sum, whose ends are defined and whose index is a new name."""
         ends = (first <= var(index),) if last is OO else (first <= var(index), var(index) <= last)
         # A hypothesis with a sum in it is left out: to read it, the new context would enter that sum again, without end.
-        plain = tuple(r for r in self.hypotheses if not any(part.is_binder for part in r.gap.subterms(bound=True)))
-        return context_of(plain + ends, self.integers | {index})
+        return context_of(without_binders(self.hypotheses) + ends, self.integers | {index})
 
     def form(self, term: Term) -> Form:
         if term not in self._forms:

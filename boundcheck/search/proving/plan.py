@@ -42,8 +42,9 @@ class Node:
 
     def apply(self, rule: str, /, **arguments: Any) -> list[Node]:
         self.children = [Node(goal) for goal in RULES[rule](self.goal, **arguments)]
-        for child in self.children:
-            spend_once(child.goal.premises, sum(relation.gap.size for relation in child.goal.premises) / 12)
+        # Beyond real variables, most goals never build their context, and the driver counts those that do.
+        for child in () if self.goal.scope else self.children:
+            spend_once(child.goal.premises, premise_size(child.goal) / 12)
         self.rule, self.arguments = rule, arguments
         return self.children
 
@@ -160,6 +161,10 @@ class Tactic:
 def tactic(least_cost: float, looks_for: Iterable[str] = ()) -> Callable[[Callable[[Goal], Iterator[Move]]], Tactic]:
     """Make a tactic of a function from a goal to moves."""
     return lambda moves: Tactic(moves, least_cost, frozenset(looks_for))
+
+
+def premise_size(goal: Goal) -> int:
+    return sum(relation.gap.size for relation in goal.premises)
 
 
 def is_evident(goal: Goal, relation: Relation) -> bool:

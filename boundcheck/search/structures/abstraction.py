@@ -12,8 +12,9 @@ from ...kernel.goal import Goal
 from ...kernel.records.atoms import is_integer
 from ...terms import SIGNATURES, Domain, Relation, Term, fresh_name, var, variables_of
 from ..proving.engine import seems_true
-from ..proving.plan import Move, Node, is_evident, tactic
+from ..proving.plan import Move, Node, tactic
 from ..proving.samples import samples_of
+from .driver import shows
 
 
 def atoms_of(*items: Term | Relation) -> list[Term]:
@@ -125,10 +126,10 @@ def _selections(general: Goal, atoms: frozenset[str]) -> Iterator[Goal]:
 
 def _core(goal: Goal, hiding: Iterable[Term] = ()) -> tuple[Abstraction, Goal] | None:
     """The scalar lemma with the fewest conditions that seems true."""
-    if goal.context.obstacle(goal.conclusion.gap):
+    if goal.obstacle(goal.conclusion.gap):
         return None
     premises = [relation for relation in goal.premises if relation.left is not relation.right]
-    abstraction = Abstraction(goal, [goal.conclusion, *premises], (t for t in hiding if goal.context.obstacle(t) is None))
+    abstraction = Abstraction(goal, [goal.conclusion, *premises], (t for t in hiding if goal.obstacle(t) is None))
     whole = abstraction.general(goal.conclusion, premises)
     selections = dict.fromkeys(_selections(whole, frozenset(abstraction.values)))
     return next(((abstraction, general) for general in selections if seems_true(general)), None)
@@ -136,7 +137,7 @@ def _core(goal: Goal, hiding: Iterable[Term] = ()) -> tuple[Abstraction, Goal] |
 
 def try_scalars(node: Node, hiding: Iterable[Term]) -> None:
     """Close the goal by a scalar lemma with variables for these terms, if one seems true. Otherwise it is left to the search."""
-    if not is_evident(node.goal, node.goal.conclusion) and (found := _core(node.goal, hiding)) and samples_of(found[1]).points:
+    if not shows(node.goal, node.goal.conclusion) and (found := _core(node.goal, hiding)) and samples_of(found[1]).points:
         found[0].close(node, found[1])
 
 

@@ -27,25 +27,26 @@ def supplying(sources: Sequence[FactSource]) -> Tactic:
     """A preparing tactic that adds the facts about each defined atom of the conclusion and the hypotheses, once."""
 
     def atom_facts(goal: Goal) -> Iterator[Move]:
-        atoms = [atom for atom in atoms_of(goal.conclusion, *goal.hypotheses) if goal.context.obstacle(atom) is None]
+        atoms = [atom for atom in atoms_of(goal.conclusion, *goal.hypotheses) if sources and goal.obstacle(atom) is None]
         facts = {fact.relation: fact for atom in atoms for source in sources for fact in source(goal, atom)}
         # A fact that is itself the goal must not be cut in again.
         new = [fact for fact in facts.values() if fact.relation not in goal.premises]
         if new := [fact for fact in new if fact.derive or fact.relation != goal.conclusion]:
-            yield Move(0, partial(_adding, facts=new))
+            yield Move(0, partial(adding_facts, facts=new))
 
     return Tactic(atom_facts, 0, frozenset())
 
 
-def _adding(node: Node, facts: list[AtomFact]) -> None:
+def adding_facts(node: Node, facts: list[AtomFact]) -> Node:
     for fact in facts:
         node = fact.derive(node) if fact.derive else node.then("cut", lemma=fact.relation)
+    return node
 
 
 @tactic(0)
 def domain_conditions(goal: Goal) -> Iterator[Move]:
     """The conditions under which the innermost doubtful part has a value are proved first."""
-    found = goal.context.obstacle(goal.conclusion.gap)
+    found = goal.obstacle(goal.conclusion.gap)
     domain = domain_of(found.part) if found and found.part.args else None
     for case in domain[0] if domain else ():
         yield Move(0, partial(_knowing, relations=case))

@@ -8,13 +8,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from ...kernel.evident.context import Context
 from ...kernel.goal import Goal
 from ...numerics import effort
+from ...terms import Relation
 from ..proving.engine import Engine, seems_true
-from ..proving.plan import DEAD_ENDS, Move, Node, Tactic, is_evident
+from ..proving.plan import DEAD_ENDS, Move, Node, Tactic, premise_size, tactic
 
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.1, 60
+#: The allowance of a goal that should follow from what is at hand.
+ROUTINE = 0.009
 
 
 class Round(NamedTuple):
@@ -47,6 +51,25 @@ def is_scalar_goal(goal: Goal) -> bool:
     return not goal.scope and not goal.assumptions and all(side.is_scalar for side in sides)
 
 
+def shows(goal: Goal, relation: Relation) -> bool:
+    """Whether the relation is defined and evident."""
+    return goal.plainly_shows(relation) or (goal.obstacle(relation.gap) is None and goal.context.shows(relation))
+
+
+@tactic(0)
+def evidence(goal: Goal) -> Iterator[Move]:
+    if shows(goal, goal.conclusion):
+        yield Move(0, lambda node: node.close("evident"))
+
+
+def _count_contexts(node: Node) -> None:
+    effort.spend(0.3)
+    if "context" in vars(node.goal):
+        effort.spend_once((Context, node.goal.premises), premise_size(node.goal) / 10)
+    for child in node.children:
+        _count_contexts(child)
+
+
 class _Plans:
     """A goal's plans in order of cost, each built once."""
 
@@ -55,25 +78,29 @@ class _Plans:
         self.built: list[tuple[float, Node]] = []
         self.order = itertools.count()
         self.queue: list[tuple[float, int, Move | Tactic]] = []
+        if goal.plainly_shows(goal.conclusion):
+            self.built.append((0, Node(goal)))
+            self.built[0][1].close("evident")
+            return
         terms = (*(side for relation in (goal.conclusion, *goal.premises) for side in relation.sides), *goal.assumptions)
         operations = {part.op for term in terms for part in term.subterms(bound=True)}
 
         def suited(tactics: tuple[Tactic, ...]) -> list[Tactic]:
-            return [tactic for tactic in tactics if not tactic.looks_for or tactic.looks_for & operations]
+            return [each for each in tactics if not each.looks_for or each.looks_for & operations]
 
-        for move in (move for tactic in suited(methods.preparing) for move in self._moves(tactic)):
+        for move in (move for each in suited(methods.preparing) for move in self._moves(each)):
             if plan := self._plan(move):
                 self.built.append((0, plan))
                 return
-        for tactic in suited(methods.general):
-            heapq.heappush(self.queue, (tactic.least_cost, next(self.order), tactic))
+        for each in suited(methods.general):
+            heapq.heappush(self.queue, (each.least_cost, next(self.order), each))
 
-    def _moves(self, tactic: Tactic) -> list[Move]:
+    def _moves(self, source: Tactic) -> list[Move]:
         effort.spend(0.2 + self.goal.conclusion.gap.size / 200)
         found = []
         with suppress(*DEAD_ENDS):
-            for move in tactic(self.goal):
-                move.tactic = tactic.name
+            for move in source(self.goal):
+                move.tactic = source.name
                 found.append(move)
         return found
 
@@ -83,6 +110,7 @@ class _Plans:
         plan.tactic = move.tactic
         with suppress(*DEAD_ENDS):
             move.build(plan)
+            _count_contexts(plan)
             if plan.rule and all(self._is_worth_trying(hole.goal) for hole in plan.holes()):
                 return plan
         return None
@@ -127,11 +155,13 @@ class Driver:
         #: For each round and goal, the allowance with which it failed.
         self.failed: dict[tuple[Round, Goal], float] = {}
         self.path: set[Goal] = set()
+        self.routine: set[Goal] = set()
         scalar.memory[Driver] = self
 
     def solve(self, goal: Goal, allowance: float) -> bool:
         if goal in self.proofs:
             return True
+        allowance = min(allowance, ROUTINE) if goal in self.routine else allowance
         if self.failed.get((self.round, goal), -1) >= allowance or goal in self.path or len(self.path) > DEEPEST:
             return False
         if is_scalar_goal(goal):
@@ -156,10 +186,6 @@ class Driver:
     def _solve_structured(self, goal: Goal, allowance: float) -> bool:
         if goal not in self.plans:
             effort.spend(0.5)
-            if goal.conclusion in goal.premises or is_evident(goal, goal.conclusion):
-                self.proofs[goal] = Node(goal)
-                self.proofs[goal].apply("evident")
-                return True
         self.path.add(goal)
         try:
             if goal not in self.plans:
@@ -177,3 +203,9 @@ def is_provable(goal: Goal, allowance: float = 0.0) -> bool:
     """For a tactic that would like a fact, and can do without: whether the running search proves it with this allowance."""
     driver: Driver = effort.current.get().memory[Driver]
     return driver.methods.is_plausible(goal) and driver.solve(goal, allowance)
+
+
+def routine(node: Node) -> Node:
+    """The node's goal is to follow from what is at hand. If it does not, the search does not start afresh on it."""
+    effort.current.get().memory[Driver].routine.add(node.goal)
+    return node

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...kernel.evident.context import Context, context_of
 from ...kernel.goal import Goal
+from ...kernel.opening import WEIGHTS
 from ...kernel.records.atoms import is_integer
 from ...terms import Relation, Term, relations_of, var
 from ..proving.plan import Move, Node, tactic
@@ -26,7 +27,8 @@ class Read(NamedTuple):
 class Instance(NamedTuple):
     assumption: Term
     at: tuple[Term, ...]
-    ranges: tuple[Relation, ...]
+    #: For each end of each range, the relations by way of which it is evident that the index lies within it.
+    ways: tuple[tuple[Relation, ...], ...]
     condition: Term
 
 
@@ -76,8 +78,20 @@ def instance_at(context: Context, assumption: Term, at: Iterable[Term]) -> Insta
     for index in at:
         ranges += [condition.first <= index, index <= condition.last] if condition.op == "all" else []
         condition = condition.at(index)
-    is_inside = all(context.shows(is_integer(index)) for index in at) and all(map(context.shows, ranges))
-    return Instance(assumption, at, tuple(ranges), condition) if is_inside else None
+    ways = [way for relation in ranges if (way := way_to(context, relation)) is not None]
+    is_inside = len(ways) == len(ranges) and all(context.shows(is_integer(index)) for index in at)
+    return Instance(assumption, at, tuple(ways), condition) if is_inside else None
+
+
+def way_to(context: Context, relation: Relation) -> tuple[Relation, ...] | None:
+    """No step if a <= b is evident. In nested ranges it may be so only by way of a third index."""
+    if context.shows(relation):
+        return ()
+    for name in sorted(context.integers - relation.variables) if len(context.integers) > 3 else ():
+        steps = (relation.left <= var(name), var(name) <= relation.right)
+        if all(map(context.shows, steps)) and context_of(steps, context.integers).shows(relation):
+            return steps
+    return None
 
 
 def _instances(goal: Goal, reads: list[Read]) -> Iterator[Instance]:
@@ -124,7 +138,10 @@ def granted(node: Node, instances: Iterable[Instance]) -> Node:
     """Go on with these instances at hand."""
     for instance in instances:
         *ranges, node = node.apply("instance", assumption=instance.assumption, at=list(instance.at))
-        for child in ranges:
+        for child, way in zip(ranges, instance.ways, strict=True):
+            for step in way:
+                proof, child = child.apply("cut", lemma=step)  # noqa: PLW2901
+                proof.close("evident")
             child.close("evident")
     return node
 
@@ -137,5 +154,6 @@ def instantiated(node: Node, *terms: Term) -> Node:
 @tactic(0, looks_for=["all", "every"])
 def instances(goal: Goal) -> Iterator[Move]:
     sides = [side for relation in (goal.conclusion, *goal.hypotheses) for side in relation.sides]
-    if found := wanted_instances(goal, sides):
+    weights = [part for relation in goal.known for part in relation.gap.subterms() if part.args[:1] == (WEIGHTS,)]
+    if found := wanted_instances(goal, sides + weights):
         yield Move(0, partial(granted, instances=found))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..vectors import class_constants, vector_tactics
-from . import abstraction, atom_facts, instances, probes
+from . import abstraction, atom_facts, driver, instances, probes
 from .driver import Methods
 from .summing import (
     extremes,
@@ -26,9 +26,10 @@ FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
 METHODS = Methods(
     preparing=(
         instances.instances,
+        driver.evidence,
+        inducting.unfolding,
         sum_signs.fold_facts,
         atom_facts.domain_conditions,
-        inducting.unfolding,
         sum_signs.vanishing_sums,
         extremes.members_of_extremes,
         atom_facts.supplying(FACT_SOURCES),
@@ -46,6 +47,7 @@ METHODS = Methods(
         vector_tactics.gram_entries,
         known_bounds.events_and_signs,
         term_by_term.term_by_term,
+        known_bounds.vanishing_bases,
         sum_signs.positive_sums,
         extremes.attaining,
         extremes.members_of_sums,
@@ -63,6 +65,7 @@ METHODS = Methods(
         extremes.averaging,
         known_bounds.bounds_inside,
         linearity.swapping,
+        inducting.increments,
         inducting.inductions,
         term_by_term.merging,
     ),

@@ -29,7 +29,7 @@ class StructuredSearch(ProofSearch):
         self.heads = [self.head | {"constant": constant} for constant in CONSTANTS] if claim.is_rate else [self.head]
 
     def advance(self, level: int, deadline: float) -> Attempt:
-        return self.run(3 * STEPS[level], deadline)
+        return self.run(2 * STEPS[level], deadline)
 
     def run(self, steps: float, deadline: float) -> Attempt:
         with effort.allowing(steps, deadline, self.engine.memory) as spent, precision(), suppress(*DEAD_ENDS):

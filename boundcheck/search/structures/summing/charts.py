@@ -22,7 +22,7 @@ MOST_SUMS, MOST_LANDMARKS = 7, 5
 
 
 class Chart:
-    """`functions` has, for each sum that fits, its term over the weight, in T and the view's variables. `total` has the weight."""
+    """`functions` has each fitting sum's term over the weight, in T and the view's variables. `total` is the weights' sum."""
 
     def __init__(self, goal: Goal, inside: Inside, total: Term, coordinate: Term) -> None:
         self.goal, self.inside, self.total, self.coordinate = goal, inside, total, coordinate

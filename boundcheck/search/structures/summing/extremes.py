@@ -12,7 +12,7 @@ from ..abstraction import atoms_of
 from ..instances import index_context, reads_of
 from .sum_signs import holds_termwise
 from .sum_steps import adding_up, bounding, defining, needed_side, suffices
-from .views import folds_in, inside_of, is_weight, outer_sums, sums_like, view_of, with_atom
+from .views import folds_in, inside_of, is_pointwise, is_weight, outer_sums, sums_like, view_of, with_atom
 
 EXTREMES = ("maxover", "minover")
 
@@ -40,7 +40,7 @@ def _new_members(goal: Goal, folds: list[Term]) -> list[tuple[Term, Term]]:
     def is_known(fold: Term, index: Term) -> bool:
         return Relation(fold.at(index), ">=" if fold.op == "minover" else "<=", fold) in goal.premises
 
-    defined = (fold for fold in folds if goal.context.obstacle(fold) is None)
+    defined = (fold for fold in folds if goal.obstacle(fold) is None)
     return [(fold, index) for fold in defined for index in _indices_for(goal, fold) if not is_known(fold, index)]
 
 
@@ -54,7 +54,7 @@ def members_of_extremes(goal: Goal) -> Iterator[Move]:
 def members_of_sums(goal: Goal) -> Iterator[Move]:
     sums = [fold for fold in outer_sums(goal.conclusion, *goal.hypotheses) if not is_weight(fold.body)]
     if pairs := [(fold, index) for fold, index in _new_members(goal, sums) if holds_termwise(goal, fold, ">=")]:
-        yield Move(0.02, partial(_members, pairs=pairs))
+        yield Move(0.02 if is_pointwise(goal) else 0.25, partial(_members, pairs=pairs))
 
 
 def _attain(node: Node, fold: Term) -> None:

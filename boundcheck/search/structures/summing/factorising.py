@@ -15,8 +15,8 @@ from ....terms import ONE, CertificateError, Term, apply, fresh_name, var
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
 from ..instances import index_context
-from .inducting import by_induction, is_in_an_induction
-from .sum_steps import adding_up, substituting
+from .inducting import by_induction, is_in_an_induction, peeling
+from .sum_steps import adding_up, defining, substituting
 from .views import Inside, folds_in, inside_of, is_fold, is_mean, is_weight
 
 Found: TypeAlias = tuple[Term, Callable[[Node], object]] | None
@@ -71,14 +71,18 @@ def factorised(goal: Goal, mean: Term) -> Found:
     if parts is None:
         return None
     first, second = (_mean_of(inside, part) for part in parts)
+    return first * second, partial(_factorise, inside=inside, mean=mean, parts=parts)
 
-    def prove(node: Node) -> None:
-        node = node.saying("The factors are independent.").then("alike", left=second, right=second)
-        node = node.then("independence", **_two_outcomes(node.goal, inside.index, *parts))
-        diagonal, double = node.goal.known[-1].sides
-        adding_up(node.then("alike", left=mean, right=diagonal), double.eq(second * first))
 
-    return first * second, prove
+def _factorise(node: Node, inside: Inside, mean: Term, parts: tuple[Term, Term]) -> tuple[Node, Node]:
+    """The goal that the mean's term is the product of the parts, and the node that knows that the mean factorises."""
+    first, second = (_mean_of(inside, part) for part in parts)
+    proof, rest = node.saying("The factors are independent.").apply("cut", lemma=mean.eq(first * second))
+    proof = defining(proof, second).then("independence", **_two_outcomes(node.goal, inside.index, *parts))
+    diagonal, double = proof.goal.known[-1].sides
+    same, proof = proof.apply("alike", left=mean, right=diagonal)
+    adding_up(proof, double.eq(second * first))
+    return same, rest
 
 
 def _indices_read(term: Term) -> set[Term]:
@@ -141,9 +145,16 @@ def _multiply_out(node: Node, inside: Inside, mean: Term, factor: Term, fold: Te
     product, whole = apply("prod", each, fold.index, *fold.ends), _mean_of(inside, outside(fold))
     k = var(fresh_name("k", node.goal.variables | {fold.index.name, mean.index.name}))
 
+    def step(at: Node, j: Term) -> None:
+        here = inside_of(at.goal, mean)
+        own = fold.replace({inside.index: here.index})
+        same, rest = _factorise(at, here, at.goal.conclusion.left, (outside(own.rebound(last=j - 1)), outside(own.at(j))))
+        peeling(same, lambda each: each.op == fold.op and each.last is j)
+        peeling(rest, lambda each: each is at.goal.conclusion.right)
+
     def prove(equal: Node) -> None:
         statement = _mean_of(inside, outside(fold.rebound(last=k))).eq(product.rebound(last=k))
-        rest = by_induction(equal, statement, k, index_context(equal.goal).form(fold.first - 1).term, fold.last)
+        rest = by_induction(equal, statement, k, index_context(equal.goal).form(fold.first - 1).term, fold.last, step)
         adding_up(rest, mean.eq(factor * whole))
 
     node.saying(f"The terms are independent, so {whole} == {product}.")

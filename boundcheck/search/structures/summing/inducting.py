@@ -10,10 +10,11 @@ from ....kernel.evident.forms import expand, polynomial_term
 from ....kernel.goal import Goal
 from ....kernel.records.folds import FOLDS
 from ....kernel.rules.rearranging import joined, singled_out
-from ....terms import OO, ZERO, Relation, Term, apply, fresh_name, num, var
+from ....terms import OO, ZERO, Relation, Term, apply, fresh_name, num, relations_of, var
 from ...proving.plan import Move, Node, tactic
 from ...proving.samples import explicit_bounds
 from ..abstraction import atoms_of
+from ..driver import routine
 from ..instances import granted, index_context, instance_at, instantiated
 from ..probes import probe_of
 from .sum_steps import defining, substituting
@@ -21,6 +22,8 @@ from .term_by_term import isolated
 from .views import View, folds_in, is_fold, outer_sums, view_of, with_atom
 
 MOST_UNFOLDED, MOST_MOVES = 6, 4
+#: Builds the step of an induction, given its node and its index.
+Step = Callable[[Node, Term], None]
 
 
 def _tidy_indices(goal: Goal, term: Term) -> Term:
@@ -52,10 +55,7 @@ def peeling(node: Node, is_due: Callable[[Term], bool]) -> Node:
         due = next(filter(is_due, reversed(atoms)), None)
         outer = next((atom for atom in atoms if _peeled(node.goal, atom, is_due) is not atom), None)
         if due is not None:
-            node = defining(node, due)
-            node = substituting(
-                node, due, _last_apart(node.goal, due), lambda equal: equal.apply("single_out", fold=due, at=due.last)
-            )  # noqa: B023
+            node = substituting(defining(node, due), due, _last_apart(node.goal, due), partial(_single_out_last, fold=due))
         elif outer is not None:
             new = _peeled(node.goal, outer, is_due)
             node = substituting(node, outer, new, partial(_peel_inside, old=outer, new=new, is_due=is_due))
@@ -63,15 +63,23 @@ def peeling(node: Node, is_due: Callable[[Term], bool]) -> Node:
             return node
 
 
+def _single_out_last(node: Node, fold: Term) -> None:
+    node.apply("single_out", fold=fold, at=fold.last)
+
+
 def _peel_inside(node: Node, old: Term, new: Term, is_due: Callable[[Term], bool]) -> None:
     peeling(node.apply("alike", left=old, right=new)[0], is_due)
 
 
 def is_in_an_induction(goal: Goal) -> bool:
-    return any(a.op == "all" and a.index.name.startswith("k_") for a in goal.assumptions)
+    return any(map(_is_hypothesis_of_a_step, goal.assumptions))
 
 
-def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Term) -> Node:
+def _is_hypothesis_of_a_step(assumption: Term) -> bool:
+    return assumption.op == "all" and assumption.index.name.startswith("k_")
+
+
+def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Term, stepping: Step | None = None) -> Node:
     """Go on with the statement at k = end. Its base and its step are left to the search."""
     index = var(fresh_name("k_", node.goal.variables | statement.variables))
     claim = apply("all", statement.replace({k: index}).term, index, start, end)
@@ -81,10 +89,10 @@ def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Ter
     base.then("substitute", old=j, new=start).saying("The first case.")
     if (before := instance_at(index_context(step.goal), earlier, [j - 1])) is not None:
         step = granted(step.saying("The step."), [before])
-        _increment(
-            peeling(step, lambda fold: j.name in fold.last.variables and _is_longer(step.goal, fold, j, statement, k)),
-            before.condition,
-        )
+        if stepping:
+            stepping(step, j)
+        else:
+            peeling(step, partial(_is_longer, step.goal, j=j, statement=statement, k=k))
     *_, rest = rest.apply("instance", assumption=claim, at=[end])
     return rest.then("forget", keep=list(node.goal.assumptions))
 
@@ -97,14 +105,16 @@ def _is_longer(goal: Goal, fold: Term, j: Term, statement: Relation, k: Term) ->
     return light.form(fold.last) in now - before
 
 
-def _increment(node: Node, earlier: Term) -> None:
-    """If the sums cancel from the growth of the gap, and that seems to have a sign, it is all that the step needs."""
-    goal, before = node.goal, Relation(earlier.args[0], earlier.op, earlier.args[1])
+@tactic(0.02, looks_for=FOLDS)
+def increments(goal: Goal) -> Iterator[Move]:
+    """If sums cancel from the growth of the gap, and that seems to have a sign, it is all that a step needs."""
     view = view_of(goal)
-    growth = view.simplified(goal.conclusion.gap - before.gap)
-    wanted = growth.eq(0) if before.op == "==" else growth >= 0
-    if len(folds_in(wanted)) < len(folds_in(goal.conclusion)) and view.probe.size and view.probe.allows(wanted):
-        node.apply("cut", lemma=wanted)
+    for earlier in filter(_is_hypothesis_of_a_step, goal.assumptions):
+        [before] = relations_of(earlier.at(earlier.last)) or ()
+        growth = view.simplified(goal.conclusion.gap - before.gap)
+        wanted = growth.eq(0) if before.op == "==" else growth >= 0
+        if len(folds_in(wanted)) < len(folds_in(goal.conclusion)) and view.probe.allows(wanted):
+            yield Move(0.02, lambda node, wanted=wanted: node.apply("cut", lemma=wanted))
 
 
 @tactic(0, looks_for=FOLDS)
@@ -123,7 +133,7 @@ def unfolding(goal: Goal) -> Iterator[Move]:
         return apply(term.op, *map(written_out, term.args))
 
     for atom in atoms_of(goal.conclusion, *goal.hypotheses):
-        if (new := written_out(atom)) is not atom and goal.context.obstacle(atom) is None:
+        if (new := written_out(atom)) is not atom and goal.obstacle(atom) is None:
             yield Move(0, partial(_write_out, old=atom, new=new))
 
 
@@ -137,10 +147,18 @@ def _write_out(node: Node, old: Term, new: Term) -> None:
     substituting(node, old, new, prove)
 
 
+def _recurs(goal: Goal, entry: Term) -> bool:
+    """Whether an assumption ties entries of this sequence to each other."""
+    for assumption in goal.assumptions if entry.op == "entry" else ():
+        if len({part for part in assumption.subterms(bound=True) if part.op == "entry" and part.args[0] is entry.args[0]}) > 1:
+            return True
+    return False
+
+
 def _lengths(goal: Goal) -> list[Term]:
     """The integers on which the conclusion's ranges and indices depend."""
     parts = [part for side in goal.conclusion.sides for part in side.subterms(bound=True)]
-    places = [part.last for part in parts if is_fold(part)] + [i for part in parts if part.op == "entry" for i in part.args[1:]]
+    places = [part.last for part in parts if is_fold(part)] + [i for part in parts if _recurs(goal, part) for i in part.args[1:]]
     names = (name for place in places for name in sorted(place.variables & goal.integers & goal.conclusion.variables))
     return list(map(var, dict.fromkeys(names)))
 
@@ -205,7 +223,7 @@ def _statements(goal: Goal, n: Term, k: Term) -> Iterator[Relation]:
 
 
 def _induct(node: Node, statement: Relation, k: Term, start: Term, n: Term) -> None:
-    by_induction(node, statement, k, start, n)
+    routine(instantiated(by_induction(node, statement, k, start, n), *statement.replace({k: n}).sides))
 
 
 def _candidates(goal: Goal) -> Iterator[Move]:

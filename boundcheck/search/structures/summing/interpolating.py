@@ -116,7 +116,9 @@ def _fits(goal: Goal, chart: Chart, fold: Term, ops: list[str], count: int) -> I
                         terms = [each * probe.values(known_sum) for each, known_sum in zip(weights, known, strict=True)]
                         bound = sum(terms)
                         is_sharp = is_usable & (sum(map(abs, terms)) <= 1e4 * (abs(bound) + 1e-3))
-                        if probe.allows(goal.conclusion, {fold: np.where(is_sharp, bound, np.nan)}):
+                        instead = {fold: np.where(is_sharp, bound, np.nan)}
+                        has_values = 2 * np.isfinite(probe.values(goal.conclusion.gap, instead)).sum() > is_sharp.sum()
+                        if has_values and probe.allows(goal.conclusion, instead):
                             yield Fit(chart, op, known, contacts, events)
 
 
@@ -138,10 +140,8 @@ def _build(node: Node, fold: Term, fit: Fit) -> None:
         node = node.knowing(chart.spread(fit.known))
     node = defining(node, *points, *weights)
     bound = view.simplified(combination((each, view.value_of(known)) for each, known in zip(weights, fit.known, strict=True)))
-    places = " and ".join(map(str, points))
-    node.saying(
-        f"Bound the term of {fold} from {'above' if fit.op == '<=' else 'below'}, with equality where {chart.coordinate} is {places}."
-    )
+    side, places = "above" if fit.op == "<=" else "below", " and ".join(map(str, points))
+    node.saying(f"Bound the term of {fold} from {side}, with equality where {chart.coordinate} is {places}.")
     [proof] = bounding(defining(node, bound), Relation(fold, fit.op, bound))
     each = adding_up(proof, Relation(fold, fit.op, combination(zip(weights, fit.known, strict=True)))).pointwise
     _by_the_chart(each, fit, weights, points)

@@ -7,12 +7,14 @@ from functools import partial
 
 from ....kernel.goal import Goal
 from ....kernel.replay import CONTRADICTION
-from ....terms import ONE, Relation, Term, relations_of
-from ...proving.plan import Move, Node, is_evident, tactic
+from ....terms import ONE, ZERO, Relation, Term, relations_of
+from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
+from ..driver import shows
 from ..probes import draw_for
+from .linearity import normalised
 from .sum_steps import adding_up, bounding, needed_side, suffices
-from .views import Inside, folds_in, inside_of, is_weight, open_sums
+from .views import Inside, folds_in, inside_of, is_weight, open_sums, view_of
 
 MOST_BOUNDS = 3
 
@@ -32,7 +34,7 @@ def _bounded_terms(inside: Inside, body: Term, op: str) -> Iterator[Term]:
 
 
 def _replace_terms(node: Node, bound: Relation) -> None:
-    adding_up(bounding(node, bound)[0], bound)
+    adding_up(bounding(node, Relation(bound.left, bound.op, normalised(node.goal, bound.right)))[0], bound)
 
 
 @tactic(0.06, looks_for=["sum"])
@@ -61,7 +63,7 @@ def events_and_signs(goal: Goal) -> Iterator[Move]:
     for atom in atoms_of(goal.conclusion):
         tests = relations_of(atom.args[0]) or [] if atom.op == "indicator" else []
         for test in tests:
-            if not is_evident(goal, test) and not is_evident(goal, test.negated()):
+            if not shows(goal, test) and not shows(goal, test.negated()):
                 yield Move(0.005, partial(_cases, on=test), final=True)
                 return
         if (atom**2).eq(ONE) in goal.premises:
@@ -89,3 +91,16 @@ def opposing(goal: Goal) -> Iterator[Move]:
         sides = [Relation(hypothesis.left, op, hypothesis.right) for op in "<>"]
         for opposite in sides if hypothesis.op == "==" else [hypothesis.negated()]:
             yield Move(0.02, partial(_against, hypothesis=hypothesis, opposite=opposite))
+
+
+def _zero_apart(node: Node, base: Term) -> None:
+    node.apply("split", on=base > 0)[1].apply("substitute", old=base, new=ZERO)
+
+
+@tactic(0.02, looks_for=["pow"])
+def vanishing_bases(goal: Goal) -> Iterator[Move]:
+    """The laws of powers with unknown exponents need a positive base."""
+    view = view_of(goal)
+    for base in (part.args[0] for part in goal.conclusion.gap.subterms() if part.op == "pow" and part.args[1].variables):
+        if base.scope and not folds_in(base.eq(0)) and view.shows(base >= 0) and not view.shows(base > 0):
+            yield Move(0.02, partial(_zero_apart, base=base), final=True)

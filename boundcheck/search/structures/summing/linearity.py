@@ -15,7 +15,9 @@ from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
 from ..instances import index_context
 from .factorising import diagonal_apart, factorised, has_independence
+from .inducting import is_in_an_induction
 from .sum_steps import adding_up, combination, defining, substituting
+from .term_by_term import merged_sums
 from .views import Inside, folds_in, inside_of, is_fold, is_mean, is_weight, view_of
 
 MOST_MONOMIALS, MOST_STEPS = 16, 24
@@ -48,17 +50,21 @@ def _without_squared_signs(inside: Inside, monomial: Form) -> Form:
     return make(1, {base: e % 2 if base.term in signs and isinstance(e, int) else e for base, e in monomial.powers.items()})
 
 
+def _is_count(fold: Term) -> bool:
+    return fold.body is ONE or is_weight(fold.body)
+
+
 def _expanded(goal: Goal, fold: Term) -> Rewriting | None:
     inside, view = inside_of(goal, fold), view_of(goal)
     body = inside.body(fold)
     monomials = inside.monomials(inside.form(_with_definitions(inside, body)))
     pairs = [(coefficient, inside.moment(_without_squared_signs(inside, each))) for each, coefficient in monomials.items()]
-    if len(pairs) > MOST_MONOMIALS or is_weight(fold.body) or fold.body is ONE:
+    if len(pairs) > MOST_MONOMIALS or _is_count(fold):
         return None
-    if len(pairs) == 1 and pairs[0][0] is ONE and inside.form(inside.body(pairs[0][1])) == inside.form(body):
-        if pairs[0][1].body is not ONE and not is_weight(pairs[0][1].body):
-            return None
-    known = [(c, view.value_of(moment) if moment.body is ONE or is_weight(moment.body) else moment) for c, moment in pairs]
+    is_single = len(pairs) == 1 and pairs[0][0] is ONE and not _is_count(pairs[0][1])
+    if is_single and inside.form(inside.body(pairs[0][1])) == inside.form(body):
+        return None
+    known = [(c, view.value_of(moment) if _is_count(moment) else moment) for c, moment in pairs]
 
     def prove(node: Node) -> None:
         adding_up(defining(node, *(coefficient for coefficient, _ in pairs)), fold.eq(combination(pairs)))
@@ -140,7 +146,9 @@ def normalised(goal: Goal, term: Term) -> Term:
 
 
 def _all_folds(goal: Goal) -> list[Term]:
-    stated = [relation for relation in goal.premises if relation.left is not relation.right]
+    # What was derived as an identity between folds is there to be used as it is.
+    derived = [r for r in goal.known if r.op != "==" or not (folds_in(r.left.eq(0)) and folds_in(r.right.eq(0)))]
+    stated = [*goal.hypotheses, *derived, *(r for r in goal.known if is_in_an_induction(goal) and r.left is not r.right)]
     wanted = _families(goal.conclusion.gap)
     return folds_in(goal.conclusion, *(relation for relation in stated if _families(relation.gap) & wanted or not wanted))
 
@@ -155,7 +163,7 @@ def _normalise(node: Node) -> None:
 
 @tactic(0.05, looks_for=["sum"])
 def linearity(goal: Goal) -> Iterator[Move]:
-    if _next_step(goal, _all_folds(goal)):
+    if merged_sums().isdisjoint(atoms_of(goal.conclusion)) and _next_step(goal, _all_folds(goal)):
         yield Move(0.05, _normalise)
 
 
@@ -164,4 +172,4 @@ def swapping(goal: Goal) -> Iterator[Move]:
     for fold in (atom for atom in atoms_of(goal.conclusion) if atom.op == "sum" and is_fold(atom) and not is_mean(atom)):
         for inner, count in inner_sums(inside_of(goal, fold), fold).items():
             if count == 1 and (found := swapped(goal, fold, inner)):
-                yield Move(0.15, partial(substituting, old=fold, new=found.new, prove=found.prove))
+                yield Move(0.1, partial(substituting, old=fold, new=found.new, prove=found.prove))

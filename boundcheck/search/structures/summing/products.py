@@ -10,6 +10,7 @@ from ....kernel.records.atoms import exp, log
 from ....terms import Term, apply
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
+from .inducting import is_in_an_induction
 from .sum_signs import holds_termwise
 from .sum_steps import substituting
 from .views import inside_of, is_fold
@@ -35,9 +36,11 @@ def _unless_zero(node: Node, fold: Term) -> None:
 
 @tactic(0.03, looks_for=["prod"])
 def logarithms_of_products(goal: Goal) -> Iterator[Move]:
+    if is_in_an_induction(goal):
+        return
     for fold in (atom for atom in atoms_of(goal.conclusion, *goal.hypotheses) if atom.op == "prod" and is_fold(atom)):
         if holds_termwise(goal, fold, ">"):
             yield Move(0.03, partial(_by_logarithms, fold=fold))
             return
         if holds_termwise(goal, fold, ">=") and (fold <= 0) not in goal.hypotheses:
-            yield Move(0.11, partial(_unless_zero, fold=fold))
+            yield Move(0.05, partial(_unless_zero, fold=fold))

@@ -8,8 +8,10 @@ from functools import partial
 from ....kernel.goal import Goal
 from ....numerics import effort
 from ....terms import ONE, ZERO, Relation, Term, apply
-from ...proving.plan import Move, Node, is_evident, tactic
-from ..driver import is_provable
+from ...proving.plan import Move, Node, tactic
+from ..abstraction import by_scalars
+from ..atom_facts import AtomFact, adding_facts
+from ..driver import is_provable, shows
 from ..instances import index_context
 from .sum_steps import adding_up, without_weight
 from .views import folds_in, inside_of, is_mean, sums_like, view_of
@@ -29,12 +31,8 @@ def holds_termwise(goal: Goal, fold: Term, op: str) -> bool:
 
 def _sign(goal: Goal, fold: Term) -> Relation | None:
     may_be_empty = not index_context(goal).shows(fold.first <= fold.last)
-    for op in (">=", "<=") if may_be_empty else (">", ">=", "<", "<="):
-        if goal.context.obstacle(fold) is None and goal.context.shows(Relation(fold, op, ZERO)):
-            return None
-        if holds_termwise(goal, fold, op):
-            return Relation(fold, op, ZERO)
-    return None
+    signs = (Relation(fold, op, ZERO) for op in ((">=", "<=") if may_be_empty else (">", ">=", "<", "<=")))
+    return next((sign for sign in signs if view_of(goal).shows(sign) or holds_termwise(goal, fold, sign.op)), None)
 
 
 def _mean_bounds(goal: Goal, mean: Term) -> Iterator[Relation]:
@@ -54,47 +52,57 @@ def _mean_bounds(goal: Goal, mean: Term) -> Iterator[Relation]:
                     yield Relation(mean, bound.op, bound.right * total)
 
 
-def _mean_within(node: Node, bound: Relation) -> None:
-    plain = Relation(bound.left, bound.op, bound.right.args[0])
-    adding_up(node if plain == node.goal.conclusion else node.apply("cut", lemma=plain)[0], bound)
+def _mean_within(node: Node, bound: Relation) -> Node:
+    proof, rest = node.apply("cut", lemma=Relation(bound.left, bound.op, bound.right.args[0]))
+    by_scalars(adding_up(proof, bound).rest, [bound, bound.right.args[1].eq(1)])
+    return rest
 
 
-def _nonnegative_product(node: Node, fold: Term) -> None:
-    zeros = fold.rebound(ZERO)
-    compared, rest = node.apply("cut", lemma=fold >= 0)[0].apply("cut", lemma=zeros <= fold)
+def _nonnegative_product(node: Node, fold: Term) -> Node:
+    proof, rest = node.apply("cut", lemma=fold >= 0)
+    compared, last = proof.apply("cut", lemma=fold.rebound(ZERO) <= fold)
     compared.apply("termwise")
-    rest.apply("evident")
+    last.apply("evident")
+    return rest
 
 
-def _facts(goal: Goal, fold: Term) -> Iterator[tuple[Relation, Move]]:
-    if fold.op == "sum" and (sign := _sign(goal, fold)) is not None:
-        yield sign, Move(0, partial(adding_up, relation=sign))
-    if goal.context.obstacle(fold):
-        yield fold.eq(fold), Move(0, lambda node: node.apply("alike", left=fold, right=fold))
-    elif fold.op == "sum":
-        for bound in _mean_bounds(goal, fold):
-            yield Relation(fold, bound.op, bound.right.args[0]), Move(0, partial(_mean_within, bound=bound))
-    elif fold.op == "prod" and holds_termwise(goal, fold, ">="):
-        yield fold >= 0, Move(0, partial(_nonnegative_product, fold=fold))
+def _facts(goal: Goal, fold: Term, is_identity: bool) -> Iterator[AtomFact]:
+    sign = _sign(goal, fold) if fold.op == "sum" and not is_identity else None
+    is_new = sign is not None and not view_of(goal).shows(sign)
+    if sign is not None and is_new:
+        yield AtomFact(sign, lambda node: adding_up(node, sign).rest)
+    elif not goal.plainly_shows(fold.eq(fold)):
+        yield AtomFact(fold.eq(fold), lambda node: node.then("alike", left=fold, right=fold))
+    for bound in _mean_bounds(goal, fold) if fold.op == "sum" and not is_identity else ():
+        yield AtomFact(Relation(fold, bound.op, bound.right.args[0]), partial(_mean_within, bound=bound))
+    if fold.op == "prod" and not is_identity and holds_termwise(goal, fold, ">="):
+        yield AtomFact(fold >= 0, partial(_nonnegative_product, fold=fold))
 
 
 @tactic(0, looks_for=FOLD_OPS)
 def fold_facts(goal: Goal) -> Iterator[Move]:
     # Below a goal that has had the facts of a fold, they are among the premises, or are being proved.
     had: dict[Term, list[Goal]] = effort.current.get().memory.setdefault(fold_facts, {})
+    facts, folds = list[AtomFact](), list[Term]()
+    is_identity = goal.conclusion.op == "==" and ZERO not in goal.conclusion.sides
     for fold in folds_in(goal.conclusion, *goal.hypotheses):
-        is_defined = goal.context.obstacle(fold) is None
-        if is_defined and any(_is_below(goal, earlier) for earlier in had.get(fold, ())):
-            continue
-        for fact, move in _facts(goal, fold):
-            if not is_evident(goal, fact):
-                yield move
-                return
+        is_done = any(set(earlier.premises) <= set(goal.premises) for earlier in had.get(fold, ()))
+        # The facts of a fold may rest on those of the folds inside it, so it waits for the next turn.
+        if facts and set(folds_in(fold.eq(0))) & {fact.relation.left for fact in facts}:
+            break
+        if not is_done or not goal.plainly_shows(fold.eq(fold)):
+            facts += [fact for fact in _facts(goal, fold, is_identity) if fact.relation not in goal.premises]
+            folds += [] if is_identity else [fold]
+    if facts:
+        yield Move(0, partial(_adding, facts=facts, folds=folds, had=had))
+    for fold in () if facts else folds:
         had.setdefault(fold, []).append(goal)
 
 
-def _is_below(goal: Goal, earlier: Goal) -> bool:
-    return set(earlier.premises) <= set(goal.premises)
+def _adding(node: Node, facts: list[AtomFact], folds: list[Term], had: dict[Term, list[Goal]]) -> None:
+    last = adding_facts(node, facts)
+    for fold in folds:
+        had.setdefault(fold, []).append(last.goal)
 
 
 def _vanishing(node: Node, fold: Term) -> None:
@@ -112,7 +120,7 @@ def vanishing_sums(goal: Goal) -> Iterator[Move]:
     """Terms that are not negative, and add up to 0, are all 0."""
     for fold in folds_in(*goal.hypotheses):
         is_new = fold.op == "sum" and _all_zero(fold) not in goal.assumptions and not _is_within(goal, fold)
-        if is_new and is_evident(goal, fold <= 0) and holds_termwise(goal, fold, ">="):
+        if is_new and view_of(goal).shows(fold <= 0) and holds_termwise(goal, fold, ">="):
             yield Move(0, partial(_vanishing, fold=fold))
 
 
@@ -131,7 +139,7 @@ def _positive(node: Node, fold: Term, other: Term) -> None:
 def positive_sums(goal: Goal) -> Iterator[Move]:
     """A sum is positive if its terms vanish only with those of a positive sum."""
     fold = goal.conclusion.left
-    if goal.conclusion.op in (">", "!=") and goal.conclusion.right is ZERO and fold.op == "sum" and is_evident(goal, fold >= 0):
+    if goal.conclusion.op in (">", "!=") and goal.conclusion.right is ZERO and fold.op == "sum" and shows(goal, fold >= 0):
         for other in sums_like(goal, fold):
-            if other.body is not ONE and is_evident(goal, other > 0):
+            if other.body is not ONE and shows(goal, other > 0):
                 yield Move(0.02, partial(_positive, fold=fold, other=other))

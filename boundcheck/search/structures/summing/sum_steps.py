@@ -10,9 +10,9 @@ import numpy as np
 from ....kernel.goal import Goal
 from ....kernel.records.opaques import domain_of
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
-from ...proving.plan import Node, is_evident
+from ...proving.plan import Node
 from ..abstraction import try_scalars
-from ..driver import is_provable
+from ..driver import is_provable, routine, shows
 from ..probes import probe_of
 from .views import is_fold, is_weight, view_of, with_atom
 
@@ -63,12 +63,12 @@ def adding_up(node: Node, relation: Relation) -> AddedUp:
 def defining(node: Node, *terms: Term) -> Node:
     """Go on with the terms defined. Where that needs a condition that may fail, the other case is left to the search."""
     for term in terms:
-        while found := node.goal.context.obstacle(term):
+        while found := node.goal.obstacle(term):
             if found.part.is_binder:
                 node = node.then("alike", left=found.part, right=found.part)
                 continue
             cases = (domain_of(found.part) or ([], False))[0] if found.part.args else []
-            doubtful = [[c for c in case if not is_evident(node.goal, c)] for case in cases]
+            doubtful = [[c for c in case if not shows(node.goal, c)] for case in cases]
             probe = probe_of(node.goal)
             case = min(doubtful, key=lambda case: sum(int(probe.fails(c).sum()) for c in case), default=[])
             if not case or found.certain:
@@ -84,7 +84,7 @@ def _signed(goal: Goal, condition: Relation) -> Relation:
 
 def assuming(node: Node, condition: Relation) -> Node:
     """Go on with a defined condition: proved if that is easy, and otherwise as the first of two cases."""
-    if is_evident(node.goal, condition):
+    if shows(node.goal, condition):
         return node
     is_needed = condition.gap is node.goal.conclusion.gap
     if not is_needed and probe_of(node.goal).confirms(condition) and is_provable(node.goal.asking(condition), SIDE_ALLOWANCE):
@@ -129,7 +129,7 @@ def bounding(node: Node, bound: Relation, *further: Relation) -> list[Node]:
         proof, node = node.apply("cut", lemma=relation)
         proofs.append(proof)
     stronger = with_atom(node.goal.conclusion, bound.left, bound.right)
-    try_scalars(node.then("cut", lemma=stronger), hiding=[] if is_fold(bound.right) else [bound.right])
+    try_scalars(routine(node.then("cut", lemma=stronger)), hiding=[] if is_fold(bound.right) else [bound.right])
     return proofs
 
 

@@ -9,11 +9,13 @@ from functools import partial
 from ....kernel.evident.forms import Form, expand, multiply, power
 from ....kernel.goal import Goal
 from ....kernel.rules.adding_up import summand
+from ....numerics.effort import remembered
 from ....terms import ONE, ZERO, Relation, Term
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
+from ..driver import routine
 from .sum_steps import adding_up, combination, defining, needed_side
-from .views import View, distinct, inside_of, inverted, open_sums, outer_sums, sums_like, view_of
+from .views import View, distinct, folds_in, inside_of, inverted, open_sums, outer_sums, sums_like, view_of
 
 MOST_READINGS, MOST_MOVES = 6, 3
 #: The coefficient of each sum, and under ONE what is left over.
@@ -85,8 +87,10 @@ def _coefficients(term: Term) -> list[Term]:
 
 def _by_terms(node: Node, relation: Relation, wanted: Relation) -> None:
     if wanted != node.goal.conclusion:
-        node = defining(node, *wanted.sides).apply("cut", lemma=wanted)[0]
-    adding_up(defining(node, *_coefficients(relation.left), *_coefficients(relation.right)), relation)
+        node, rest = defining(node, *wanted.sides).apply("cut", lemma=wanted)
+        routine(rest)
+    node = defining(node, *_coefficients(relation.left), *_coefficients(relation.right))
+    routine(adding_up(node.saying(f"Term by term, {relation}."), relation).rest)
 
 
 def _moves(goal: Goal, wanted: Relation, cost: float) -> Iterator[Move]:
@@ -124,9 +128,16 @@ def under_a_function(goal: Goal) -> Iterator[Move]:
             yield from _moves(goal, wanted, 0.03)
 
 
+@remembered
+def merged_sums() -> set[Term]:
+    """Those that this search has made, and should not take apart again."""
+    return set()
+
+
 def _merge(node: Node, linear: Linear, merged: Term) -> None:
     parts = combination((coefficient, fold) for fold, coefficient in linear.items() if fold is not ONE)
     op = {"<": ">", "<=": ">="}.get(node.goal.conclusion.op, node.goal.conclusion.op)
+    merged_sums().add(merged)
     rest = adding_up(node, merged.eq(parts)).rest
     rest.apply("cut", lemma=Relation(merged + linear.get(ONE, ZERO), op, ZERO))
 
@@ -136,6 +147,8 @@ def merging(goal: Goal) -> Iterator[Move]:
     """The sums that occur linearly become one, which may then be bounded as a whole."""
     view, gap = view_of(goal), goal.conclusion.gap
     sums = [fold for fold in open_sums(goal) if _is_linear_in(view, gap, fold)]
+    if any(fold.index.name in inner.variables for fold in sums for inner in folds_in(fold.body.eq(0))):
+        return
     for ends in dict.fromkeys(fold.ends for fold in sums):
         group = [fold for fold in sums if fold.ends == ends]
         linear, inside = next(linear_readings(view, gap, group)), inside_of(goal, *group)

@@ -6,9 +6,11 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
+from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
-from ...terms import DIM, ONE, ZERO, Kind, Relation, Sort, Term, apply, fresh_name, names_in, symbol
+from ...terms import DIM, ONE, ZERO, Kind, Relation, Sort, Term, apply, fresh_name, names_in, relations_of, symbol
 from ..proving.plan import Move, Node, is_evident, tactic
+from ..structures.instances import Instance, granted, index_context, instance_at
 from .gram import Gram
 from .linearising import has_structure
 from .setting import Setting
@@ -46,3 +48,20 @@ def _limited(node: Node, function: Term, relation: Relation, distance: Term) -> 
         fails = fails.then("classical", name="norm.unit", at=[], new=[unit.name])
     values = (apply("value", function, size * unit) for size in (ZERO, distance))
     Gram(Setting(fails.goal), list(values)).prove(fails)
+
+
+@tactic(0, looks_for=["all"])
+def bounds_on_norms(goal: Goal) -> Iterator[Move]:
+    """A bound on the norms of a sequence is not negative, if the sequence has a term."""
+    for assumption in goal.assumptions:
+        for relation in relations_of(assumption.body) or () if assumption.op == "all" else ():
+            small, large = relation.sides if relation.op[0] == "<" else relation.sides[::-1]
+            is_a_bound = relation.op[0] in "<>" and large.is_scalar and assumption.index.name not in large.variables
+            if is_a_bound and has_structure(small) and context_of().shows(small >= 0) and not is_evident(goal, large >= 0):
+                if instance := instance_at(index_context(goal), assumption, [assumption.first]):
+                    yield Move(0, partial(_not_negative, bound=large, instance=instance))
+
+
+def _not_negative(node: Node, bound: Term, instance: Instance) -> None:
+    showing, _ = node.apply("cut", lemma=bound >= 0)
+    granted(showing, [instance]).apply("evident")

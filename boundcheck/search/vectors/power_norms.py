@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...kernel.records.atoms import absolute
+from ...numerics import effort
 from ...terms import DIM, ONE, OO, Relation, Term, apply, fresh_name, num, var
+from ..prove import ALLOWANCES
 from ..proving.plan import Node
 from ..structures.abstraction import by_scalars
+from ..structures.driver import Driver
 from .linearising import has_structure
 
 TWO = num(2)
@@ -52,13 +55,18 @@ def _over_coordinates(body: Callable[[Term], Term], *around: Term) -> Term:
     return apply("sum", body(_index(*around)), _index(*around), 1, DIM)
 
 
-def _closing(node: Node, premises: Iterable[Relation], *norms: Norm, index: Term | None = None) -> None:
-    """Close a goal by a scalar lemma, which sees no more of the norms' exponents than the premises say."""
+def _closing(
+    node: Node, premises: Iterable[Relation], *norms: Norm, index: Term | None = None, level: Term | None = None
+) -> None:
+    """Close a goal by a scalar lemma, which sees no more of the norms' exponents, or of the level, than the premises say."""
     exponents = [norm.p for norm in norms if norm.p is not OO]
     bounds = [p >= 1 for p in exponents if p.op != "num"]
     hidden = [*(norm.size_at(index) for norm in norms if index), *(p for p in exponents if p.args)]
     needed = [premise for premise in dict.fromkeys((*premises, *bounds)) if premise.variables]
-    by_scalars(node.knowing(*needed), needed, hidden)
+    general = by_scalars(node.knowing(*needed), needed, [level, *hidden] if level else hidden)
+    # The lemma is known to hold, so it gets all the steps that it needs.
+    engine = effort.current.get().memory[Driver].scalar
+    any(engine.solve(general, allowance) for allowance in ALLOWANCES[:3])
 
 
 def _cut(node: Node, relation: Relation) -> list[Node]:
@@ -75,26 +83,32 @@ def coordinate_bound(node: Node, norm: Norm, index: Term) -> tuple[Node, Relatio
     return rest, relation
 
 
-def _adding_up(
-    node: Node,
-    relation: Relation,
-    given: list[Relation],
-    norms: list[Norm],
-    bounded: Iterable[Norm] = (),
-    link: Term | None = None,
-) -> Node:
-    """Go on with a relation among sums over the coordinates. A coordinate of a `bounded` norm is at most that norm."""
+def _each(node: Node, relation: Relation, bounded: Iterable[Norm] = ()) -> tuple[Node, Term, list[Relation], Node]:
+    """Add up a relation among sums over the coordinates: the node for one coordinate, its index, what is known there of each
+    `bounded` norm, and the node from which to go on."""
     each, rest = node.apply("add_up", relation=relation)
-    [name] = each.goal.integers - node.goal.integers
-    index, premises = var(name), list(given)
+    [index], bounds = map(var, each.goal.integers - node.goal.integers), []
     for norm in bounded:
         each, bound = coordinate_bound(each, norm, index)
-        premises.append(bound)
-    if link is not None:
+        bounds.append(bound)
+    return each, index, bounds, rest
+
+
+def _adding_up(node: Node, relation: Relation, given: list[Relation], norms: list[Norm], bounded: Iterable[Norm] = ()) -> Node:
+    """Go on with a relation among sums over the coordinates. Of three norms, the first is that of the others' sum."""
+    each, index, bounds, rest = _each(node, relation, bounded)
+    if len(norms) == 3:
         each, bound = _coordinate_triangle(each, norms, index)
-        premises.append(bound)
-    _closing(each, premises, *norms, index=index)
+        bounds.append(bound)
+    _closing(each, [*given, *bounds], *norms, index=index)
     return rest
+
+
+def _by_powers(node: Node, spelt: Iterable[Relation], p: Term) -> None:
+    """Close a goal whose p-th power is a known relation among sums, once these are written as powers of norms."""
+    for relation in spelt:
+        node = node.then("substitute", old=relation.right, new=relation.left)
+    node.using("pow.reflects", *node.goal.conclusion.sides, p)
 
 
 def _spelling(node: Node, *norms: Norm) -> tuple[Node, list[Relation]]:
@@ -139,8 +153,9 @@ def rising(node: Node, low: Norm, high: Norm) -> None:
         # The level at which equal coordinates would have the higher norm.
         level, share = high.term / DIM ** (1 / high.p), low.p / high.p
         added = lower.right <= share * level ** (low.p - high.p) * higher.right + (1 - share) * level**low.p * ones
-        tangent = _adding_up(tangent, added, [*order, is_positive], [low, high])
-        _closing(tangent, [*order, is_positive, added, lower, higher], low, high)
+        each, index, _, tangent = _each(tangent, added)
+        _closing(each, [*order, level > 0], low, high, index=index, level=level)
+        _by_powers(tangent, [lower, higher], low.p)
         order.append(is_positive.negated())
     added = lower.right <= high.term**low.p * ones
     _closing(_adding_up(node, added, [], [low], [high]), [*order, added, lower], low, high)
@@ -198,14 +213,14 @@ def minkowski(node: Node, whole: Norm, first: Norm, second: Norm) -> None:
     total, sums = first.term + second.term, [relation.right for relation in spelt]
     if p is ONE:
         added = sums[0] <= sums[1] + sums[2]
-        return _closing(_adding_up(node, added, [], norms, link=p), [added, *spelt], *norms)
+        return _closing(_adding_up(node, added, [], norms), [added, *spelt], *norms)
     for norm, other in ((first, 2), (second, 1)):
         node, vanishing = node.apply("split", on=norm.term > 0)
         added, is_nil = sums[0] <= sums[other], norm.term <= 0
-        _closing(_adding_up(vanishing, added, [is_nil], norms, [norm], link=p), [added, spelt[0], spelt[other]], *norms)
+        _closing(_adding_up(vanishing, added, [is_nil], norms, [norm]), [added, spelt[0], spelt[other]], *norms)
     positive = [first.term > 0, second.term > 0]
     added = sums[0] <= (total / first.term) ** (p - 1) * sums[1] + (total / second.term) ** (p - 1) * sums[2]
-    return _closing(_adding_up(node, added, positive, norms, link=p), [*positive, added, *spelt], *norms)
+    return _closing(_adding_up(node, added, positive, norms), [*positive, added, *spelt], *norms)
 
 
 def lightened(node: Node) -> Node:

@@ -12,7 +12,9 @@ from ...kernel.replay import CONTRADICTION
 from ...terms import DIM, OO, ZERO, Declined, Relation, Term, apply
 from ..proving.plan import Move, Node, is_evident, tactic
 from ..structures.abstraction import atoms_of, by_scalars
+from ..structures.summing.inducting import is_in_an_induction
 from .coefficients import NoParameters
+from .contracting import decays
 from .coordinates import as_sums, has_coordinates
 from .eliminating import Eliminations, vanishing_array
 from .few_vectors import by_entries
@@ -115,7 +117,7 @@ def _hidden_equalities(setting: Setting) -> Iterator[Term]:
 
 @tactic(0.02, looks_for=["sum", "total", "all"])
 def adding_up_steps(goal: Goal) -> Iterator[Move]:
-    if goal.conclusion.op in ("==", "!=") or _subtracted_kink(goal):
+    if goal.conclusion.op in ("==", "!=") or is_in_an_induction(goal) or decays(goal) or _subtracted_kink(goal):
         return
     for position, binder in enumerate(ranges_of(goal)[:2]):
         is_peeled = needs_peeling(goal, binder)

@@ -259,7 +259,7 @@ class _InnerDraw(_Draw):
         spread = min(2.0, 0.5 + attempt / 8)
         step = 10 ** rng.uniform(-spread, spread)
         if self.integer:
-            step = 2 + 4 * step if attempt < 8 else min(3 * step, 40)
+            step = 1 + 2 * step if attempt < 8 else min(2 * step, 12)
         if lo is not None and hi is not None:
             return lo + (hi - lo) * (rng.random() if self.integer else step / (1 + step))
         if lo is not None:

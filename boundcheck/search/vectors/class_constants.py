@@ -57,9 +57,11 @@ def bounds_on_norms(goal: Goal) -> Iterator[Move]:
         for relation in relations_of(assumption.body) or () if assumption.op == "all" else ():
             small, large = relation.sides if relation.op[0] == "<" else relation.sides[::-1]
             is_a_bound = relation.op[0] in "<>" and large.is_scalar and assumption.index.name not in large.variables
-            if is_a_bound and has_structure(small) and context_of().shows(small >= 0) and not is_evident(goal, large >= 0):
-                if instance := instance_at(index_context(goal), assumption, [assumption.first]):
-                    yield Move(0, partial(_not_negative, bound=large, instance=instance))
+            is_wanted = (
+                is_a_bound and has_structure(small) and context_of().shows(small >= 0) and not is_evident(goal, large >= 0)
+            )
+            if is_wanted and (instance := instance_at(index_context(goal), assumption, [assumption.first])):
+                yield Move(0, partial(_not_negative, bound=large, instance=instance))
 
 
 def _not_negative(node: Node, bound: Term, instance: Instance) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import TypeAlias
 
 from ...terms import ONE, Declined, Relation, Term, apply
 from ..proving.plan import Node
@@ -38,6 +40,19 @@ def useful(target: Poly, rows: Sequence[Row], blocks: Sequence[Block]) -> list[R
         kept = fewer
 
 
+class Means(Enum):
+    """What an identity may be made of."""
+
+    #: Rows in which each norm is squared, and squares.
+    QUADRATIC = auto()
+    #: Every row, and no squares.
+    ROWS = auto()
+    ALL = auto()
+
+
+Attempt: TypeAlias = tuple[tuple[Term, Term] | None, Means]
+
+
 class Gram:
     """The search for one goal's identity. The classes are taken at the points of `terms` too. If it `is_thorough`, every
     product of two rows is a row."""
@@ -55,9 +70,9 @@ class Gram:
 
     def prove(self, node: Node) -> None:
         gap, is_strict = node.goal.conclusion.gap, sign_of(node.goal.conclusion) == ">"
-        for sides, has_squares in self._attempts(node):
+        for sides, means in self._attempts(node):
             target, factor = self.setting.cleared(self.linear(sides[1] ** 2 - sides[0] ** 2 if sides else gap))
-            if identity := self._identity(target, is_strict, has_squares):
+            if identity := self._identity(target, is_strict, means):
                 if not self._is_split_at_a_divisor(node, identity):
                     self.finish(self._squaring(node, sides) if sides else node, identity.parts, factor)
                 return
@@ -69,16 +84,24 @@ class Gram:
     def finish(self, node: Node, parts: Parts, factor: Term) -> None:
         write(self.setting, node, parts, factor)
 
-    def _attempts(self, node: Node) -> Iterator[tuple[tuple[Term, Term] | None, bool]]:
-        """The two sides if they are to be squared, and whether squares may be used. What reads best comes first."""
-        target = self.setting.cleared(self.linear(node.goal.conclusion.gap))[0]
+    def _attempts(self, node: Node) -> list[Attempt]:
+        """The two sides if they are to be squared, and the means. What is quick and reads best comes first."""
+        target = self.setting.cleared(self.gap)[0]
         sized = [monomial for monomial in target if self.setting.odd_sizes([{monomial: UNIT}])]
         sides = self._sides(node, target, sized) if any(target[monomial].sign < 0 for monomial in sized) else None
         is_linear = all(monomial in sized and len(monomial) == 1 for monomial in target if monomial)
-        attempts = [(None, False), (sides, False), (sides, True), (None, True)]
-        for attempt in dict.fromkeys(attempts if is_linear else [attempts[0], attempts[3], *attempts[1:3]]):
-            if attempt[1] or not self.is_thorough:
-                yield attempt
+        if is_linear:
+            attempts = [(None, Means.ROWS), (sides, Means.ROWS), (sides, Means.ALL), (None, Means.ALL)]
+        else:
+            attempts = [(None, Means.ROWS), (None, Means.ALL), (sides, Means.ROWS), (sides, Means.ALL)]
+        if self.is_thorough:
+            return list(dict.fromkeys(attempt for attempt in attempts if attempt[1] is Means.ALL))
+        is_quadratic = not sized or (sides and not self.setting.odd_sizes([self.linear(sides[1] ** 2 - sides[0] ** 2)]))
+        return self.ordered(list(dict.fromkeys(attempts)), [(sides, Means.QUADRATIC)] if is_quadratic else [])
+
+    def ordered(self, usual: list[Attempt], quadratic: list[Attempt]) -> list[Attempt]:
+        """The classes of functions bring many norms, and seldom need them unsquared."""
+        return [*quadratic, *usual] if any(row.sources for row in self.given) else usual
 
     def _sides(self, node: Node, target: Poly, sized: list[Monomial]) -> tuple[Term, Term]:
         """As they are written, if both have a sign; else with the norms that are subtracted on the left."""
@@ -100,8 +123,8 @@ class Gram:
             node = node.rewritten(Relation(sides[0], "<" if is_strict else "<=", sides[1]), 1 / factor)
         return sizes.by_squares(node, *sides, is_strict)
 
-    def _identity(self, target: Poly, is_strict: bool, has_squares: bool) -> Identity | None:
-        rows, blocks = self.parts(target, has_squares)
+    def _identity(self, target: Poly, is_strict: bool, means: Means) -> Identity | None:
+        rows, blocks = self.parts(target, means)
         blocks = [block for block in blocks if block.basis]
         programme = Programme(target, useful(target, [REMAINDER, *rows], blocks)[:MOST_ROWS], blocks, is_strict)
         fitting = Fitting(programme, self.setting.parameters, [relation.gap for relation in self.setting.conditions])
@@ -109,19 +132,25 @@ class Gram:
         self.factors = fitting.factors or self.factors
         return identity
 
-    def parts(self, target: Poly, has_squares: bool) -> tuple[list[Row], list[Block]]:
-        rows = self.rows([target, self.gap])
-        if not has_squares:
+    def parts(self, target: Poly, means: Means) -> tuple[list[Row], list[Block]]:
+        rows = self.rows([target, self.gap], means)
+        if means is Means.ROWS:
             return rows, []
-        polys = [target, self.gap, *(row.poly for row in rows if row in self.given or row.cost == NORM_COST)]
+        polys = [
+            target,
+            *[self.gap] * (means is Means.ALL),
+            *(row.poly for row in rows if row in self.given or row.cost == NORM_COST),
+        ]
         basis = vector_basis(self.linear) + projections(self.linear, target) * self.is_thorough
         return rows, [
             gram_block(self.linear, basis),
             scalar_block(self.setting, polys),
         ]
 
-    def rows(self, targets: Sequence[Poly]) -> list[Row]:
+    def rows(self, targets: Sequence[Poly], means: Means) -> list[Row]:
         setting, atoms = self.setting, self.linear.atoms
+        if means is Means.QUADRATIC:
+            return [row for row in self.given if not setting.odd_sizes([row.poly])]
         rows = [*self.given, *norm_rows(setting)]
         rows += sizes.scalar_rows(setting)
         polys = [*targets, *(row.poly for row in rows)]

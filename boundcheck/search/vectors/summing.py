@@ -18,7 +18,7 @@ from ..proving.plan import Node
 from . import potentials
 from .blocks import gram_block, scalar_block, vector_basis
 from .coefficients import MINUS, UNIT, Coefficient
-from .gram import Gram
+from .gram import Attempt, Gram, Means
 from .linearising import Monomial, Poly, add_into, has_structure
 from .programme import Block, Row, Source
 from .setting import Setting
@@ -41,7 +41,7 @@ class Step(NamedTuple):
 
 
 class SummedGram(Gram):
-    """Unless it `is_wide`, the potential does not grow with the index, and norms are squared wherever the goal allows."""
+    """If it `is_wide`, the potential may grow with the index, and the conditions on a step's parameters give weights."""
 
     def __init__(self, goal: Goal, binder: Term, is_wide: bool) -> None:
         self.binder, self.is_wide = binder, is_wide
@@ -79,6 +79,12 @@ class SummedGram(Gram):
         inside = class_rows(self.setting, [*self.reals, *steps, *terms], lambda point: not self._is_an_end(point))
         yield from (row for row in inside if not self._is_steady(row))
         yield from class_rows(self.setting, [*terms, *ends], self.linear.is_steady)
+
+    def ordered(self, usual: list[Attempt], quadratic: list[Attempt]) -> list[Attempt]:
+        """With a potential there are too many rows for norms that are not squared."""
+        if self.setting.odd_sizes(map(self.linear, self.reals)) or not quadratic:
+            return usual
+        return quadratic if self.states else quadratic + usual
 
     def _summed(self, poly: Poly, weight: Term = ONE) -> Poly:
         linear, total = self.linear, dict[Monomial, Coefficient]()
@@ -140,21 +146,18 @@ class SummedGram(Gram):
         products = [[self._summed(poly, weight) for poly in line] for line in block.products]
         return Block(block.basis, products, lambda combination: self._added_up(weight, block.square(combination)))
 
-    def parts(self, target: Poly, has_squares: bool) -> tuple[list[Row], list[Block]]:
+    def parts(self, target: Poly, means: Means) -> tuple[list[Row], list[Block]]:
         linear, (candidates, growths) = self.linear, self._growing()
         vanishing = list(self._vanishing_rows(candidates))
         changes = [self._change(self.steps[row]) for row in vanishing]
         vectors = (linear.vector(self.setting.eliminations(body)) for body in self.bodies if body.sort is Sort.VECTOR)
         summands = [*(c for vector in vectors for c in vector.values()), *(linear(b) for b in self.bodies if b.sort is Sort.REAL)]
         weights = self._weights([*summands, *changes], growths)
-        wanted = [target, self.gap, *map(linear, self.reals), *changes]
-        if self.is_wide or self.setting.odd_sizes(wanted):
-            every = [row for row in self.rows(wanted) if has_structure(row.term)]
-        else:
-            every = [row for row in self.given if has_structure(row.term) and not self.setting.odd_sizes([row.poly])]
+        wanted = [target, *[self.gap] * (means is not Means.QUADRATIC), *map(linear, self.reals), *changes]
+        every = [row for row in self.rows(wanted, means) if has_structure(row.term)]
         rows = [*vanishing, *filter(self._is_steady, every)]
         rows += [self._added_up(weight, row) for weight in weights for row in every if not self._is_steady(row)]
-        if not has_squares:
+        if means is Means.ROWS:
             return rows, []
         basis, polys = vector_basis(linear), [*wanted, *(row.poly for row in self.given if row in every)]
         outside = [gram_block(linear, list(filter(linear.is_steady, basis))), scalar_block(self.setting, polys, is_steady=True)]

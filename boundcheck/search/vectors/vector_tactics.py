@@ -83,6 +83,9 @@ def _by_gram(node: Node, is_thorough: bool = False) -> None:
     if factor := next(_factors_of_equalities(node.goal), None):
         node.apply("split", on=factor.eq(0))
         return
+    if base := next(_bases_that_may_vanish(node.goal), None):
+        node.apply("split", on=base.eq(0))
+        return
     try:
         setting = Setting(node.goal)
     except NoParameters:
@@ -104,6 +107,15 @@ def _factors_of_equalities(goal: Goal) -> Iterator[Term]:
             bases = [base.term for base in goal.context.form(left**2 - right**2 if left.op == "abs" else condition.gap).powers]
             if len(bases) > 1 and not any(base.eq(0) in goal.premises for base in bases):
                 yield from (base for base in bases if base.ne(0) not in goal.premises)
+
+
+def _bases_that_may_vanish(goal: Goal) -> Iterator[Term]:
+    """The laws of a parameter's powers need it positive."""
+    for part in goal.conclusion.gap.subterms():
+        if part.op == "pow" and part.args[1].variables & goal.integers and not has_structure(part):
+            base = part.args[0]
+            if goal.context.shows(base >= 0) and not goal.context.shows(base > 0) and base.eq(0) not in goal.premises:
+                yield base
 
 
 def _hidden_equalities(setting: Setting) -> Iterator[Term]:

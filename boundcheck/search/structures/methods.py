@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..vectors import class_constants, vector_tactics
+from ..vectors import class_constants, contracting, vector_tactics
 from . import abstraction, atom_facts, driver, instances, probes
 from .driver import Methods
 from .summing import (
@@ -34,6 +34,7 @@ METHODS = Methods(
         extremes.members_of_extremes,
         atom_facts.supplying(FACT_SOURCES),
         class_constants.class_constants,
+        class_constants.bounds_on_norms,
     ),
     # Among tactics of one least cost, the earlier is asked first.
     general=(
@@ -41,6 +42,7 @@ METHODS = Methods(
         abstraction.scalar_core,
         vector_tactics.gram_matrix,
         vector_tactics.adding_up_steps,
+        contracting.contractions,
         vector_tactics.orders,
         vector_tactics.coordinates,
         vector_tactics.sizes_in_sums,

@@ -114,13 +114,16 @@ def _binds(op: str) -> bool:
 
 
 def _node(op: str, args: tuple[Draft, ...] = (), name: str = "", value: Fraction = Fraction(0)) -> Draft:
+    key = (op, args, name, value.numerator, value.denominator)
+    if (known := _shared.get(key)) is not None:
+        return known
     variables = frozenset([name]) if op == "var" else free_in(args)
     if args and _binds(op):
         body, index, *ends = args
         variables = variables - {index.name} if op == "forall" else body.variables - {index.name} | free_in(ends)
     depth, size = 1 + max((part.depth for part in args), default=0), 1 + sum(part.size for part in args)
     with _sharing:
-        return _shared.setdefault((op, args, name, value), Draft(op, args, name, value, variables, depth, size))
+        return _shared.setdefault(key, Draft(op, args, name, value, variables, depth, size))
 
 
 def free_in(drafts: Iterable[Draft]) -> frozenset[str]:
@@ -128,7 +131,10 @@ def free_in(drafts: Iterable[Draft]) -> frozenset[str]:
 
 
 def parts_of(drafts: Iterable[Draft]) -> list[Draft]:
-    return list(dict.fromkeys(part for each in drafts for part in each.parts()))
+    seen: dict[Draft, None] = {}
+    for each in drafts:
+        seen.update(dict.fromkeys(each.parts(seen.__contains__)))
+    return list(seen)
 
 
 def num(value: int | Fraction) -> Draft:

@@ -70,7 +70,7 @@ def draft_in(expression: Any) -> Draft:
     names = bound_names(expression)
     done: dict[int, Draft] = {}
     kept = []  # an id is a name for a node only while the node lives
-    stack = [(expression, None)]
+    stack: list[tuple[Any, list[Any] | None]] = [(expression, None)]
     while stack:
         node, parts = stack.pop()
         if parts is None:

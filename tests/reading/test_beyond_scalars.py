@@ -67,8 +67,8 @@ u[k+1] <= u[k] ;; k integer
     u[k + 1] <= u[k] ;; k integer
 """
 ARRAYS = r"""
-\sum_{k=1}^K \langle h_k, z_k - y \rangle \le 1 ;; z_{k+1} = z_k - \alpha h_k, K \in \mathbb{N}
-    sum(inner(h[k], z[k] - y), k, 1, K) <= 1 ;; h[k] vector, z[k] vector, y vector, K integer, K >= 1, all(z[k + 1] == z[k] - alpha*h[k], k, 1, K)
+\sum_{k=1}^9 \langle h_k, z_k \rangle \le 1 ;; z_{k+1} = z_k - \eta h_k
+    sum(inner(h[k], z[k]), k, 1, 9) <= 1 ;; h[k] vector, z[k] vector, all(z[k + 1] == z[k] - eta*h[k], k, 1, 9)
 \big| \|u\| - \lVert v \rVert_1 \big| \le \norm{u - v}_\infty^2
     abs(norm(u) - norm(v, 1)) <= norm(u - v, oo)^2 ;; u vector, v vector
 \frac12 z^T M z - c^\top z \ge -c^{\mathsf T} M^{-1} c ;; M \succ 0
@@ -275,7 +275,8 @@ def test_steps_between_matrices_have_a_conclusion():
 def fuzz(seed, count):
     rng, accepted = random.Random(seed), 0
     samples = [[*case.values[part], ""][:2] for case in ALL for part in (0, 1)]
-    words = " vector; psd; random; convex;-smooth; is ; independent; or ; for all j; otherwise;_j;_{j+1};[j];^T;^\\top; := ;\\dots; dx;E[;P[;\\\\"
+    words = " vector; psd; random; convex;-smooth; is ; independent; or ; for all j; otherwise"
+    words += ";_j;_{j+1};[j];^T;^\\top; := ;\\dots; dx;E[;P[;\\\\"
     pieces = [*PIECES, *words.split(";") * 12, r"\mathbb{E}", r"\begin{cases}", r"\end{cases}", "all(", "independent(", "grad("]
     for _ in range(count):
         texts = list(rng.choice(samples))

@@ -161,7 +161,7 @@ def offered():
             _, _, caret, remedy = str(error).split("\n")
             start, end = caret.index("^") - 4, re.match(r" *\^+", caret).end() - 4
             if "ambiguous" in str(error) and (readings := re.fullmatch(r"  Write (.*) or (.*)\.", remedy)):
-                formulas = (each for each in readings.groups() if not re.search(r"\b(?:a|the|without|among|x)\b|^[=>]+$", each))
+                formulas = (each for each in readings.groups() if not re.search(r"\b(?:a|the|without|among|brackets|another|x)\b|^[=>]+$", each))
                 yield from (typed[:start] + formula + typed[end:] for formula in formulas)
 
 

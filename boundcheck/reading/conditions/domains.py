@@ -9,10 +9,10 @@ from itertools import pairwise
 from ...terms import RELATIONS
 from ..drafts import OO, ZERO, Draft, draft, free_in, together
 from ..formulas.ellipses import neighbours, run_between
-from ..formulas.function_names import IMPLICATIONS, MEMBERSHIP_CALLS, RELATION_CALLS
 from ..formulas.names import Context
 from ..formulas.written import Item, Piece, arguments_of, number_of
 from ..scanning.tokens import Source, Token
+from .connectives import flattened, with_alternatives
 from .name_lists import RISING, is_closed, is_name, not_a_condition, unshared
 from .properties import described
 from .quantifiers import with_quantifiers
@@ -20,57 +20,6 @@ from .sets import in_set, listed, of_kind
 
 #: The relations of the Loewner order. Each starts with what the difference is.
 LOEWNER = ("psd <=", "psd >=", "pd <=", "pd >=")
-
-
-def flattened(items: list[Item], source: Source) -> list[Item]:
-    """With brackets around conditions opened, and Eq(a, b) or Element[n, Integers] written with signs."""
-    result, pending = [], _with_alternatives(items, source)[::-1]
-    while pending:
-        item = pending.pop()
-        piece = item.alone
-        name = piece.first.value if piece and piece.form == "structure" else ""
-        if piece and (name == "And" or (piece.form == "list" and _holds_conditions(piece))):
-            first, *rest = _with_alternatives(piece.items, source)
-            pending += [*reversed(rest), replace(first, separator=first.separator or item.separator)]
-        elif piece and name in IMPLICATIONS:
-            if sum(each.after == "," for each in piece.items) != 1:
-                raise source.unreadable(piece, f"{name} takes 2 arguments", "Check the commas.")
-            first, *rest = (
-                replace(each, separator=replace(piece.first, value="then")) if each.after == "," else each for each in piece.items
-            )
-            pending += _with_alternatives([replace(first, separator=item.separator), *rest], source)[::-1]
-        elif piece and (name in RELATION_CALLS or name in MEMBERSHIP_CALLS):
-            sides = arguments_of(piece, source)
-            if len(sides) != 2:
-                raise source.unreadable(piece, f"{name} takes 2 arguments", "Check the commas.")
-            result.append(replace(item, sides=sides, relations=[replace(piece.first, value=RELATION_CALLS.get(name, "in"))]))
-        else:
-            result.append(item)
-    return result
-
-
-def _with_alternatives(items: list[Item], source: Source) -> list[Item]:
-    """`a or b` becomes Or(a, b)."""
-    result: list[Item] = []
-    for place, item in enumerate(items):
-        if item.after != "or" or not item.separator:
-            result.append(item)
-            continue
-        if not result:
-            raise source.unreadable(item.separator, "nothing comes before this", "Put a condition on each side of it.")
-        before = result[-1]
-        if before.after in ("and", "&") or any(each.after in ("and", "&") for each in items[place + 1 : place + 2]):
-            raise source.ambiguous(
-                item.separator, "this may bind tighter than `and` or less tightly", ("brackets", "a comma for `and`")
-            )
-        sides = [replace(before, separator=None), replace(item, separator=None)]
-        either = Piece(None, "structure", before.start, item.end, replace(item.separator, value="Or"), items=sides)
-        result[-1] = Item([either], [], [], before.start, item.end, before.separator)
-    return result
-
-
-def _holds_conditions(piece: Piece) -> bool:
-    return any(item.alone is None or item.alone.form in ("list", "structure", "condition") for item in piece.items)
 
 
 def conditions_of(
@@ -158,7 +107,7 @@ class _Conditions:
             return [piece.term]
         if piece.first.value == "independent":
             return [draft("independent", *(number_of(each, self.source) for each in arguments_of(piece, self.source)))]
-        alternatives = _with_alternatives(piece.items, self.source)
+        alternatives = with_alternatives(piece.items, self.source)
         for each in alternatives:
             if each.alone and each.alone.term and each.alone.form != "condition":
                 raise not_a_condition(replace(each, separator=replace(piece.first, value="or")), self.source)

@@ -12,6 +12,7 @@ from ..formulas.written import Item
 from ..scanning.tokens import Source
 
 _FOR = re.compile(r"\\?[Ff]or|∀")
+_MOST_QUANTIFIERS = 64
 _FOR_ALL = re.compile(r"all|every|each|any|∀")
 #: How it was said. FIRM stays inside the conditions. The others give way if the claim has the variable too.
 FIRM, LOOSE, JUST_FOR = "firm", "loose", "for"
@@ -23,7 +24,11 @@ def with_quantifiers(
     """The conditions. A quantifier that governs none of them is the claim's own, and its range is then a condition."""
     conditions: list[Draft] = []
     ranges_of_the_claim: list[Draft] = []
-    for segment in _segments(items, source):
+    segments = _segments(items, source)
+    if len(segments) > _MOST_QUANTIFIERS:
+        cause = f"more than {_MOST_QUANTIFIERS} quantifiers, which is the limit"
+        raise source.unreadable(segments[-1][0], cause, "Let one quantifier follow several conditions.")
+    for segment in segments:
         sign = segment[0].separator
         earlier = [each for each in conditions if each not in ranges_of_the_claim]
         letters = frozenset().union(*map(context.index_letters, earlier))

@@ -9,7 +9,8 @@ from ..drafts import Draft, conjuncts, together
 from ..formulas.names import Context
 from ..formulas.written import Item, number_of
 from ..scanning.tokens import Source, Token
-from .domains import LOEWNER, conditions_of, define, flattened
+from .connectives import flattened
+from .domains import LOEWNER, conditions_of, define
 
 
 @dataclass

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from ...terms.limits import MAX_DEPTH, MAX_TEXT_LENGTH
 from ..drafts import Draft, Key, free_in, parts_of, together, var
@@ -30,6 +31,7 @@ class Definitions:
         self.context = context
         stated = [part for part in parts_of(conditions) if part.op == ":="]
         self.formulas = {each.args[0].name: each.args[1] for each in stated if each.args[0].op == "var"}
+        self._under_binders = cache(self._put_in_under_binders)
         #: The defined names that were put in under a sum.
         self.captured: set[str] = set()
         self.rules: dict[tuple[Key | None, int], _Rule] = {}
@@ -107,7 +109,7 @@ class Definitions:
             reached |= free_in(self.formulas[name] for name in reached & self.formulas.keys())
         return reached
 
-    def _under_binders(self, formula: Draft, bound: frozenset[str]) -> Draft:
+    def _put_in_under_binders(self, formula: Draft, bound: frozenset[str]) -> Draft:
         if formula.op == "var" and formula.name in self.formulas.keys() - bound and self.reach([formula.name]) & bound:
             self.captured.add(formula.name)
             letter = min(self.reach([formula.name]) & bound)
@@ -123,10 +125,10 @@ class Definitions:
         inside = self._under_binders(body, bound | {index.name})
         return formula.with_args([inside, index, *(self._under_binders(end, bound) for end in ends)])
 
-    def without_idle(self, sides: list[Draft], conditions: list[Draft]) -> list[Draft]:
+    def without_idle(self, sides: tuple[Draft, ...], conditions: tuple[Draft, ...]) -> tuple[Draft, ...]:
         """A definition that was put in wherever its name stood must not narrow the claim."""
         if not self.captured:
             return conditions
         needed = self.reach(free_in([*sides, *(each for each in conditions if each.op != ":=")]))
         idle = self.reach(self.captured) - needed
-        return [each for each in conditions if each.op != ":=" or each.args[0].op != "var" or each.args[0].name not in idle]
+        return tuple(each for each in conditions if each.op != ":=" or each.args[0].key not in {(name, 0) for name in idle})

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from ...terms import ARRAYS, MATRIX_CLASSES, Claim, Domain, Kind, Sort, SortError, Term, is_random, symbol
+from ...terms import ARRAYS, Claim, Domain, Kind, Sort, SortError, Term, is_random, symbol
 from ..conditions.domains import LOEWNER, gap
-from ..drafts import ONE, ZERO, Draft, conjuncts, draft, free_in, parts_of, var, with_offset
+from ..drafts import ZERO, Draft, conjuncts, draft, parts_of, var
 from ..formulas.names import Context
 from .chance import Chance
 from .definitions import Definitions
 from .foreign_sums import with_sympys_meaning
+from .guesses import inferred_shapes
 from .hints import with_hints
+from .implied import integers, symmetries
 from .lowering import Lowering
-from .ranges import Ranges
-from .shapes import DECLARATIONS, DIM, MATRIX, Shapes
+from .quantified import Quantified
+from .shapes import DIM, MATRIX, Shapes
+from .unsaid_ends import UnsaidEnds, count_of_coordinates
 
 
 @dataclass(frozen=True)
@@ -55,28 +58,18 @@ def _finished(given: list[Stated], context: Context) -> list[Claim]:
     statements = [each.mapped(definitions.without_rules).mapped(_families(statements)) for each in statements]
     written_out = [each.mapped(definitions.expanded) for each in statements]
     sides, conditions = _gathered(written_out)
-    shapes = Shapes([relation for each in written_out for relation in each.relations], conditions, context)
+    shapes = inferred_shapes([relation for each in written_out for relation in each.relations], conditions, context)
 
-    ranges = Ranges([*sides, *conditions], definitions, shapes, context)
-    if size := ranges.count_of_coordinates():
+    if size := count_of_coordinates([*sides, *conditions], shapes, context):
         context.notes = notes
         return _finished([replace(each, conditions=(*each.conditions, draft("dimension", size))) for each in given], context)
-    statements = [each.mapped(ranges.filled) for each in statements]
-    definitions.change_formulas(ranges.filled)
-    sides = _gathered(statements)[0]
-    closed = {each: tuple(ranges.closed(sides, list(each))) for each in dict.fromkeys(each.conditions for each in statements)}
-    statements = [
-        replace(each, conditions=(*closed[each.conditions], *ranges.invented)).mapped(definitions.expanded) for each in statements
-    ]
-    statements = [
-        replace(each, conditions=tuple(definitions.without_idle(list(each.sides), list(each.conditions)))) for each in statements
-    ]
+    statements = _with_ranges(statements, UnsaidEnds([*sides, *conditions], shapes, context), definitions, shapes, context)
     statements = [_between_numbers(each, shapes, context) for each in statements]
 
     sides, conditions = _gathered(statements)
     chance = Chance(sides, conditions, shapes, context)
-    implied = _integers(sides, conditions, context) + _symmetries(sides, conditions, shapes, context)
-    lowering = Lowering(parts_of([*sides, *conditions]), shapes, chance.random, context)
+    implied = integers(sides, conditions, context) + symmetries(sides, conditions, shapes, context)
+    lowering = Lowering(parts_of([*sides, *conditions, *implied]), shapes, chance.random, context)
     claims = [_claim(each, implied, lowering, context) for each in statements]
     if marked := {
         lowering.term(part): part.name
@@ -89,6 +82,21 @@ def _finished(given: list[Stated], context: Context) -> list[Claim]:
             context.notes.append(f"{'each entry of ' * bool(rank)}{name} is a {shapes.sorts[name, rank]}, {reason}")
     maybe_constant = frozenset(lowering.names[key].name for key in chance.maybe_constant if key in lowering.names)
     return [replace(with_hints(claim, context), maybe_constant=maybe_constant & claim.variables) for claim in claims]
+
+
+def _with_ranges(
+    statements: list[Stated], ends: UnsaidEnds, definitions: Definitions, shapes: Shapes, context: Context
+) -> list[Stated]:
+    """With ends for every sum and quantifier, and then with the definitions put in."""
+    statements = [each.mapped(ends.filled) for each in statements]
+    definitions.change_formulas(ends.filled)
+    quantified = Quantified(_gathered(statements)[0], definitions, shapes, context)
+    closed = {stated: quantified.closed(list(stated)) for stated in dict.fromkeys(each.conditions for each in statements)}
+    result = []
+    for statement in statements:
+        written_out = replace(statement, conditions=(*closed[statement.conditions], *ends.invented)).mapped(definitions.expanded)
+        result.append(replace(written_out, conditions=definitions.without_idle(written_out.sides, written_out.conditions)))
+    return result
 
 
 def _with_one_dimension(statements: list[Stated], context: Context) -> list[Stated]:
@@ -143,64 +151,6 @@ def _between_numbers(statement: Stated, shapes: Shapes, context: Context) -> Sta
     difference = left if right is ZERO else right if left is ZERO else left - right
     is_matrix = MATRIX in (shapes.of(left), shapes.of(right))
     return replace(statement, sides=(draft("schatten", difference, 2) if is_matrix else draft("norm", difference), ZERO))
-
-
-def _integers(sides: list[Draft], conditions: list[Draft], context: Context) -> list[Draft]:
-    """Who writes x_n or sums x_i up to n means n to be whole. Unless something else is said of it, it counts from 1."""
-    stating = [each for each in conditions if each.op not in DECLARATIONS]
-    parts = parts_of([*sides, *stating])
-    typeset = [
-        part for part in parts if part.op == "entry" and part.name in context.known.subscripted | context.known.superscripted
-    ]
-    places = [index for entry in typeset for index in entry.args]
-    places += [
-        end for part in parts if part.is_binder and not set(typeset).isdisjoint(part.parts()) for end in part.bound_parts[2]
-    ]
-    names = {with_offset(place)[0].name for place in places if with_offset(place)[0].op == "var"} & free_in([*sides, *stating])
-    stated = {each.args[0].name for each in conditions if each.op in ("integer", "real", ":=") and each.args[0].op == "var"}
-    bounded = free_in(each for each in stating if not any(part.op == "entry" for part in each.parts()))
-    implied = []
-    for name in sorted(names - stated - {DIM.name}):
-        implied += [draft("integer", var(name)), *([] if name in bounded else [draft(">=", var(name), ONE)])]
-        context.notes.append(
-            f"{name} is taken to be {'an' if name in bounded else 'a positive'} integer, since it counts entries"
-        )
-    return implied
-
-
-def _symmetries(sides: list[Draft], conditions: list[Draft], shapes: Shapes, context: Context) -> list[Draft]:
-    """The Loewner order and eigenvalues are of symmetric matrices, and the matrix of a norm is positive definite."""
-    parts = parts_of([*sides, *conditions])
-    classed = {part.args[0].key for part in parts if part.op in MATRIX_CLASSES}
-    classed |= {part.args[0].key for part in parts if part.op in (":=", "==")}
-    implied = {}
-    for part in parts:
-        word, subjects = ("pd", part.args[1:]) if part.op == "norm" else ("symmetric", part.args)
-        if part.op == "gap" or (part.op in ("eigmax", "eigmin", "norm") and context.is_typeset):
-            for subject in (each for formula in subjects for each in _summands(formula)):
-                is_open = subject.key in shapes.reasons or part.op == "gap"
-                if (
-                    is_open
-                    and shapes.of(subject) == MATRIX
-                    and subject.key not in classed
-                    and subject.name.split("_")[0] not in ("I", "Id")
-                ):
-                    implied[subject.name, len(subject.args)] = word
-    result = []
-    for (name, rank), word in implied.items():
-        indices = [var(f"{'ij'[place % 2]}{place // 2 or ''}") for place in range(rank)]
-        condition = draft(word, draft("entry", *indices, name=name) if rank else var(name))
-        for index in reversed(indices):
-            condition = draft("every", condition, index)
-        result.append(condition)
-        context.notes.append(f"{name} is taken to be {'positive definite' if word == 'pd' else word}")
-    return result
-
-
-def _summands(formula: Draft) -> list[Draft]:
-    if formula.op in ("add", "sub", "neg", "sum", "pow"):
-        return [each for part in formula.args[: 1 if formula.op in ("sum", "pow") else None] for each in _summands(part)]
-    return [formula] if formula.key else []
 
 
 def _claim(statement: Stated, implied: list[Draft], lowering: Lowering, context: Context) -> Claim:

@@ -7,31 +7,28 @@ from dataclasses import replace
 
 from ..formulas.function_names import BEYOND_SCALARS, MEAN_SPELLINGS, SPELLINGS, UNBRACKETED
 from . import commands
-from .descriptions import ALMOST_SURELY, BEFORE_A_CONSTANT, PROPERTY
-from .scan_groups import COMMAND, GroupScanner, Stretch
+from .scan_fonts import FontScanner
+from .scan_groups import COMMAND, Stretch
 from .spelling import LETTERS, marked
-from .symbols import FOR, NORMS, REFUSED, SIGNS, WORDS
-from .tokens import ENDS_OPERAND, NAME_IT, UNSEEN, Source, Token
+from .symbols import NORMS, REFUSED, SIGNS
+from .tokens import NAME_IT, UNSEEN, Source, Token
 
 _NUMBER = re.compile(r"[0-9]{1,3}(?:\{,\}[0-9]{3}(?![0-9]))+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
 _SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]+")
 _RUN = re.compile(r"[A-Za-z]+")
-_WORD = re.compile(r"[A-Za-z](?:[A-Za-z0-9]|\\_)*")
 _OPTION = re.compile(r"\*?\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+)\s*\]|\*")
 _PLACEMENT = re.compile(r"\[[tbc]\]")
 _ROOT_INDEX = re.compile(r"\s*\[([^\[\]]*)\]")
 _BRACKET_NEXT = re.compile(r"(?:\s|\\[,;!]|\\(?:m?left|[bB]igg?l?)|\{)*\(")
 _DELIMITER = re.compile(r"\s*(\\\||\|\||\||\\[vV]ert(?![A-Za-z])|\.|<|>)")
 _NEGATED = re.compile(r"\s*(=|<|>|\\(?:in|leq?|geq?)(?![A-Za-z]))")
-_CONDITION = re.compile(rf"[\s,;.:~]*(\(\s*)?(?:{FOR}|(?(1)(?!)|(?:{WORDS.pattern}|$)))")
 _SPACE_OF_NORM = re.compile(r"\s*(\\ell|(?:\\mathcal\s*)?\{?S\}?)\s*[_^]")
 _FUNCTION_INSIDE = re.compile("log|exp|sqrt|sin|cos|tan|min|max")
 
 
-class LatexScanner(GroupScanner):
+class LatexScanner(FontScanner):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.environments: list[str] = []
         self.letters_until = 0
         #: Only its braces make this LaTeX, as in e^{-pi x}.
         self.is_casual = not re.search(r"\\[A-Za-z]|\$", self.text)
@@ -261,67 +258,6 @@ class LatexScanner(GroupScanner):
         self.environments.append("cases")
         self.add_structural("FUNCTION", "cases", at, end)
         return self.add("OPEN", "(", end, end)
-
-    def scan_font(self, font: str, inside: Stretch, at: int, end: int) -> int:
-        """A name, a function or a set in some font, or words."""
-        content = self.content(inside).strip()
-        style = commands.FONTS[font]
-        if style == "blackboard" or (
-            style == "bold" and (content == "1" or (self.last.value == "in" and content in ("R", "Z", "N")))
-        ):
-            if content in commands.BLACKBOARD:
-                return self.add_structural("FUNCTION", commands.BLACKBOARD[content], at, end)
-            is_set = content in ("R", "Z", "N", "Q", "C", "S")
-            return self.add("SET", content, at, end) if is_set else self.refuse(at, end, "this has no formula", NAME_IT)
-        if style in ("text", "upright", "operator") and re.fullmatch(r"[A-Za-z](?:\s[A-Za-z0-9])+", content):
-            joined = "".join(content.split())  # as text recognition spaces them
-            is_known = joined in SPELLINGS or joined in BEYOND_SCALARS or joined in MEAN_SPELLINGS
-            content = joined if is_known or style != "text" else content
-        if style in ("text", "upright") and self.describes(inside):
-            return self.then(end, replace(inside, prose=True, in_text=True))
-        if style in ("text", "upright", "operator") and _WORD.fullmatch(content):
-            word = content.replace("\\_", "_")
-            if word in SPELLINGS and (font != "mathit" or word in UNBRACKETED):
-                return self.add("FUNCTION", SPELLINGS[word], at, end)
-            if style == "operator" and (word in BEYOND_SCALARS or word in MEAN_SPELLINGS):
-                return self.add_structural("FUNCTION", BEYOND_SCALARS.get(word) or MEAN_SPELLINGS[word], at, end)
-            if style == "operator":
-                return self.refuse(at, end, f"{word} is not a known function", NAME_IT)
-            if not WORDS.match(word) and not commands.REMARK.match(word) and not commands.QUALIFIES.fullmatch(word):
-                return self.add("CONSTANT" if word == "e" and font != "mathit" else "NAME", word, at, end, style)
-        if style == "text" and not content.startswith("\\") or (style == "upright" and re.match(r"\(?[A-Za-z]{2}", content)):
-            return self.scan_prose(inside, at, end)
-        if style == "operator" and not content.startswith("\\") and not content.startswith("{"):
-            return self.refuse(at, end, "this is not a known function", NAME_IT)
-        return self.then(end, replace(inside, font=style if style in ("bold", "script") else ""), Token("WIDEN", "", at, end))
-
-    def describes(self, inside: Stretch) -> bool:
-        """Whether the words say what the name before them is, or are a row's condition in `cases`."""
-        start = self.skip(inside.start)
-        if self.environments[-1:] == ["cases"] and self.last.type == "SEP":
-            return True
-        if self.source.conditions and ALMOST_SURELY.match(self.text, start, inside.end):
-            return self.last.type in ENDS_OPERAND or self.last.is_separator("gap")
-        is_property = PROPERTY.match(self.text, start, inside.end) or BEFORE_A_CONSTANT.match(self.text, start)
-        return bool(is_property) and self.last.type in ("NAME", "SET", "NUMBER", "CLOSE", "POSTFIX", "PROPERTY", "COPULA")
-
-    def scan_prose(self, inside: Stretch, at: int, end: int) -> int:
-        content = self.content(inside).strip()
-        condition = _CONDITION.match(content)
-        beside_a_step = (
-            self.source.derivation and bool(content.strip(",;. ")) and (content[0] == "(" or self.last.value == "column")
-        )
-        if condition and not beside_a_step:
-            opening = [Token("SEP", "for", at, at)] if condition[1] else []
-            return self.then(end, *opening, replace(inside, prose=True, in_text=True))
-        if content == ")":
-            return self.add("CLOSE", ")", at, end)
-        if not beside_a_step and commands.QUALIFIES.search(content) and not commands.REMARK.match(content):
-            return self.refuse(at, end, "these words may change what is claimed", "State them as conditions, or remove them.")
-        is_complete = content[0] in "([" and content.rstrip(".,;")[-1] in ")]"
-        if is_complete or beside_a_step or content[0] == "(" or commands.REMARK.match(content) or self.last.type == "SEP":
-            return self.add("ASIDE" if is_complete else "REMARK", content, at, end)
-        return self.refuse(at, end, "these words are not read", "Put a remark in brackets, or remove it.")
 
 
 def _looks_like_a_word(letters: str) -> bool:

@@ -6,23 +6,20 @@ import re
 import unicodedata
 
 from ..formulas.function_names import BEYOND_SCALARS, LOGARITHMS, SPELLINGS, STRUCTURES, UNBRACKETED
-from .descriptions import ALMOST_SURELY, BEFORE_A_CONSTANT, FAIR_SIGNS, PROPERTY, WITH_A_CONSTANT, word_of
+from .descriptions import FAIR_SIGNS
+from .scan_words import WordScanner
 from .spelling import LETTERS, could_be_an_index, letter_name, marked, subscript_of
-from .symbols import COMBINING_MARKS, NORMS, REFUSED, SET_NAMES, SIGN_PATTERN, SIGNS, STRUCTURAL, SUBSCRIPTS, SUPERSCRIPTS, WORDS
-from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, UNSEEN, Source, Token
+from .symbols import COMBINING_MARKS, NORMS, REFUSED, SET_NAMES, SIGN_PATTERN, SIGNS, STRUCTURAL, SUBSCRIPTS, SUPERSCRIPTS
+from .tokens import CLOSERS, ENDS_OPERAND, OPENERS, UNSEEN, Token
 
 _BLANK = re.compile(r"[\s\u200b\u2060-\u2062\ufeff\xad]+")
 _DIGITS = r"[0-9]+(?:_[0-9]{3})*"
 _NUMBER = re.compile(rf"(?:{_DIGITS}(?:\.(?![.*/^])[0-9]*|\.(?=[*/^]))?|\.[0-9]+)(?:(?:[eE]|\*\^)[-+−]?[0-9]+)?")
 _MODULE = r"(?:math|np|numpy|jnp|torch|sp|sym|sympy|scipy|special|mp|mpmath|fractions|linalg|S)\."
 _NAME = re.compile(rf"((?:{_MODULE}){{0,3}})(Interval\.[LR]?open|[A-Za-zﬀ-ﬄ][A-Za-z0-9_ﬀ-ﬄ]*)")
-_SET_AFTER_IN = re.compile(r"(?:the\s+)?(?:([RZNQC])\1?|(reals|integers|naturals))(?![A-Za-z(\[])")
-_SET_SCRIPT = re.compile(r"(?:[_^]?(?:\+\+?|\*|0|[>≥]=?[01])|[₊⁺₀])*")
-_SPACE_SIZE = re.compile(r"\^([A-Za-z]|[0-9]+)(?!\w)|\^\((\w+)\s*[x×*]\s*(\w+)\)|([ᵈⁿᵏᵐ²³])(?:ˣ(.))?")
 _INDICES = re.compile(r"(?:_(?:[A-Za-z]{1,2}|[0-9]+))+$")
 _TRANSPOSED = re.compile(r"\.T(?![A-Za-z0-9_])")
 _NORM_SCRIPT = re.compile(r"_(\*|∞|[A-Za-z]+)")
-_AFTER_A_PROPERTY = re.compile(r"\s*(?:$|[,;.:)\]}$\\∀]|[A-Za-z]{2}|[A-Za-z]-)")
 _LAST_IN_A_SET = re.compile(r"\s*([0-9]+)\s*(?:\\right)?\\?\}")
 _MATHEMATICA_LETTER = re.compile(r"\\\[(?:Curly)?(Capital)?([A-Za-z]+)\]")
 _PLAIN_SCRIPT = re.compile(r"\s*(?:\^|\*\*)\s*(-?[0-9]+|[A-Za-z](?![A-Za-z]))")
@@ -30,48 +27,16 @@ _SUBSCRIPT = re.compile(rf"_([A-Za-z0-9]+|[^\W\d_])|([{''.join(SUBSCRIPTS)}]+)")
 _SUPERSCRIPT = re.compile(f"[{''.join(SUPERSCRIPTS)}]+")
 _POSITIVE_PART = re.compile(r"_\+|₊")
 _INFINITY = re.compile(r"""float\(\s*["']inf["']\s*\)""")
-_NEXT = re.compile(r"\s*(.?)", re.DOTALL)
 _LONGEST_MARKED_NAME = 100
 _GREEK_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
 
 
-class TextScanner:
-    """Each `scan_...` method looks at the text from `at` up to `end`, adds tokens, and returns where it stopped."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.text = source.text
-        self.end = len(source.text)
-        self.tokens: list[Token] = []
-
+class TextScanner(WordScanner):
     def scan(self) -> list[Token]:
         at = 0
         while at < self.end:
             at = self.scan_one(at)
         return self.tokens
-
-    def add(self, kind: str, value: str, start: int, end: int, style: str = "") -> int:
-        self.tokens.append(Token(kind, value, start, end, style))
-        return end
-
-    def add_structural(self, kind: str, value: str, start: int, end: int) -> int:
-        self.tokens.append(Token(kind, value, start, end, is_structural=True))
-        return end
-
-    def refuse(self, start: int, end: int, cause: str, remedy: str) -> int:
-        """Not an error yet: it may stand in an aside, or in a quantity that is given a name."""
-        self.tokens.append(Token("UNKNOWN", "".join(self.text[start:end].split()), start, end, complaint=(cause, remedy)))
-        return end
-
-    def match(self, pattern: re.Pattern[str], at: int) -> re.Match[str] | None:
-        return pattern.match(self.text, at, self.end)
-
-    def next_character(self, at: int) -> str:
-        return found[1] if (found := self.match(_NEXT, at)) else ""
-
-    @property
-    def last(self) -> Token:
-        return self.tokens[-1] if self.tokens else Token("START", "", 0, 0)
 
     def scan_one(self, at: int) -> int:
         if blank := self.match(_BLANK, at):
@@ -81,57 +46,6 @@ class TextScanner:
         if self.last.type in ("NAME", "CLOSE") and self.last.end == at and self.match(_TRANSPOSED, at):
             return self.add_structural("POSTFIX", "transpose", at, at + 2)
         return self.scan_set(at) or self.scan_words(at) or self.scan_name(at) or self.scan_script(at) or self.scan_sign(at)
-
-    def scan_set(self, at: int) -> int | None:
-        if self.last.type == "RELATION" and self.last.value == "in" and (found := self.match(_SET_AFTER_IN, at)):
-            return self.add_set(found[1] or SET_NAMES[found[2].title()], at, found.end())
-        return None
-
-    def add_set(self, name: str, start: int, end: int) -> int:
-        if name == "R" and not self.source.latex and (size := self.match(_SPACE_SIZE, end)):
-            sizes = "×".join(SUPERSCRIPTS.get(each, each) for each in size.groups() if each)
-            return self.add("SET", f"R^{sizes}", start, size.end())
-        script = found[0] if (found := self.match(_SET_SCRIPT, end)) else ""
-        suffix = unicodedata.normalize("NFKC", script.replace("₊", "_+").replace("⁺", "^+")).replace("≥", ">=")
-        return self.add("SET", name + suffix, start, end + len(script))
-
-    def scan_property(self, at: int) -> int | None:
-        """A word such as `vector` or `-smooth`, where it follows what it describes. Elsewhere it may be a variable."""
-        found = self.match(PROPERTY, at)
-        before = next((token for token in reversed(self.tokens[-6:]) if token.type != "SEP"), None)
-        if not found or before is None:
-            return None
-        word, is_adjacent = word_of(found), before is self.last or self.last.is_separator("row")
-        follows = before.type in ("PROPERTY", "KIND", "COPULA") or (
-            is_adjacent and before.type in ("NAME", "SET", "POSTFIX", *CLOSERS)
-        )
-        if re.match(r"an?\s", found[0]) and not is_adjacent:  # `A psd, a vector` is about a
-            return None
-        if found["hyphen"]:
-            follows = word in WITH_A_CONSTANT and is_adjacent and (self.source.latex or before.end == at)
-        ends = self.match(_AFTER_A_PROPERTY, found.end()) or (word in WITH_A_CONSTANT and self.next_character(found.end()) == "(")
-        return self.add("PROPERTY", word, at, found.end(), "hyphen" if found["hyphen"] else "") if follows and ends else None
-
-    def scan_words(self, at: int) -> int | None:
-        if self.source.conditions and self.tokens and (idle := self.match(ALMOST_SURELY, at)):
-            return idle.end()
-        if end := self.scan_property(at):
-            return end
-        found = self.match(WORDS, at)
-        if not found or not found.lastgroup:
-            copula = BEFORE_A_CONSTANT.match(self.text, at)
-            return self.add("COPULA", "", at, min(copula.end(), self.end)) if copula else None
-        kind, _, value = found.lastgroup.partition("_")
-        if kind == "UNKNOWN":
-            return self.refuse(at, found.end(), "a negation is not read", "Write the opposite relation.")
-        if kind == "KIND":
-            value = re.sub(r"non-?\s?", "non", found[0])
-            if self.last.value in ("a", "an") and len(self.tokens) > 1 and self.tokens[-2].type == "NAME":
-                self.tokens.pop()  # the article in "n a positive integer"
-            if self.last.type == "NAME" and self.next_character(found.end()) in ("<", ">", "≤", "≥"):  # "n integer >= 5"
-                self.tokens.insert(-1, Token(kind, value, self.last.start, found.end()))
-                return found.end()
-        return self.add(kind, value.replace("_", " "), at, found.end())
 
     def scan_name(self, at: int) -> int | None:
         if infinity := self.match(_INFINITY, at):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ...symbolic.typesetting import ACCENTS, GREEK
+from ...symbolic.latex_names import ACCENTS, GREEK
 from ...terms import NAME, InputError
 from .tokens import Token
 

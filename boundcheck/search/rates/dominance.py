@@ -65,8 +65,10 @@ class Dominance:
         for move in equalities(domain):
             move.build(plan := Node(domain))
             rest = plan.children[-1].goal
-            if not self.reader(domain).is_constant(plan.arguments["old"]) and (
-                found := self.bound(rest, *rest.conclusion.sides, depth)
+            if (
+                plan.rule == "substitute"
+                and not self.reader(domain).is_constant(plan.arguments["old"])
+                and (found := self.bound(rest, *rest.conclusion.sides, depth))
             ):
                 self.store.enter(domain.asking(small <= found.constant * large), move.build)
                 return Majorant(found.constant, (plan.note, *found.lines))

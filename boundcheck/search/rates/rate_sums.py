@@ -47,6 +47,8 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
         a = as_form(own).term
         if reader.is_constant(a):
             yield Model(index**a, reader.tidy(a / (a + 1)) * first ** reader.tidy(a + 1))
+    if upper and fold.last.variables & fold.body.variables and not isinstance(own, Form) and own < 0:
+        yield from _from_both_ends(reader, fold, place, Fraction(own))
     for scale in _scales(reader, fold) if upper else ():
         yield Model((place + scale) ** -2, 1 / scale)
         yield Model(1 / (place + scale), log(1 + count / scale))
@@ -66,6 +68,18 @@ def _models(reader: Reader, fold: Term, end: Term, own: Exponent, ratio: Exponen
             yield Model(weight, reader.tidy(a / b) if upper else ONE)
 
 
+def _from_both_ends(reader: Reader, fold: Term, place: Term, power: Fraction) -> Iterator[Model]:
+    """For a convolution, whose terms fall away from both ends of the range."""
+    remaining, count, degree = fold.last - fold.index + 1, reader.tidy(fold.last - fold.first + 1), power + 1
+    if any(reader.tidy(part) is reader.tidy(remaining) for part in fold.body.subterms()):
+        # Each half is at most its integral from 1/2 on.
+        if degree == 0:
+            half = log(2 * count + 1)
+        else:
+            half = (count + 1) ** degree / degree if degree > 0 else 2 ** num(-degree) / -degree
+        yield Model(place**power + remaining**power, 2 * half)
+
+
 def _peaks(reader: Reader, fold: Term, end: Term) -> Iterator[Model]:
     """Where two geometric terms cross, the body may rise and fall as the steps of x/(1 + x) do, for x the root of their ratio."""
     body, index = fold.body, fold.index
@@ -81,13 +95,16 @@ def _peaks(reader: Reader, fold: Term, end: Term) -> Iterator[Model]:
 def _scales(reader: Reader, fold: Term) -> list[Term]:
     """Where the body changes from one power of the index to another, as 1/(h^2 + i^2) does at h."""
     body, index = fold.body, fold.index
-    context, found = reader.context.over(index.name, ONE, OO), []
+    context, found = reader.context.over(index.name, ONE, OO), {}
     for gap in balances([body]) if index.name not in reader.context.variables else ():
         sides = [Reader(context, reader.fixed, True).size(side) for side in gap.args] if gap.op in SUMS else []
         power = (ratio := sides[0] / sides[1]).powers.get(index, 0) if sides else 0
         if power != 0 and not isinstance(power, Form):
-            found.append(reader.tidy(((ratio / Product(ONE, {index: power})) ** (-1 / Fraction(power))).term))
-    usable = (scale for scale in dict.fromkeys(found) if scale.variables and index.name not in scale.variables)
+            found[reader.tidy(((ratio / Product(ONE, {index: power})) ** (-1 / Fraction(power))).term)] = abs(Fraction(power))
+    # In h^2 + i + i^2 it is the highest power that takes over.
+    usable = (
+        scale for scale in sorted(found, key=lambda scale: -found[scale]) if scale.variables and index.name not in scale.variables
+    )
     return [scale for scale in usable if reader.is_positive(scale)][:1]
 
 
@@ -182,6 +199,8 @@ def _listed(dominance: Bounder, domain: Goal, powers: Term, value: Term, end: Te
     first, last = powers.ends
     total = powers.rebound(last=end)
     kept = (*(r for r in domain.premises if r.variables <= total.variables), end >= first)
+    if last.variables & powers.body.variables:
+        kept += (end <= last,)
     general = (
         domain.asking(total <= value if upper else value <= total)
         .keeping(kept, ())

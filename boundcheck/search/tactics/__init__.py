@@ -41,6 +41,7 @@ TACTICS = Repertoire(
         cases.factors,
         bisecting.boxes,
         new_variables.sizes,
+        means.weighted_means,
         power_sums.power_sums,
         cases.kinks,
         tidying.punctures,

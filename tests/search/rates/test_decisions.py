@@ -29,6 +29,7 @@ TRUE = [
     ("sum(min(1, sqrt(d/i)), i, 1, T) <~ sqrt(d*T)", "T integer, T >= 1, d >= 1"),
     ("sum(1/i, i, 1, T) ~~ log(T)", "T integer, T >= 2"),
     ("sum(1/(h^2 + i^2), i, 1, N) <~ 1/h", "N integer, N >= 1, h > 0"),
+    ("sum(1/(i^2*(T + 1 - i)^2), i, 1, T) <~ 1/T^2", "T integer, T >= 1"),
     ("2^ceil(log2(T)) <~ T", "T >= 1"),
     ("log(binomial(n, k)) <~ k*log(n)", "n integer, k integer, 1 <= k <= n, n >= 2"),
     ("factorial(n) <~ sqrt(n)*(n/e)^n", "n integer, n >= 1"),
@@ -45,6 +46,7 @@ FALSE = [
     ("2^(2*n) <~ n^5*2^n", "n integer, n >= 1"),
     ("x^3*y^2*z^2 <~ x^7 + y^5*z + z^9 + 1", "x > 0, y > 0, z > 0"),
     ("max(a, b) ~~ min(a, b)", "a > 0, b > 0"),
+    ("factorial(floor(log2(n))) <~ n^2", "n >= 2"),
     ("sqrt(t) >~ t", "t >= 1"),
 ]
 GRID = [sympy.Rational(text) for text in ("0", "1/1000", "1/2", "1", "2", "3", "40", "2000")]
@@ -92,6 +94,19 @@ def test_a_true_rate_gets_a_constant_that_serves(text, where):
     assert attempt.proof
     assert attempt.constant.op == "num"
     assert_constant_serves(claim, attempt.constant)
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "ratio"),
+    [
+        ("sum(exp(-a*i^2), i, 1, oo) <~ 1/sqrt(a)", "a > 0", lambda: mp.nsum(lambda i: mp.exp(-(i**2) / 25), [1, mp.inf]) / 5),
+        ("1 + 3*sum(1/i^3, i, n, oo) <~ 1 + 1/n^2", "n integer, n >= 1", lambda: (1 + 3 * mp.zeta(3)) / 2),
+    ],
+)
+def test_an_infinite_sum_gets_the_constant_of_its_partial_sums(text, where, ratio):
+    attempt = decide(read_claim(text, where))
+    assert attempt.status == replay(attempt.certificate).status == "proved"
+    assert ratio() <= float(attempt.constant.value)
 
 
 @pytest.mark.parametrize(("text", "where"), FALSE)

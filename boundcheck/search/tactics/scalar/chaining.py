@@ -70,7 +70,7 @@ def absorbing(goal: Goal) -> Iterator[Move]:
         for share in SHARES:
             touch = context.form(loss / (degree * share * gain)).term
             remainder = (1 - share) * gain * power + rest - loss / degree * (log(touch) - 1)
-            if samples.supports(like(goal, remainder)):
+            if any(samples.supports(like(goal, remainder.subs({name: low}))) for low in lows):
                 yield Move(0.056, partial(_absorb, power / touch, loss / degree, remainder))
                 return
 

@@ -43,7 +43,7 @@ def contraposition(goal: Goal) -> Iterator[Move]:
             continue
         is_bounded = any(_is_linear(goal, name) for name in implicit)
         is_solved = any(explicit_bounds((relation,), name) for name in relation.variables)
-        is_useful = is_bounded or not is_solved
+        is_useful = not is_solved or (is_bounded and relation.gap.size > conclusion.gap.size)
         if is_useful and (opposite := _denying(goal.given(conclusion.negated()), relation)):
             cost = 0.065 if is_algebraic(context.form(conclusion.gap)) else 0.2
             yield Move(cost if is_bounded else 0.4, partial(_contrapose, opposite))

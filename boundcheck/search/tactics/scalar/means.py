@@ -1,4 +1,4 @@
-"""The largest product of variables whose powers have a bounded sum, by the inequality of arithmetic and geometric means."""
+"""The inequality of arithmetic and geometric means: with weights that vary, and for a product of variables in a ball."""
 
 from __future__ import annotations
 
@@ -9,13 +9,45 @@ from functools import partial
 
 from ....kernel.evident.forms import Form, expand, polynomial_term
 from ....kernel.goal import Goal
-from ....kernel.records.atoms import exp
+from ....kernel.records.atoms import exp, log
+from ....kernel.records.signs import POSITIVE
 from ....terms import Term, var
-from ...proving.gaps import is_inequality, like, select, total
+from ...proving.gaps import is_inequality, like, select, signed_summands, total
 from ...proving.plan import Move, Node, is_evident, tactic
+from ...proving.samples import samples_of
+from .cases import normalised
 from .new_variables import new_variable
 
 LEAST_VARIABLES, MOST_FACTORS = 3, 24
+
+
+@tactic(0.034, looks_for=["pow", "exp"])
+def weighted_means(goal: Goal) -> Iterator[Move]:
+    """Several weighted powers against one term: each power lies above its tangent, in the logarithm, at that term's level."""
+    context, samples, terms = goal.context, samples_of(goal), signed_summands(goal.conclusion.gap)
+    if goal.conclusion.op not in ("<=", ">=") or len(terms) <= LEAST_VARIABLES:
+        return
+    forms = [context.form(term) for term in terms if samples.direction(term) > 0]
+    powers = [select(form, lambda _, e: isinstance(e, Form))[0].term for form in forms]
+    if len(forms) + 1 != len(terms) or not all(power.variables for power in powers):
+        return
+    weights = [context.form(form.term / power).term for form, power in zip(forms, powers, strict=True)]
+    [lone] = (term for term in terms if samples.direction(term) <= 0)
+    level = context.form(-lone / total(weights)).term
+    logs = total(weight * log(power / level) for weight, power in zip(weights, powers, strict=True))
+    if samples.supports(logs >= 0) and not samples.signs(level) & ~POSITIVE:
+        yield Move(0.034, partial(_above_tangents, weights, powers, level, logs))
+
+
+def _above_tangents(weights: list[Term], powers: list[Term], level: Term, logs: Term, node: Node) -> None:
+    node.saying(f"Each power y is at least m*(1 + log(y/m)), with m = {level}.")
+    plain = node = node.knowing(level > 0, *(weight >= 0 for weight in weights))
+    for weight, power in zip(weights, powers, strict=True):
+        node, tangent = node.using("log.tangent", power / level)
+        step, node = node.apply("via", bound=node.goal.conclusion.gap - weight * level * tangent.gap)
+        step.apply("rewrite", to=tangent, factor=weight * level)
+        node = node.back_to(plain.goal)
+    normalised(node.then("rewrite", to=logs >= 0, factor=level))
 
 
 @tactic(0.009)

@@ -181,9 +181,16 @@ def _to_ends(goal: Goal, view: View, side: int, here: float) -> Iterator[Move]:
             usable = True
             left = difficulty(goal.context, found[0])
             price = price_of(goal, view, here) + 0.01 * left + 0.2 * max(0, left - here + 0.5) + 0.03 * found[1]
+            if not tangled and end.to.variables and _has_one_tie(goal, view.name):
+                # Nothing is lost, however hard the result may look.
+                price = min(price, price_of(goal, view, here) + 0.2)
             yield Move(price + 0.1 * (end.source is not None) + 0.06 * tangled, partial(_slide, view, end, side, *found))
     if not usable and len(options) > 1 and samples.direction(options[0].to - options[1].to) == 0:
         yield Move(price_of(goal, view, here) + 0.15, partial(cases_on, options[0].to <= options[1].to))
+
+
+def _has_one_tie(goal: Goal, name: str) -> bool:
+    return sum(name in relation.variables and len(relation.variables) > 1 for relation in goal.hypotheses) == 1
 
 
 def reach(node: Node, view: View, end: Destination) -> Node:

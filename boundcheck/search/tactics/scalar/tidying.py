@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,7 +12,7 @@ from ....kernel.goal import Goal
 from ....kernel.records.atoms import is_integer
 from ....kernel.records.interval import fraction
 from ....numerics.simplest import simplest_between
-from ....terms import Relation, Term, num, var, variables_of
+from ....terms import ZERO, Relation, Term, num, var, variables_of
 from ...proving.gaps import by_variable, core_of, is_inequality, is_strict, like
 from ...proving.isolating import solve
 from ...proving.plan import Move, Node, is_evident, tactic
@@ -40,6 +41,28 @@ def equalities(goal: Goal) -> Iterator[Move]:
         if loses_integer and value.args and value in goal.conclusion.gap.subterms():
             x, value = value, x
         yield Move(0, lambda node: node.saying(f"Put {x} = {value}.").then("substitute", old=x, new=value))
+    else:
+        yield from itertools.islice(_divisors_of_roots(goal), 1)
+
+
+def _divisors_of_roots(goal: Goal) -> Iterator[Move]:
+    """An equality A*x == B fixes x once A is known not to vanish, and A has the sign of B/x."""
+    context = goal.context
+    for relation in (relation for relation in goal.hypotheses if relation.op == "=="):
+        for name in sorted(relation.variables):
+            root = solve(context, relation.gap, name)
+            obstacle = root and context.obstacle(root)
+            if root and obstacle and obstacle.part.op == "div":
+                divisor = obstacle.part.args[1]
+                value = context.form(root * divisor).term / var(name)
+                for op in (op for op in "><" if is_evident(goal, Relation(value, op, ZERO))):
+                    if is_evident(goal, divisor.eq(value)):
+                        yield Move(0, partial(_sign_by_value, Relation(divisor, op, ZERO), value))
+
+
+def _sign_by_value(sign: Relation, value: Term, node: Node) -> None:
+    proof, _ = node.apply("cut", lemma=sign)
+    proof.saying("", summarised=True).apply("substitute", old=sign.left, new=value)
 
 
 def range_bounds(goal: Goal, term: Term, x: Term) -> list[Relation]:

@@ -9,11 +9,11 @@ from functools import partial
 from ....kernel.evident.derivative import NotDifferentiable, derivative
 from ....kernel.goal import Goal
 from ....kernel.records.signs import NEGATIVE, NOUGHT, POSITIVE
-from ....terms import ONE, ZERO, Term, num, var
+from ....terms import ONE, ZERO, Relation, Term, num, var
 from ...proving.gaps import core_of, difficulty, is_strict, like
 from ...proving.isolating import solve
 from ...proving.plan import Move, Node, tactic
-from ...proving.samples import movable, samples_of
+from ...proving.samples import explicit_bounds, movable, samples_of
 from .cases import cases_on
 from .sliding import MOST_SLIDES, Destination, View, end_value, ends, price_of, reach, slide_along, views
 
@@ -69,8 +69,14 @@ def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[
     value = view.term.subs({view.name: root})
     if turns_at(root) > 0 and samples.supports(value >= 0):
         yield Move(price + 0.01 * difficulty(context, value), partial(_slide_to_root, view, root, value))
-    else:
-        yield Move(price + 0.15, partial(cases_on, x <= root))
+        return
+    # The turn may lie outside the variable's range for some values of the others.
+    for bound in explicit_bounds(goal.hypotheses, view.name) if turns_at(root) > 0 else ():
+        inside = Relation(root, bound.op, bound.right)
+        if samples.direction(inside.gap) == 0 and samples_of(goal.given(inside)).supports(value >= 0):
+            yield Move(price + 0.02, partial(cases_on, inside))
+            return
+    yield Move(price + 0.15, partial(cases_on, x <= root))
 
 
 def _slide_to_root(view: View, root: Term, value: Term, node: Node) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 
 from ....kernel.evident.context import Context
@@ -10,7 +11,7 @@ from ....kernel.evident.derivative import derivative
 from ....kernel.evident.forms import Form, expand
 from ....kernel.records.atoms import asin, atan, erf, log, sqrt
 from ....terms import ONE, Term, var
-from ...proving.gaps import mentions, select, total
+from ...proving.gaps import is_call, mentions, select, total
 
 HIGHEST_DEGREE, MOST_PARTS = 8, 4
 
@@ -78,7 +79,7 @@ def _of_monomial(context: Context, monomial: Form, index: str) -> Term | None:
 def antiderivative(context: Context, body: Term, index: str, depth: int = MOST_PARTS) -> Term | None:
     """For a term w'*w^c, w'/w or w'*exp(w), for what comes to one by parts or is built on a quadratic, and for sums of such."""
     form = context.form(body)
-    whole = _by_substitution(context, form, index, depth)
+    whole = _by_substitution(context, form, index, depth) or _by_partial_fractions(context, form, index)
     parts = (
         [whole]
         if whole or len(expand(form)) == 1
@@ -103,6 +104,30 @@ def _by_substitution(context: Context, form: Form, index: str, depth: int) -> Te
         if slope.coefficient and index not in (ratio := context.form(body / slope.term).term).variables:
             return context.form(ratio * guess).term
     return _by_parts(context, form, index) or _by_parts_of_exponential(context, form, index, depth)
+
+
+def _by_partial_fractions(context: Context, form: Form, index: str) -> Term | None:
+    """For a rational term whose divisors are linear: the part at each pole comes from Taylor's formula there."""
+    moving = {base.term: e for base, e in form.powers.items() if mentions(base, e, index)}
+    poles = {line: -e for line, e in moving.items() if isinstance(e, int) and e < 0}
+    is_rational = not any(is_call(part) and index in part.variables for part in form.term.subterms())
+    if not poles or not is_rational or sum(poles.values()) > HIGHEST_DEGREE:
+        return None
+    rest, found = form.term, []
+    for line, order in poles.items():
+        slope = context.form(derivative(line, index)).term
+        if index in slope.variables:
+            return None
+        root, regular = context.form(var(index) - line / slope).term, context.form(form.term * line**order).term
+        for k in range(order):
+            coefficient, power = regular.subs({index: root}) / (math.factorial(k) * slope**k), k + 1 - order
+            size = -line if context.shows(line < 0) else line
+            found.append(coefficient / slope * (line**power / power if power else log(size)))
+            rest, regular = rest - coefficient * line ** (power - 1), context.form(derivative(regular, index)).term
+    rest = context.form(rest).term
+    if index in rest.variables or any(map(context.obstacle, found)):
+        return None
+    return total(context.form(part).term for part in [*found, rest * var(index)] if context.form(part).coefficient)
 
 
 def _on_a_quadratic(context: Context, form: Form, index: str) -> Iterator[Term]:

@@ -11,8 +11,11 @@ from flint import arb
 from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
 from ...kernel.records.atoms import exp, log
-from ...terms import Term, apply, var
+from ...numerics.effort import share_of_steps
+from ...terms import ONE, Term, apply, var
+from ..proving.engine import seems_true
 from .dominance import Dominance
+from .found import Majorant
 from .monomials import raised
 from .paths import TIME, Path, Rise, height, point_on
 
@@ -56,20 +59,31 @@ def prove_escape(dominance: Dominance, domain: Goal, small: Term, large: Term, r
     whole = is_rounded or any(TIME.name in _needed(rise.path, name) for name in domain.integers)
     path = closed(rise.path, whole)
     above, below = small.subs(path), large.subs(path)
-    for start in _starts(domain, small, large, rise.path):
+    starts = _starts(domain, small, large, rise.path)
+    # Factorials and powers compete on one scale, where a late start serves better than a large constant.
+    is_steep = any(part.op in ("factorial", "gamma") for part in (above - below).subterms())
+    for start in starts[::-1] if is_steep else starts:
         along = Goal(below > 0, (start <= T,), (), frozenset("t" * whole))
         conditions = [below > 0, *(condition.subs(path) for condition in domain.hypotheses)]
         if not all(dominance.follows(along, condition) for condition in conditions):
             continue
         upper, lower = _unwound(above, whole), _unwound(below, whole)
         for growth in growths(rise):
-            if found := dominance.bound(along, growth * lower, upper):
+            found = _outright(dominance, along.asking(growth * lower <= ONE * upper)) if is_steep else None
+            if found := found or dominance.bound(along, growth * lower, upper):
                 # Half of what is proved, so that the inequality is strict.
                 share = along.context.form(1 / (2 * found.constant)).term
                 least = along.context.form(share * growth).term
                 uses = [(2 * share, growth * lower <= found.constant * upper), (least, below > 0)]
                 dominance.store.combine(along, above > least * below, uses)
                 return Escape(path, along.hypotheses[0].right, least, whole)
+    return None
+
+
+def _outright(dominance: Dominance, goal: Goal) -> Majorant | None:
+    with share_of_steps(0.7):
+        if seems_true(goal) and dominance.store.search(goal, 1.1):
+            return Majorant(ONE)
     return None
 
 
@@ -93,8 +107,8 @@ def _unwound(term: Term, whole: bool) -> Term:
     if not term.args or term.is_binder:
         return term
     first, *rest = (_unwound(argument, whole) for argument in term.args)
-    if term.op in ("floor", "ceil") and first is T and whole:
-        return T
+    if term.op in ("floor", "ceil") and whole:
+        return context_of((T >= 2,), frozenset("t")).form(apply(term.op, first)).term
     if first.op == "exp" and (term.op == "pow" or (term.op == "log" and not rest)):
         return exp(rest[0] * first.args[0]) if rest else first.args[0]
     return apply(term.op, first, *rest)

@@ -130,6 +130,7 @@ class Paths:
         sides = [side for pair in pairs for side in pair[::-1]] + [side for r in domain.hypotheses for side in r.sides]
         self.simple = context_of(tuple(r for r in domain.hypotheses if len(r.variables) == 1), domain.integers)
         self.balances = list(dict.fromkeys(balances(sides)))[:MOST_BALANCES]
+        self.rounded = [part.args[0] for side in sides for part in side.subterms() if part.op in ("floor", "ceil")]
         self.options = {name: self._options(name) for name in self.names}
 
     def __iter__(self) -> Iterator[Path]:
@@ -164,6 +165,7 @@ class Paths:
         lows, highs, equal = self._bounds(name)
         options = [Option(0, value) for value in equal] or [
             *self._constants(name),
+            *self._between_jumps(name),
             *self._edges(name, lows, highs),
             *self._ties(name),
         ]
@@ -216,6 +218,12 @@ class Paths:
         values = [value for value in (*_CONSTANTS, *ends, *seen) if name not in self.domain.integers or value.denominator == 1]
         inside = [v for v in map(num, values) if span.lo < (at := value_at(v, {})) < span.hi and holds_at(own, {name: at})]
         yield from map(Option, (0, 1, 2, 2, 3, 3, 3) if name in self.fixed else (0, 3), dict.fromkeys(inside))
+
+    def _between_jumps(self, name: str) -> Iterator[Option]:
+        """Where a term that is rounded is t + 1/2, its floor and ceiling are plain at integers t."""
+        for inside in self.rounded if name not in self.domain.integers else ():
+            if inside.variables == {name} and (root := self._root(inside - TIME - Fraction(1, 2), name)) is not None:
+                yield Option(0, root)
 
     def _edges(self, name: str, lows: list[Term], highs: list[Term]) -> Iterator[Option]:
         """On each bound, at a fixed distance or ratio from it, nearing it, or running away from it."""

@@ -261,7 +261,8 @@ class _InnerDraw(_Draw):
         if self.integer:
             step = 1 + 2 * step if attempt < 8 else min(2 * step, 12)
         if lo is not None and hi is not None:
-            return lo + (hi - lo) * (rng.random() if self.integer else step / (1 + step))
+            odds = step * {1: 12, 2: 1 / 12}.get(attempt, 1)
+            return lo + (hi - lo) * (rng.random() if self.integer else odds / (1 + odds))
         if lo is not None:
             return lo + (step * lo if lo > 0 and not self.integer else step)
         return hi - step if hi is not None else arb(step * rng.choice((1, -1)))

@@ -20,8 +20,8 @@ from ..proving.samples import Samples, inner_points
 from ..structures.abstraction import atoms_of
 
 SAMPLES = 32
-#: A sum this much smaller than its terms is taken for 0. The kernel checks the result exactly.
-CANCELLED = 1e-9
+#: A sum this much smaller than all that went into it is taken for 0. The kernel checks the result exactly.
+CANCELLED = 1e-13
 
 
 class NoParameters(Declined):
@@ -29,8 +29,10 @@ class NoParameters(Declined):
 
 
 class Coefficient:
-    def __init__(self, values: np.ndarray, make_form: Callable[[], Form], exact: Fraction | None = None) -> None:
+    def __init__(self, values: np.ndarray, make_form: Callable[[], Form], exact: Fraction | None = None, bulk: np.ndarray | None = None) -> None:
         self.values, self._make_form = values, make_form
+        #: What the values would be if nothing had cancelled. Their rounding errors are in proportion.
+        self.bulk = np.abs(values) if bulk is None else bulk
         #: The value, if it is known to be a constant.
         self.exact = exact
 
@@ -44,7 +46,7 @@ class Coefficient:
 
     @property
     def is_constant(self) -> bool:
-        return self.exact is not None or bool(np.ptp(self.values) <= CANCELLED * abs(self.values[0]))
+        return self.exact is not None or bool(np.ptp(self.values) <= CANCELLED * self.bulk.max())
 
     @property
     def sign(self) -> int:
@@ -59,9 +61,9 @@ class Coefficient:
             return self or other
         if self.exact is not None and other.exact is not None:
             return constant(self.exact + other.exact)
-        values = self.values + other.values
-        values[np.abs(values) <= CANCELLED * np.abs(self.values)] = 0
-        return Coefficient(values, lambda: forms.add(self.form, other.form)) if values.any() else NIL
+        values, bulk = self.values + other.values, self.bulk + other.bulk
+        values[np.abs(values) <= CANCELLED * bulk] = 0
+        return Coefficient(values, lambda: forms.add(self.form, other.form), bulk=bulk) if values.any() else NIL
 
     def __mul__(self, other: Coefficient) -> Coefficient:
         if self.exact is not None and other.exact is not None:
@@ -70,7 +72,8 @@ class Coefficient:
             return other
         if other is UNIT or not self:
             return self
-        return Coefficient(self.values * other.values, lambda: forms.multiply(self.form, other.form))
+        bulk = np.maximum(self.bulk * np.abs(other.values), other.bulk * np.abs(self.values))
+        return Coefficient(self.values * other.values, lambda: forms.multiply(self.form, other.form), bulk=bulk)
 
     def __neg__(self) -> Coefficient:
         return self * MINUS
@@ -83,7 +86,7 @@ class Coefficient:
             return self * constant(1 / other.exact)
         if not other.values.all():
             raise Declined("a divisor that is 0 at a sample")
-        return self * Coefficient(1 / other.values, lambda: forms.power(other.form, -1))
+        return self * Coefficient(1 / other.values, lambda: forms.power(other.form, -1), bulk=other.bulk / other.values**2)
 
 
 _constants: dict[Fraction | int, Coefficient] = {}
@@ -154,6 +157,9 @@ class Parameters:
         values = np.array(
             [0.0 if value.contains(0) and value.is_finite() else float(value) for value in self._samples.values(scalar)]
         )
+        if any(part.is_binder for part in scalar.subterms()):
+            # A sum that is too long to add up is as good as an unknown.
+            values = np.array([value if np.isfinite(value) else self._rng.uniform(1, 9) for value in values])
         if not np.isfinite(values).all():
             raise Declined(f"{term} has no value at a sample")
         return Coefficient(values, lambda: form)

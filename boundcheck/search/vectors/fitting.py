@@ -72,25 +72,28 @@ class Fitting:
                 choice = self._widened(choice, sample)
         if choice is None or len(choice.rows) > MOST_KEPT:
             return None
-        for number in reversed(range(len(whole.blocks))):
-            fewer = choice._replace(members=frozenset(member for member in choice.members if member[0] != number))
-            choice = fewer if fewer != choice and self._is_enough(whole, fewer) else choice
         for k in sorted(choice.rows - remainder, key=lambda k: (-whole.rows[k].cost, k)):
             fewer = choice._replace(rows=choice.rows - {k})
             choice = fewer if self._is_enough(whole, fewer) else choice
-        return choice
+        return self._without_idle_members(choice)
+
+    def _without_idle_members(self, choice: Choice) -> Choice:
+        whole = self.whole
+        solutions = [whole.solve(sample, choice) for sample in self.samples] if choice.members else []
+        used = (member for member, k in whole.diagonal.items() for found in solutions if found is None or found[k] > NEGLIGIBLE)
+        fewer = choice._replace(members=choice.members & frozenset(used))
+        return fewer if fewer != choice and self._is_enough(whole, fewer) else choice
 
     def _widened(self, choice: Choice, sample: int) -> Choice | None:
         """With what the cheapest solution at this sample uses."""
         whole = self.whole
         if (found := whole.solve(sample, whole.everything)) is None:
             return None
-        diagonal = {(b, i): k for k, (b, i, j) in enumerate(whole.entries, len(whole.rows)) if i == j}
         for least in (30 * NEGLIGIBLE, NEGLIGIBLE / 10):
             rows = {k for k in range(len(whole.rows)) if abs(found[k]) > least}
-            wider = Choice(
-                choice.rows | rows, choice.members | {member for member, k in diagonal.items() if found[k] > least / 10}
-            )
+            # The first block is that of the vectors, whose squares can stand in for many rows.
+            members = {(b, i) for (b, i), k in whole.diagonal.items() if found[k] > least / 10 or b == 0}
+            wider = Choice(choice.rows | rows, choice.members | members)
             if whole.solve(sample, wider) is not None:
                 return wider
         return whole.everything

@@ -19,7 +19,7 @@ from .linearising import Monomial, Poly
 from .programme import Block, Programme, Row
 from .setting import REMAINDER, Setting, sign_of
 from .two_points import class_rows
-from .writing import Parts, write
+from .writing import Parts, strict_multiplier, write
 
 MOST_ROWS, MOST_PRODUCTS, FEW_TRIANGLES = 500, 900, 12
 
@@ -173,9 +173,10 @@ class Gram:
         return all(len(m) <= 1 and all(e == 1 and self.linear.atoms[atom].is_size for atom, e in m) for m in row.poly)
 
     def _is_split_at_a_divisor(self, node: Node, identity: Identity) -> bool:
-        """Where a divisor of the multipliers is 0, the goal needs an argument of its own."""
-        for coefficient in (*(c for c, _ in identity.parts), *identity.inner):
-            for divisor in doubtful_divisors(node.goal.context, coefficient):
-                node.apply("split", on=divisor.eq(0))
-                return True
-        return False
+        """Where a divisor of the multipliers is 0, or what makes the sum strictly positive is, the goal needs an argument of its own."""
+        context, strict = node.goal.context, strict_multiplier(node.goal, identity.parts)
+        doubtful = [d for c in (*(c for c, _ in identity.parts), *identity.inner) for d in doubtful_divisors(context, c)]
+        doubtful += [name for name in doubtful_divisors(context, UNIT / strict) if not name.args] if strict else []
+        if doubtful:
+            node.apply("split", on=doubtful[0].eq(0))
+        return bool(doubtful)

@@ -9,7 +9,7 @@ from ...kernel.evident.forms import make
 from ...kernel.goal import Goal
 from ...terms import ONE, OO, Sort, Term, apply
 from ..proving.plan import Node
-from ..structures.instances import Instance, granted, index_context, instance_at, instantiated
+from ..structures.instances import Instance, granted, index_context, instance_at, instantiated, wanted_instances
 from .linearising import has_structure
 
 
@@ -63,6 +63,12 @@ def with_one_step(node: Node, index: Term, terms: Iterable[Term]) -> Node:
     node = granted(node, found)
     node = node.then("forget", keep=[a for a in node.goal.assumptions if a not in steps]) if steps else node
     return instantiated(node, *terms, *(instance.condition for instance in found))
+
+
+def with_bounds(node: Node, terms: Iterable[Term]) -> Node:
+    """Go on with what the assumptions other than the recurrences say of the entries in these terms."""
+    steps = recurrences(node.goal)
+    return granted(node, [found for found in wanted_instances(node.goal, terms) if found.assumption not in steps])
 
 
 def iterates(goal: Goal, index: Term) -> list[Term]:

@@ -80,6 +80,7 @@ class Programme:
         cells = [(self.monomials[m], k, c.values) for k, poly in enumerate((*self.columns, self.target)) for m, c in poly.items()]
         self._at = tuple(np.array([cell[axis] for cell in cells], dtype=int) for axis in (0, 1))
         self._values = np.array([cell[2] for cell in cells])
+        self.diagonal = {(b, i): k for k, (b, i, j) in enumerate(self.entries, len(self.rows)) if i == j}
         self.everything = Choice(frozenset(range(len(self.rows))), frozenset(self.members))
 
     def coefficients(self) -> list[Coefficient]:

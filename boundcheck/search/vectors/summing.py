@@ -56,6 +56,10 @@ class SummedGram(Gram):
         self.steps: dict[Row, Step] = {}
         self._sums: dict[Monomial, Poly] = {}
         super().__init__(Setting(inside, self.index.name))
+        for term in (*self.reals, *(self._at(q, at) for q in self.quadratics for at in (self.index + 1, self.index, *self.ends))):
+            self.linear(term)
+        # Adding up makes many more sums of vectors, whose squares are of no use.
+        self.basis = vector_basis(self.linear)
 
     def _with_one_step(self, node: Node) -> Node:
         return potentials.with_one_step(node, self.index, self.bodies)
@@ -159,7 +163,7 @@ class SummedGram(Gram):
         rows += [self._added_up(weight, row) for weight in weights for row in every if not self._is_steady(row)]
         if means is Means.ROWS:
             return rows, []
-        basis, polys = vector_basis(linear), [*wanted, *(row.poly for row in self.given if row in every)]
+        basis, polys = self.basis, [*wanted, *(row.poly for row in self.given if row in every)]
         outside = [gram_block(linear, list(filter(linear.is_steady, basis))), scalar_block(self.setting, polys, is_steady=True)]
         inside = [gram_block(linear, [v for v in basis if not self._is_an_end(v)]), scalar_block(self.setting, polys)]
         moving = [block for block in inside if not all(map(linear.is_steady, block.basis))]

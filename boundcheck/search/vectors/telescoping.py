@@ -8,8 +8,7 @@ from ...kernel.goal import Goal
 from ...kernel.records.facts import FACTS
 from ...terms import ZERO, Relation, Term
 from ..proving.plan import Node
-from ..structures.instances import instantiated
-from .potentials import recurrences, steps_at, sums_over
+from .potentials import recurrences, steps_at, sums_over, with_bounds
 
 
 def by_steps(node: Node, total: Term, potential: Term | None, prove_step: Callable[[Node], None]) -> tuple[Node, Relation]:
@@ -26,7 +25,7 @@ def by_steps(node: Node, total: Term, potential: Term | None, prove_step: Callab
     termwise, showing = showing.apply("cut", lemma=compared)
     prove_step(termwise.then("termwise"))
     whole = total.rebound(potential, last=after)
-    showing = _defining(instantiated(showing, relation.right), whole)
+    showing = _defining(with_bounds(showing, [relation.right]), whole)
     summands = [compared.gap]
     for fact, at, sign in (
         ("sum.split", (whole, first), 1),
@@ -63,7 +62,7 @@ def needs_peeling(goal: Goal, binder: Term) -> bool:
 def peeled(node: Node, binder: Term) -> tuple[Node, Term]:
     """Go on with the last term of each sum over this range split off. With the node comes a binder for the shorter range."""
     before, sums = node.goal.context.form(binder.last - 1).term, sums_over(node.goal, binder)
-    node = instantiated(node, *(each.at(binder.last) for each in sums))
+    node = with_bounds(node, [each.at(end) for each in sums for end in each.ends])
     for each in sums:
         node = node.then("single_out", fold=each, at=each.last)
     return node, binder.rebound(last=before)

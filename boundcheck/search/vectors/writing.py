@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TypeAlias
 
+from ...kernel.goal import Goal
 from ...terms import ONE, ZERO, Term
 from ..proving.plan import Node
 from .coefficients import Coefficient
@@ -19,12 +20,18 @@ def summand(coefficient: Coefficient, row: Row) -> Term:
     return coefficient.term if row is REMAINDER else row.term if coefficient.term is ONE else coefficient.term * row.term
 
 
+def strict_multiplier(goal: Goal, parts: Parts) -> Coefficient | None:
+    """For a strict goal, that of a strict row which is to be shown positive."""
+    positive = [c for c, row in parts if row.op == ">" and c.values.min() > 0 and sign_of(goal.conclusion) == ">"]
+    return max(positive, key=lambda coefficient: goal.context.shows(coefficient.term > 0), default=None)
+
+
 def with_signs(setting: Setting, node: Node, parts: Parts) -> Node:
     """Go on with the signs of the multipliers."""
-    strict = [c for c, row in parts if row.op == ">" and c.values.min() > 0 and sign_of(node.goal.conclusion) == ">"][:1]
+    strict = strict_multiplier(node.goal, parts)
     for coefficient, row in parts:
         if row.op != "==":
-            node = setting.showing(node, coefficient.term > 0 if coefficient in strict else coefficient.term >= 0)
+            node = setting.showing(node, coefficient.term > 0 if coefficient is strict else coefficient.term >= 0)
     return node
 
 

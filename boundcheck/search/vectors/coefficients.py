@@ -29,7 +29,9 @@ class NoParameters(Declined):
 
 
 class Coefficient:
-    def __init__(self, values: np.ndarray, make_form: Callable[[], Form], exact: Fraction | None = None, bulk: np.ndarray | None = None) -> None:
+    def __init__(
+        self, values: np.ndarray, make_form: Callable[[], Form], exact: Fraction | None = None, bulk: np.ndarray | None = None
+    ) -> None:
         self.values, self._make_form = values, make_form
         #: What the values would be if nothing had cancelled. Their rounding errors are in proportion.
         self.bulk = np.abs(values) if bulk is None else bulk

@@ -15,6 +15,7 @@ from ..instances.float_operations import OPERATIONS
 from ..instances.tracked import Array, floats
 
 SHAPES, ROWS, MOST_VIEWS, NOISE = 8, 64, 18, 1e-7
+LARGEST_EXPONENT, CANCELLING = 150, 1e-9
 _INDICES = (1, 2, 3, 0, 4, 5, 8, -1)
 
 
@@ -33,6 +34,8 @@ class Probe:
         self.views = views
         self.size = sum(int(view.rows.sum()) for view in views)
         self._values: dict[Term, Array] = {}
+        #: The instances at which some exponential has left the range of floats.
+        self._is_wild = np.zeros(self.size, bool)
 
     def values(self, term: Term, instead: Mapping[Term, Array] | None = None) -> Array:
         """One value for each instance, and nan for none. `instead` gives other values for some parts."""
@@ -43,6 +46,9 @@ class Probe:
         if term not in known:
             if term.op in OPERATIONS and all(argument.sort is term.sort for argument in term.args) and term.sort == "number":
                 known[term] = OPERATIONS[term.op](*(self._value(argument, known) for argument in term.args))
+                if term.op == "exp":
+                    is_wild = abs(known[term.args[0]]) > LARGEST_EXPONENT
+                    known[term], self._is_wild = np.where(is_wild, np.nan, known[term]), self._is_wild | is_wild
             elif term.op == "num":
                 known[term] = np.full(self.size, float(term.value))
             else:
@@ -56,14 +62,32 @@ class Probe:
     def fails(self, relation: Relation, instead: Mapping[Term, Array] | None = None) -> Array:
         """Where it is clearly false."""
         left, right = self.values(relation.left, instead), self.values(relation.right, instead)
-        return is_false(left, relation.op, right)
+        found = is_false(left, relation.op, right)
+        if found.any() and not instead:
+            with np.errstate(all="ignore"):
+                found &= abs(left - right) > CANCELLING * (self._bulk(relation.left) + self._bulk(relation.right))
+        return found
+
+    def _bulk(self, term: Term) -> Array:
+        """The size that the term would have if nothing in it cancelled."""
+        if term.op in ("add", "sub", "neg"):
+            return sum(map(self._bulk, term.args))
+        if term.op in ("mul", "div"):
+            first, second = term.args
+            return self._bulk(first) * (self._bulk(second) if term.op == "mul" else 1 / abs(self.values(second)))
+        return abs(self.values(term))
 
     def allows(self, relation: Relation, instead: Mapping[Term, Array] | None = None) -> bool:
         return not self.fails(relation, instead).any()
 
+    def has_values(self, term: Term) -> bool:
+        """At a fair share of the instances. The others may be a degenerate case."""
+        return bool(3 * np.isfinite(self.values(term)).sum() >= self.size)
+
     def confirms(self, relation: Relation) -> bool:
         """Whether it is allowed, has a value throughout, and never ties if it is strict."""
         gap = self.values(relation.gap)
+        gap = gap[~self._is_wild & ~np.concatenate([np.zeros(0, bool), *(view.batch.doubtful[view.rows] for view in self.views)])]
         has_ties = relation.op in ("<", ">", "!=") and (gap == 0).any()
         return self.allows(relation) and not np.isnan(gap).any() and not has_ties
 

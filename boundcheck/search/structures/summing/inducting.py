@@ -178,11 +178,14 @@ def _starts(goal: Goal, n: Term) -> list[Term]:
     return whole[:1] or ([num(int(lowest.floor().unique_fmpz()))] if lowest.is_finite() else [])
 
 
+def _monomials(view: View, term: Term, is_chosen: Callable[[Term], bool]) -> Term:
+    parts = expand(view.form(term)).items()
+    return view.show(polynomial_term({monomial: c for monomial, c in parts if is_chosen(view.show(monomial.term))}))
+
+
 def _later_part(view: View, term: Term, is_later: Callable[[Term], bool]) -> Term:
     """The monomials of the term that read such an entry."""
-    parts = expand(view.form(term)).items()
-    chosen = {m: c for m, c in parts if any(map(is_later, view.show(m.term).subterms(bound=True)))}
-    return view.show(polynomial_term(chosen))
+    return _monomials(view, term, lambda part: any(map(is_later, part.subterms(bound=True))))
 
 
 def _potentials(goal: Goal, wanted: Relation, n: Term) -> Iterator[Term]:
@@ -196,11 +199,12 @@ def _potentials(goal: Goal, wanted: Relation, n: Term) -> Iterator[Term]:
 
         last_term = with_atom(wanted, fold, _tidy_indices(goal, fold.at(fold.last))).gap
         yield _later_part(view, last_term, partial(reads, index=after))
-        initial = _later_part(view, wanted.gap, partial(reads, index=fold.first))
-        entries = [part for part in initial.subterms(bound=True) if reads(part, fold.first)]
-        yield initial.replace(
-            {e: apply("entry", e.args[0], *(after if i is fold.first else i for i in e.args[1:])) for e in entries}
-        )
+        start = with_atom(wanted, fold, ZERO).gap
+        lasting = _monomials(view, start, lambda part: n.name not in part.variables and not folds_in(part.eq(0)))
+        for initial in (_later_part(view, start, partial(reads, index=fold.first)), lasting):
+            entries = [part for part in initial.subterms(bound=True) if reads(part, fold.first)]
+            later = {e: apply("entry", e.args[0], *(after if i is fold.first else i for i in e.args[1:])) for e in entries}
+            yield initial.replace(later) if later else ZERO
 
 
 def _sharper(goal: Goal) -> Iterator[Relation]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from ....kernel.goal import Goal
 from ....kernel.replay import CONTRADICTION
-from ....terms import ONE, ZERO, Relation, Term, relations_of
+from ....terms import ONE, ZERO, Relation, Term, apply, relations_of
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
 from ..driver import shows
@@ -104,3 +104,20 @@ def vanishing_bases(goal: Goal) -> Iterator[Move]:
     for base in (part.args[0] for part in goal.conclusion.gap.subterms() if part.op == "pow" and part.args[1].variables):
         if base.scope and not folds_in(base.eq(0)) and view.shows(base >= 0) and not view.shows(base > 0):
             yield Move(0.02, partial(_zero_apart, base=base), final=True)
+
+
+def _added(node: Node, total: Term, op: str) -> None:
+    point = node.saying(f"Add up the conditions: {total} {op} 0.").apply("add_up", relation=Relation(total, op, ZERO))[0]
+    if point.goal.conclusion.left.op == "sum":
+        point.apply("add_up", relation=point.goal.conclusion)
+
+
+@tactic(0.3, looks_for=["all"])
+def conditions_added_up(goal: Goal) -> Iterator[Move]:
+    """A condition on all pairs of indices, added up."""
+    for outer in goal.assumptions if open_sums(goal) else ():
+        links = relations_of(outer.body.body) if outer.op == "all" and outer.body.op == "all" else None
+        if links and len(links) == 1 and links[0].op in ("<=", ">=", "==") and outer.ends == outer.body.ends:
+            total = apply("sum", apply("sum", links[0].gap, outer.body.index, *outer.ends), outer.index, *outer.ends)
+            if total.eq(total) not in goal.premises and not any(total in relation.sides for relation in goal.premises):
+                yield Move(0.3, partial(_added, total=total, op="==" if links[0].op == "==" else ">="))

@@ -18,7 +18,7 @@ from .factorising import diagonal_apart, factorised, has_independence
 from .inducting import is_in_an_induction
 from .sum_steps import adding_up, combination, defining, substituting
 from .term_by_term import merged_sums
-from .views import Inside, folds_in, inside_of, is_fold, is_mean, is_weight, view_of
+from .views import Inside, folds_in, inside_of, is_fold, is_index, is_mean, is_pointwise, is_weight, view_of
 
 MOST_MONOMIALS, MOST_STEPS = 16, 24
 
@@ -146,19 +146,33 @@ def normalised(goal: Goal, term: Term) -> Term:
 
 
 def _all_folds(goal: Goal) -> list[Term]:
+    """Those of the conclusion, and of the premises that speak of the same sequences at the same indices."""
+    wanted, indices = _families(goal.conclusion.gap), set(filter(is_index, goal.conclusion.variables & goal.integers))
     # What was derived as an identity between folds is there to be used as it is.
     derived = [r for r in goal.known if r.op != "==" or not (folds_in(r.left.eq(0)) and folds_in(r.right.eq(0)))]
-    stated = [*goal.hypotheses, *derived, *(r for r in goal.known if is_in_an_induction(goal) and r.left is not r.right)]
-    wanted = _families(goal.conclusion.gap)
-    return folds_in(goal.conclusion, *(relation for relation in stated if _families(relation.gap) & wanted or not wanted))
+    stated = [*goal.hypotheses, *(goal.known if is_in_an_induction(goal) else derived)]
+    related = [r for r in stated if r.left is not r.right and (_families(r.gap) & wanted or not wanted)]
+    others = [fold for fold in folds_in(*related) if not indices or indices & fold.variables]
+    return list(dict.fromkeys([*folds_in(goal.conclusion), *others]))
 
 
-def _normalise(node: Node) -> None:
+def _normalise(node: Node, chosen: Callable[[Goal], list[Term]] = _all_folds) -> None:
     origin = node.goal
     for _ in range(MOST_STEPS):
-        if (found := _next_step(origin, _all_folds(node.goal))) is None:
+        if (found := _next_step(origin, chosen(node.goal))) is None:
             break
         node = substituting(node, found[0], *found[1])
+
+
+def _parameters(goal: Goal) -> list[Term]:
+    return [inner for fold in folds_in(goal.conclusion) for inner in folds_in(fold.eq(0)) if inner is not fold]
+
+
+@tactic(0.008, looks_for=["sum"])
+def inner_means(goal: Goal) -> Iterator[Move]:
+    """The sums that are constants inside other sums are put in order first, and the outer ones keep their shape."""
+    if not is_pointwise(goal) and goal.conclusion.op != "==" and _next_step(goal, _parameters(goal)):
+        yield Move(0.008, partial(_normalise, chosen=_parameters), final=True)
 
 
 @tactic(0.05, looks_for=["sum"])

@@ -9,12 +9,12 @@ from ....kernel.goal import Goal
 from ....numerics import effort
 from ....terms import ONE, ZERO, Relation, Term, apply
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import by_scalars
+from ..abstraction import atoms_of, by_scalars
 from ..atom_facts import AtomFact, adding_facts
 from ..driver import is_provable, shows
 from ..instances import index_context
 from .sum_steps import adding_up, without_weight
-from .views import folds_in, inside_of, is_mean, sums_like, view_of
+from .views import folds_in, inside_of, is_fold, is_index, is_mean, sums_like, view_of
 
 FOLD_OPS = ("sum", "prod", "maxover", "minover")
 
@@ -25,7 +25,8 @@ def holds_termwise(goal: Goal, fold: Term, op: str) -> bool:
     each = Relation(inside.body(fold), op, ZERO)
     if inside.shows(each):
         return True
-    is_nested = any(inside.index.name in part.variables for part in folds_in(each))
+    # A sum's sign is a convenience, and is not worth a search unless its term is itself a fold.
+    is_nested = is_fold(each.left) or (fold.op == "prod" and bool(folds_in(each)))
     return is_nested and inside.probe.confirms(each) and is_provable(inside.goal.asking(each))
 
 
@@ -105,6 +106,20 @@ def _adding(node: Node, facts: list[AtomFact], folds: list[Term], had: dict[Term
         had.setdefault(fold, []).append(last.goal)
 
 
+def _is_about_one_fold(relation: Relation) -> bool:
+    return relation.left is relation.right or (is_fold(relation.left) and relation.right is ZERO and relation.op != "==")
+
+
+@tactic(0, looks_for=FOLD_OPS)
+def forgetting(goal: Goal) -> Iterator[Move]:
+    """The signs and the definedness of folds that no longer occur only slow the kernel down."""
+    stated = [relation for relation in goal.known if not _is_about_one_fold(relation)]
+    needed = set(folds_in(goal.conclusion, *goal.hypotheses, *stated))
+    idle = [r for r in goal.known if r not in stated and folds_in(r) and needed.isdisjoint(atoms_of(r))]
+    if len(idle) > 1:
+        yield Move(0, lambda node: node.keeping(list(goal.hypotheses), [r for r in goal.known if r not in idle]))
+
+
 def _vanishing(node: Node, fold: Term) -> None:
     each = node.saying(f"Each term of {fold} is 0.").apply("generalise", statement=_all_zero(fold))[0]
     each.apply("member", fold=fold, at=each.goal.hypotheses[-1].left)
@@ -126,7 +141,7 @@ def vanishing_sums(goal: Goal) -> Iterator[Move]:
 
 def _is_within(goal: Goal, fold: Term) -> bool:
     """Whether the goal is already at some index of this range."""
-    return any(r.op == "<=" and r.right is fold.last and r.left.name.startswith("j") for r in goal.hypotheses)
+    return any(r.op == "<=" and r.right is fold.last and is_index(r.left.name) for r in goal.hypotheses)
 
 
 def _positive(node: Node, fold: Term, other: Term) -> None:

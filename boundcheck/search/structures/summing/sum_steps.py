@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from ....kernel.goal import Goal
 from ....kernel.records.opaques import domain_of
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
@@ -119,7 +117,7 @@ def substituting(node: Node, old: Term, new: Term, prove: Callable[[Node], objec
 def suffices(goal: Goal, atom: Term, bound: Term) -> bool:
     """Whether the goal seems to stay true with the bound in the atom's place."""
     probe, stronger = probe_of(goal), with_atom(goal.conclusion, atom, bound)
-    return probe.allows(stronger) and 2 * np.isnan(probe.values(stronger.gap)).sum() <= probe.size
+    return probe.allows(stronger) and probe.has_values(stronger.gap)
 
 
 def bounding(node: Node, bound: Relation, *further: Relation) -> list[Node]:

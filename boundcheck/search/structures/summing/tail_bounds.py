@@ -16,7 +16,7 @@ from ..abstraction import atoms_of
 from .linearity import swapped
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices, without_weight
 from .term_by_term import isolated
-from .views import Inside, inside_of, is_mean, open_sums, view_of
+from .views import Inside, inside_of, is_mean, open_sums, outer_sums, view_of
 
 
 def _excess(inside: Inside, mean: Term) -> Relation | None:
@@ -69,23 +69,46 @@ def _markov(node: Node, mean: Term, moment: Term, rate: Term) -> None:
 def chernoff(goal: Goal) -> Iterator[Move]:
     for mean, inside, event in _tails(goal):
         level = isolated(goal, mean)
-        stated = [
-            p.args[0]
-            for r in (*goal.assumptions, *(h.gap for h in goal.hypotheses))
-            for p in r.subterms(bound=True)
-            if p.op == "exp"
-        ]
-        has_sum = any(part.op == "sum" and inside.index.name in part.variables for part in event.left.subterms())
-        if (
-            level is None
-            or event.left.op == "abs"
-            or not (has_sum or stated or any(p.op in ("exp", "log") for p in goal.conclusion.gap.subterms(bound=True)))
-        ):
+        terms = (goal.conclusion.gap, *goal.assumptions, *(hypothesis.gap for hypothesis in goal.hypotheses))
+        is_exponential = any(part.op in ("exp", "log") for term in terms for part in term.subterms(bound=True))
+        if level is None or event.left.op == "abs" or not is_exponential:
             continue
         for rank, rate in enumerate(dict.fromkeys(_rates(goal, event.right, level.right))):
             moment = _mean(inside, exp(rate * (event.left - event.right)))
             if view_of(goal).probe.allows(rate >= 0) and suffices(goal, mean, moment):
                 yield Move(0.03 + rank / 50, partial(_markov, mean=mean, moment=moment, rate=rate))
+
+
+def _by_a_moment(node: Node, mean: Term, moment: Term, threshold: Term) -> None:
+    node = assuming(node.saying(f"By Markov's inequality, {mean} <= {moment / threshold}."), threshold > 0)
+    adding_up(bounding(node, mean <= moment / threshold)[0], mean <= 1 / threshold * moment)
+
+
+def _by_the_square(node: Node, mean: Term, square: Term) -> None:
+    bounding(adding_up(node, square >= 0).rest, mean <= apply("sqrt", square))
+
+
+@tactic(0.035, looks_for=["sum"])
+def new_moments(goal: Goal) -> Iterator[Move]:
+    """What holds an inner sum is bounded by a first or a second moment, which linearity can compute."""
+    for mean, inside, event in _tails(goal):
+        size = event.left.args[0] if event.left.op == "abs" else event.left
+        for moment, threshold in ((size**2, event.right**2), (event.left, event.right)) if _has_a_sum(inside, size) else ():
+            each = apply("indicator", event.term) <= moment / threshold
+            if inside.probe.allows(each) and suffices(goal, mean, _mean(inside, moment) / threshold):
+                yield Move(0.035, partial(_by_a_moment, mean=mean, moment=_mean(inside, moment), threshold=threshold))
+    for mean in filter(is_mean, open_sums(goal)):
+        inside = inside_of(goal, mean)
+        term = without_weight(inside.body(mean))
+        if term is not None and term.op in ("abs", "sqrt") and _has_a_sum(inside, term) and "<=" in needed_side(goal, mean):
+            square = _mean(inside, term.args[0] ** 2 if term.op == "abs" else term.args[0])
+            is_new = view_of(goal).hide(square) not in map(view_of(goal).hide, outer_sums(goal.conclusion))
+            if is_new and suffices(goal, mean, apply("sqrt", square)):
+                yield Move(0.035, partial(_by_the_square, mean=mean, square=square))
+
+
+def _has_a_sum(inside: Inside, term: Term) -> bool:
+    return any(part.op == "sum" and inside.index.name in part.variables for part in term.subterms())
 
 
 def _both_tails(node: Node, mean: Term, halves: list[Term], level: Relation) -> None:

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
+import numpy as np
+
+from ....kernel.evident.derivative import derivative
 from ....kernel.evident.forms import Form, expand, multiply, power
 from ....kernel.goal import Goal
 from ....kernel.rules.adding_up import summand
 from ....numerics.effort import remembered
-from ....terms import ONE, ZERO, Relation, Term
+from ....terms import ONE, ZERO, Declined, Relation, Term
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
 from ..driver import routine
+from ..probes import is_false
 from .sum_steps import adding_up, combination, defining, needed_side
 from .views import View, distinct, folds_in, inside_of, inverted, open_sums, outer_sums, sums_like, view_of
 
 MOST_READINGS, MOST_MOVES = 6, 3
 #: The coefficient of each sum, and under ONE what is left over.
 Linear = dict[Term, Term]
+Reader = Callable[[View, Term, list[Term]], Iterator[Linear]]
+MOST_MULTIPLIERS, _MULTIPLIERS = 3, (0, 1, -1, 0.5, -0.5, 2, -2)
 
 
 def linear_readings(view: View, gap: Term, sums: list[Term]) -> Iterator[Linear]:
@@ -48,8 +56,33 @@ def _spread(goal: Goal, linear: Linear, like: Term) -> Iterator[Linear]:
     for fold in others:
         limits = [bound.right for bound in view.bounds_of(fold) if bound.right.is_scalar]
         for total in dict.fromkeys([view.value_of(fold), *limits]):
-            if total is not ZERO:
+            is_size = total is not fold or (goal.conclusion.op != "==" and view.shows(fold >= 0))
+            if total is not ZERO and is_size:
                 yield sums | {fold: view.simplified(sums.get(fold, ZERO) + rest / total)}
+
+
+def _with_multipliers(goal: Goal, linear: Linear, like: Term, op: str) -> Iterator[Linear]:
+    """Small multiples of the sums that the conditions speak of are taken off."""
+    view, stated = view_of(goal), outer_sums(*goal.hypotheses)
+    known = [fold for fold in distinct(view, stated) if fold.ends == like.ends][:MOST_MULTIPLIERS]
+    inside, sums = inside_of(goal, like, *known), {fold: c for fold, c in linear.items() if fold is not ONE}
+    if len(known) < 2 or not inside.probe.size:
+        return
+    grid = np.array(list(itertools.product(_MULTIPLIERS, repeat=len(known))), float)
+    each = inside.probe.values(summand(combination((c, fold) for fold, c in sums.items()), inside.index))
+    terms = grid @ np.array([inside.probe.values(inside.body(fold)) for fold in known])
+    totals = grid @ np.array([inside.probe.values(fold) for fold in known])
+    for row, term, total in zip(grid, terms, totals, strict=True):
+        if not is_false(-term, op, each).any() and not is_false(total, op, inside.probe.values(linear.get(ONE, ZERO))).any():
+            yield sums | {f: view.simplified(sums.get(f, ZERO) + Fraction(x)) for f, x in zip(known, row, strict=True)}
+            return
+
+
+def tangent_reading(view: View, gap: Term, sums: list[Term]) -> Iterator[Linear]:
+    """The gap as its own tangent plane in the sums."""
+    hidden = view.hide(gap)
+    slopes = {fold: view.show(view.context.form(derivative(hidden, view.hide(fold).name)).term) for fold in sums}
+    yield slopes | {ONE: view.simplified(gap - combination((c, fold) for fold, c in slopes.items()))}
 
 
 def _two_sided(view: View, linear: Linear, op: str) -> Relation:
@@ -59,7 +92,7 @@ def _two_sided(view: View, linear: Linear, op: str) -> Relation:
     return Relation(small, op, combination((c, fold) for fold, c in linear.items() if not is_negative[fold]))
 
 
-def termwise_relations(goal: Goal, wanted: Relation) -> Iterator[Relation]:
+def termwise_relations(goal: Goal, wanted: Relation, readings: Reader) -> Iterator[Relation]:
     """Relations between sums that seem to hold at each index, and to give what is wanted."""
     view = view_of(goal)
     sums = distinct(view, [*outer_sums(wanted), *(p for p in wanted.gap.subterms() if p.op == "sum" and p.is_scalar)])
@@ -67,15 +100,22 @@ def termwise_relations(goal: Goal, wanted: Relation) -> Iterator[Relation]:
     for ends in dict.fromkeys(fold.ends for fold in sums if not fold.is_scalar):
         group = [fold for fold in sums if fold.ends == ends]
         inside = inside_of(goal, *sums_like(goal, group[0]), *group)
-        for reading in linear_readings(view, wanted.gap, group):
-            for linear, op in itertools.product(_spread(goal, reading, group[0]) if set(reading) - {ONE} else (), ops):
+        for reading in (each for each in readings(view, wanted.gap, group) if set(each) - {ONE}):
+            shared = [*_spread(goal, reading, group[0]), *_with_multipliers(goal, reading, group[0], ops[-1])]
+            for linear, op in itertools.product(shared, ops):
                 relation = _two_sided(view, linear, op)
                 each = Relation(summand(relation.left, inside.index), op, summand(relation.right, inside.index))
                 leftover = wanted.gap - (relation.left - relation.right if op == "==" else relation.gap)
                 is_enough = view.probe.allows(leftover.eq(0) if op == "==" else leftover >= 0)
                 is_true = inside.probe.confirms(each) if op == "<" else inside.probe.allows(each)
                 is_circular = len(linear) == 1 and outer_sums(*linear.values())
-                if is_enough and is_true and relation.left is not relation.right and not is_circular:
+                if (
+                    is_enough
+                    and is_true
+                    and inside.probe.has_values(each.gap)
+                    and relation.left is not relation.right
+                    and not is_circular
+                ):
                     yield relation
 
 
@@ -93,8 +133,8 @@ def _by_terms(node: Node, relation: Relation, wanted: Relation) -> None:
     routine(adding_up(node.saying(f"Term by term, {relation}."), relation).rest)
 
 
-def _moves(goal: Goal, wanted: Relation, cost: float) -> Iterator[Move]:
-    for relation in itertools.islice(dict.fromkeys(termwise_relations(goal, wanted)), MOST_MOVES):
+def _moves(goal: Goal, wanted: Relation, cost: float, readings: Reader = linear_readings) -> Iterator[Move]:
+    for relation in itertools.islice(dict.fromkeys(termwise_relations(goal, wanted, readings)), MOST_MOVES):
         yield Move(cost, partial(_by_terms, relation=relation, wanted=wanted))
 
 
@@ -126,6 +166,16 @@ def under_a_function(goal: Goal) -> Iterator[Move]:
     for fold in open_sums(goal):
         if not _is_linear_in(view_of(goal), goal.conclusion.gap, fold) and (wanted := isolated(goal, fold)) is not None:
             yield from _moves(goal, wanted, 0.03)
+
+
+@tactic(0.048, looks_for=["sum"])
+def tangent_planes(goal: Goal) -> Iterator[Move]:
+    """A sum is at most a concave function of other sums if its term is at most the tangent plane, as in Minkowski's."""
+    sums = open_sums(goal)
+    for fold in sums if len(sums) > 2 else ():
+        if (wanted := isolated(goal, fold)) is not None:
+            with suppress(Declined):
+                yield from itertools.islice(_moves(goal, wanted, 0.049, tangent_reading), 1)
 
 
 @remembered

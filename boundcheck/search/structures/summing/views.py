@@ -17,7 +17,7 @@ from ..abstraction import atoms_of
 from ..instances import index_context, instantiated
 from ..probes import Probe, probe_of
 
-LONGEST_PREMISE = 16
+LONGEST_PREMISE, LONGEST_SIGN = 24, 9
 
 
 def is_fold(term: Term) -> bool:
@@ -55,10 +55,15 @@ def outer_sums(*items: Relation | Term) -> list[Term]:
     return [atom for atom in atoms_of(*items) if atom.op == "sum" and is_fold(atom)]
 
 
+def is_index(name: str) -> bool:
+    """Whether the kernel may have given this name to the index of a range."""
+    return name.rstrip("0123456789") == "j"
+
+
 def is_pointwise(goal: Goal) -> bool:
     """Whether the goal is about the terms at its newest index, so that its folds are mere parameters."""
     indices = [r.left for r in goal.hypotheses if r.op == "<=" and r.left.op == "var" and r.left.name in goal.integers]
-    newest = {index.name for index in indices[-1:] if index.name[0] == "j"} & goal.conclusion.variables
+    newest = {index.name for index in indices[-1:] if is_index(index.name)} & goal.conclusion.variables
     return bool(newest) and not any(newest & fold.variables for fold in folds_in(goal.conclusion))
 
 
@@ -110,7 +115,8 @@ class View:
         for side in self.goal.conclusion.sides:
             self.hide(side)
         signs = [variable >= 0 for variable, atom in self.atoms.items() if self._light.shows(atom >= 0)]
-        return context_of((*self.premises, *signs), self.goal.integers)
+        short = (relation for relation in self.premises if relation.gap.size <= LONGEST_SIGN)
+        return context_of((*short, *signs), self.goal.integers)
 
     @cached_property
     def probe(self) -> Probe:

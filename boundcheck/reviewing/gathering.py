@@ -64,12 +64,14 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
             )  # fmt: skip
             if standing in ("step", "either"):
                 shared = shared or _with_context(step, passage, place, in_force, usage)
-                is_deduced = (
-                    passage.role == Role.DEDUCED or clause.lead in CONNECTIVES or any(b.role == "proof" for b in passage.blocks)
-                )
-                is_excused = _EXCUSES.search(words) is not None or (standing == "either" and _may_define(passage, clause, at))
+                is_excused = _EXCUSES.search(words) is not None or _may_define(passage, clause, at, standing)
+                is_excused |= any(said <= passage.number + 6 for block in passage.blocks for said in block.contradictions)
                 step = replace(
-                    step, hypotheses=shared.hypotheses, table=shared.table, is_deduced=is_deduced, is_excused=is_excused
+                    step,
+                    hypotheses=shared.hypotheses,
+                    table=shared.table,
+                    is_annotated=bool(clause.trail) or passage.formula.rows[-1].tag != "",
+                    is_excused=is_excused,
                 )
             yield step
 
@@ -102,10 +104,18 @@ def _standing(passage: Passage, place: int, at: int) -> tuple[str, str]:
     return "step", ""
 
 
-def _may_define(passage: Passage, clause: Clause, at: int) -> bool:
+def _may_define(passage: Passage, clause: Clause, at: int, standing: str) -> bool:
     """Whether a relation may give a symbol a new meaning, or set a condition, so that it need not agree with what went before."""
-    is_stated = passage.block is not None and passage.block.role != "proof"
-    return at == 0 and (is_stated or passage.role != Role.DEFINED or is_unknown(clause.sides[0]) or len(clause.signs) == 1)
+    is_naming = is_unknown(clause.sides[0]) and clause.signs[0].text == "="
+    if at or standing == "step":
+        return at == 0 and is_naming and passage.block is None and len(clause.signs) == 1 and len(passage.clauses) == 1
+    return (
+        passage.block is not None
+        and passage.block.role != "proof"
+        or passage.role != Role.DEFINED
+        or is_naming
+        or len(clause.signs) == 1
+    )
 
 
 def _is_qualifier(clause: Clause) -> bool:

@@ -25,9 +25,9 @@ class Step:
     #: Why it is no step.
     reason: str = ""
     is_inline: bool = False
-    #: Whether it stands in a proof, or the words before it say that it follows.
-    is_deduced: bool = False
-    #: Whether the words round it point to grounds that were not read, or to a contradiction.
+    #: Whether words in the display give grounds for its chain, which may not have been read.
+    is_annotated: bool = False
+    #: Whether the words round it let it be false, as in a proof by contradiction, or let it define anew.
     is_excused: bool = False
     hypotheses: tuple[Hypothesis, ...] = ()
     table: dict[Key, Symbol] = field(default_factory=dict)

@@ -167,6 +167,7 @@ class Case:
     def add_multiples(self) -> bool:
         """Spell out each multiple of a hypothesis, so that what is left is linear. Whether there was one."""
         for move in (multiples := [move for move in self.moves if move.multiple]):
+            self._ground(move.grounds)
             op = "==" if move.premise.link.op == "==" else ">="
             self._cite(Relation(self.abstraction.of_poly(move.multiple or {}), op, ZERO), move.premise, True)
         self._add_definedness()

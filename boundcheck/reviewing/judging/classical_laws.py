@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from ..notation.nodes import INFINITY, NOTHING, ONE, TWO, Node, added, multiplied, negated, node, terms_of
 from ..surroundings.resolving import is_array
-from .premises import Link, Premise
+from .premises import FEWER_CONDITIONS, Link, Premise
 
 _HALF = node("div", ONE, TWO)
+_PLAIN = node("over", NOTHING, NOTHING, NOTHING)
+_DENIED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "=", r"\in": r"\notin", r"\notin": r"\in"}
 _LINEAR = ("sum", "mean", "int")
 
 
@@ -111,7 +113,7 @@ def _unit(part: Node) -> Laws:
             yield (
                 "<=",
                 node(part.op, event.rebuilt(rest) if len(rest) > 1 else rest[0], tag),
-                "an event grows when a condition is dropped",
+                FEWER_CONDITIONS,
             )
     if event.op == "big" and event.text == "bigcup":
         yield "<=", node("sum", event.args[0], node(part.op, event.args[1], tag), text="sum"), "the union bound"
@@ -135,6 +137,23 @@ def _extremum(part: Node) -> Laws:
         yield inward, added([part.rebuilt([binder, term]) for term in terms_of(body)]), "a supremum is subadditive"
     if body.op in _LINEAR and body.args[0].symbols.isdisjoint(binder.symbols):
         yield inward, body.rebuilt([body.args[0], part.rebuilt([binder, body.args[1]])]), "a supremum is subadditive"
+
+
+def _dual_norm(part: Node) -> Laws:
+    ball, body = part.args[0].args[0], part.args[1]
+    *numbers, product = body.args if body.op == "mul" else (body,)
+    if ball.text == "<=" and ball.args[0].op == "norm" and ball.args[0].args[1] in (NOTHING, TWO) and product.op == "inner":
+        variable = ball.args[0].args[0].symbols
+        others = [side for side in product.args[:2] if variable.isdisjoint(side.symbols)]
+        is_linear = len(others) == 1 and any(side.size <= 2 and side.symbols == variable for side in product.args[:2])
+        if is_linear and all(variable.isdisjoint(factor.symbols) for factor in numbers):
+            sizes = [
+                factor
+                if factor.op == "div" and factor.args[0] is ONE and factor.args[1].text in "nmNT"
+                else node("fn", factor, text="abs")
+                for factor in numbers
+            ]
+            yield "==", multiplied([*sizes, ball.args[1], node("norm", others[0], NOTHING)]), "the Euclidean norm is its own dual"
 
 
 def _jensen(part: Node) -> Laws:
@@ -172,18 +191,50 @@ def _count(part: Node) -> Laws:
         yield "==", node("add", *(_size(one, part) for one in inside.args), meet), "inclusion and exclusion"
 
 
+def _subset(part: Node) -> Laws:
+    """A meet is a subset of each of its sets."""
+    inside = part.args[0]
+    for one in inside.args if inside.op == "join" and inside.text == r"\cap" else ():
+        yield "<=", _size(one, part), "a subset has no more members"
+
+
+def _complement(part: Node) -> Laws:
+    event, tag = part.args
+    if event.op == "relation" and event.text in _DENIED:
+        denied = node(part.op, node("relation", *event.args, text=_DENIED[event.text]), tag)
+        yield "==", node("add", ONE, negated(denied)), "an event and its complement have weight 1"
+
+
+def _variance(part: Node) -> Laws:
+    if part.args[0].text in (r"\mathrm{Var}", r"\mathrm{var}") and part.args[1].op != "join" and not is_array(part.args[1]):
+        squares, mean = (node("mean", _PLAIN, body, text="mean") for body in (node("pow", part.args[1], TWO), part.args[1]))
+        yield "==", node("add", squares, negated(node("pow", mean, TWO))), "the definition of the variance"
+
+
+def _markov(part: Node) -> Laws:
+    event = part.args[0]
+    if (
+        event.op == "relation"
+        and event.text in (">=", ">")
+        and part.args[1] is NOTHING
+        and all(side.text == "exp" for side in event.args)
+    ):
+        yield "<=", node("div", node("mean", _PLAIN, event.args[0], text="mean"), event.args[1]), "Markov's inequality"
+
+
 _FINDERS = {
+    "apply": (_variance,),
     "norm": (_triangle, _norms),
-    "abs": (_triangle, _absolute, _count),
+    "abs": (_triangle, _absolute, _count, _subset),
     "inner": (_cauchy_schwarz,),
     "mul": (_cauchy_schwarz,),
-    "prob": (_unit,),
-    "indicator": (_unit,),
+    "prob": (_unit, _complement, _markov),
+    "indicator": (_unit, _complement),
     "floor": (_rounded,),
     "ceil": (_rounded,),
     "max": (_chosen,),
     "min": (_chosen,),
-    "sup": (_extremum,),
+    "sup": (_extremum, _dual_norm),
     "inf": (_extremum,),
     "exp": (_jensen, _tangent),
     "ln": (_jensen, _tangent),

@@ -23,7 +23,7 @@ from .routes import EXPANSIONS, Route, Search
 from .typical_values import failures, is_closed
 
 #: How many suspicions of one step are put to the kernel, and how many other readings are tried.
-MOST_SUSPICIONS, MOST_REREADINGS = 3, 6
+MOST_SUSPICIONS, MOST_REREADINGS = 3, 8
 
 
 def decide(step: Step, budget: float = 10.0) -> Finding | None:
@@ -125,9 +125,9 @@ class _Inquiry:
     def _error(self) -> Finding | None:
         if self.step.is_excused or self.step.is_inline:
             return None
-        for at, suspicion in enumerate(islice(self.suspicions(), MOST_SUSPICIONS)):
-            for other, how in islice(rereadings(self.setting), MOST_REREADINGS if at == 0 else 0):
-                if _Inquiry(other, self.deadline).routes():
+        for suspicion in islice(self.suspicions(), MOST_SUSPICIONS):
+            for other, how in islice(rereadings(self.setting, suspicion.is_hidden), MOST_REREADINGS):
+                if any(not assumed(route.slack) for _, route in _Inquiry(other, self.deadline).routes()):
                     return self._unsupported(f"It does not follow as it was read, though it seems to if {how}.")
             case = Case(self.setting, self.signs, suspicion.core, suspicion.moves, NONE, suspicion.is_reversed)
             case.add_signs()

@@ -35,6 +35,8 @@ class Suspicion(NamedTuple):
     change: str = ""
     #: Whether the moves start from the opposite inequality.
     is_reversed: bool = False
+    #: Whether the edit is inside an unknown.
+    is_hidden: bool = False
 
 
 def _is_telling(route: Route) -> bool:
@@ -57,11 +59,19 @@ def near_misses(setting: Setting, signs: Signs, core: Core, search: Search) -> I
         if not search.is_equality and all(move.premise.link.op == "==" for move in route.moves):
             continue
         for edit, repaired, gap in _edited(setting, core, search, route):
-            if setting.normaliser.is_zero(gap):
+            # What holds of one index may well hold of another.
+            is_analogy = (
+                edit.is_hidden
+                and route.moves
+                and all(len(setting.normaliser.poly(side)) == 1 for side in (core.link.left, core.link.right))
+            )
+            if setting.normaliser.is_zero(gap) and not (is_analogy and edit.kind == "index"):
                 share = failures(signs, route.gap, search.is_equality) or 0
                 if share >= (0.25 if edit.kind == "sign" or edit.is_hidden else 0.9):
                     evidence = f"With one {edit.kind} changed it follows exactly."
-                    yield Suspicion(core, route.moves, evidence, repaired, replace(route, gap={}), edit.words)
+                    yield Suspicion(
+                        core, route.moves, evidence, repaired, replace(route, gap={}), edit.words, is_hidden=edit.is_hidden
+                    )
                 break
 
 
@@ -113,7 +123,7 @@ def _edited(setting: Setting, core: Core, search: Search, route: Route) -> Itera
             for edit in edits(term, spare) if kinds else ():
                 if kinds is KINDS or (edit.kind in WEIGHING and not edit.is_hidden):
                     found.append((edit, side, added([*terms[:at], edit.tree, *terms[at + 1 :]])))
-    for edit, side, tree in sorted(found, key=lambda entry: entry[2].size - start[entry[1]].size)[:MOST_EDITS]:
+    for edit, side, tree in sorted(found, key=lambda entry: entry[0].cost)[:MOST_EDITS]:
         small, large = (start[0], tree) if side else (tree, start[1])
         with suppress(TooLong):
             if small is not large and (after := _replayed(route, node("pair", small, large))):
@@ -159,7 +169,7 @@ def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) ->
             if not edit.is_hidden and is_closed(signs, gap) and failures(signs, gap, False, until=True) == 0:
                 yield Suspicion(core, route.moves, evidence, repaired, route, edit.words)
                 break
-        if not bounds:
+        if not bounds and not (search.is_equality and setting.step.is_annotated):
             yield Suspicion(core, route.moves, evidence)
         return
 

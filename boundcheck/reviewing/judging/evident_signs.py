@@ -117,6 +117,14 @@ class Signs:
         odd = [base for base, exponent in (*powers, *word) if exponent.denominator == 1 and exponent % 2]
         return _product([Sign(1 if weight > 0 else -1), *map(self.of_atom, odd)])
 
+    def positive(self, atom: Node) -> Grounds:
+        """The grounds on which one may divide by an atom."""
+        for premise, gap in self.bounds.get(atom, ()):
+            is_lower = premise.link.op != "==" and all(weight > 0 for monomial, weight in gap.items() if monomial != UNIT)
+            if is_lower and (gap.get(UNIT, 0) < 0 or (UNIT not in gap and premise.link.op in "<>")):
+                return frozenset([premise])
+        return NONE if atom in self.ends else frozenset([atom])
+
     def of_atom(self, atom: Node) -> Sign:
         if atom not in self._atoms:
             self._atoms[atom] = UNKNOWN

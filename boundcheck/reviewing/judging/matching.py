@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..normalising.operators_on_terms import unknowns_in
-from ..notation.nodes import BIG, Node, bound_by, head_of, negated, node
+from ..notation.nodes import BIG, Node, bound_by, head_of, negated, node, sym
 from .premises import Link, Premise
 
 Bindings = dict[Node, Node]
@@ -101,6 +101,36 @@ def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
                 seen.append(bindings)
                 yield replace(
                     premise, link=Link(_put(link.left, bindings), link.op, _put(link.right, bindings)), is_instance=True
+                )
+
+
+def restatements(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
+    """The instances of a cited statement in which a whole side becomes one of the targets.
+
+    Only a symbol that stands on both sides is a variable. One that stands on one side may be a constant of the statement.
+    """
+    if premise.source is None or not premise.source.is_general or premise.source.bearing != "cited":
+        return
+    sides = [premise.link.left, premise.link.right]
+    numbered = {
+        part: sym(f"?{part.order}") for side in sides for part in side.walk() if part.op == "sub" and part.args[1].op == "num"
+    }
+    numbered = {part: name for part, name in numbered.items() if all(part in side.walk() for side in sides)}
+    sides = [side.replace(numbered) for side in sides]
+    bound = frozenset().union(*[side.letters - side.symbols for side in sides])
+    variables = frozenset(name for name in sides[0].symbols & sides[1].symbols - bound if not name.startswith(r"\mathrm"))
+    for pattern in (side for side in sides if side.size >= 5 and side.op != "sym"):
+        for target in targets:
+            bindings: Bindings = {}
+            is_like = head_of(target).op == head_of(pattern).op and target.size >= pattern.size
+            if (
+                is_like
+                and match(pattern, target, variables, bindings)
+                and not any(bound & value.symbols for value in bindings.values())
+            ):
+                bindings = {name: part for part, name in numbered.items()} | bindings
+                yield replace(
+                    premise, link=Link(_put(sides[0], bindings), premise.link.op, _put(sides[1], bindings)), is_instance=True
                 )
 
 

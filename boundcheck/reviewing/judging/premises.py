@@ -18,6 +18,8 @@ from ..surroundings.resolving import Resolver, is_array
 
 MIRRORED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "=="}
 _HIDING = ("mean", "sup", "inf")
+#: These laws often hold with equality, for reasons that stand in prose.
+FEWER_CONDITIONS = "an event grows when a condition is dropped"
 AT_A_POINT = "a supremum or an infimum bounds the value at a point, which is taken to be in its range"
 
 
@@ -66,7 +68,7 @@ class Premise:
     def is_close(self) -> bool:
         """Whether the paper ties it to the step, so that to contradict it is evidence of a slip."""
         if self.source is None:
-            return self.law != AT_A_POINT
+            return self.law not in (AT_A_POINT, FEWER_CONDITIONS)
         return self.source.bearing != "far" or self.source.defines or self.source.is_general
 
 

@@ -11,11 +11,19 @@ from ..notation.vocabulary import ORDERS
 from .premises import Setting
 
 
-def rereadings(setting: Setting) -> Iterator[tuple[Setting, str]]:
-    """Each with what it supposes, in words."""
+def rereadings(setting: Setting, is_of_index: bool) -> Iterator[tuple[Setting, str]]:
+    """Each with what it supposes, in words. `is_of_index` says that the suspected slip is in an index or an argument."""
     step, symmetric = setting.step, setting.normaliser.symmetric
     if setting.has_log:
         yield Setting(step, symmetric, not setting.bits), "log has another base"
+    if any(part.op == "mat" for side in (setting.link.left, setting.link.right) for part in side.walk()) and not symmetric:
+        yield Setting(step, True, setting.bits), "the matrices are symmetric"
+    if is_of_index:
+        general = tuple(replace(h, is_general=h.is_general or h.bearing != "far") for h in step.hypotheses)
+        yield (
+            Setting(replace(step, hypotheses=general), symmetric, setting.bits),
+            "what was shown before holds at other indices too",
+        )
     for at in (step.at, step.at + 1):
         for tree, how in _regrouped(step.sides[at]):
             yield Setting(replace(step, sides=(*step.sides[:at], tree, *step.sides[at + 1 :])), symmetric, setting.bits), how

@@ -32,12 +32,12 @@ from ..normalising.word_polynomials import (
 from ..notation.nodes import BIG, ZERO, Node, bound_by, node
 from .classical_laws import laws_of
 from .evident_signs import NONE, Grounds, Sign, Signs, assumed
-from .matching import instances, match
+from .matching import instances, match, restatements
 from .monotone import Path, places, put
 from .premises import AT_A_POINT, MIRRORED, Link, Premise, Setting
 
 #: How many routes are taken further, and how long one may be.
-EXPANSIONS, LONGEST = 10, 6
+EXPANSIONS, LONGEST = 20, 6
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,12 @@ class Search:
         below: set[Node] = set()
         for (powers, word), weight in gap.items():
             (above if weight > 0 else below).update(*[unknowns_in(base) for base, _ in (*powers, *word)])
-        return Route(sides, gap, moves, 3 * len(above ^ below) + len(above & below) + len(gap))
+        return Route(
+            sides,
+            gap,
+            moves,
+            3 * len(above ^ below) + len(above & below) + len(gap) + sum([unknown.size for unknown in above | below]) // 8,
+        )
 
     def _learn(self, premise: Premise) -> None:
         link = premise.link
@@ -199,7 +204,7 @@ class Search:
         if not self._matched.issuperset(unknowns):
             self._matched.update(unknowns)
             for premise in self.setting.premises:
-                for instance in instances(premise, unknowns):
+                for instance in (*instances(premise, unknowns), *restatements(premise, terms)):
                     self._learn(instance)
         is_rewritable = not any(move.multiple for move in route.moves)
         for move in (*(self._rewrites(route, terms) if is_rewritable else self._substitutions(route)), *self._multiples(route)):
@@ -285,7 +290,10 @@ class Search:
         is_equality = premise.link.op == "=="
         powers, word = merged(monomial[0], inverted(pivot[0])), monomial[1]
         bases = dict(monomial[0])
-        is_part = all(base in bases for base, _ in pivot[0])
+        divisors = [base for base, _ in pivot[0] if base not in bases]
+        is_part = all(base.op in ("sym", "sub") for base in divisors) and (
+            not divisors or premise.cost < 0 or premise.source is None
+        )
         size = len(pivot[1])
         start = next((at for at in range(len(word) - size + 1) if word[at : at + size] == pivot[1]), None)
         if start is None or not is_part or (not is_equality and word != pivot[1]) or (not size and has_words(gap)):
@@ -297,7 +305,11 @@ class Search:
         times = self.normaliser.times
         with suppress(TooLong):
             multiple = times(times({(powers, word[:start]): factor}, gap), {(NO_POWERS, word[start + size :]): 1})
-            return Move(premise, multiple=multiple, grounds=sign.grounds) if multiple else None
+            return (
+                Move(premise, multiple=multiple, grounds=sign.grounds.union(*map(self.signs.positive, divisors)))
+                if multiple
+                else None
+            )
         return None
 
 

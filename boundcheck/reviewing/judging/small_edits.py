@@ -32,6 +32,8 @@ class Edit(NamedTuple):
     tree: Node
     #: Whether it is inside the arguments or the indices of an unknown, where no law can judge it.
     is_hidden: bool
+    #: Of edits that come to the same, a reader would make the cheapest.
+    cost: int
 
     @property
     def words(self) -> str:
@@ -41,12 +43,12 @@ class Edit(NamedTuple):
 def edits(term: Node, spare: Sequence[Node]) -> list[Edit]:
     """Those of one term of a side, the simplest first. `spare` are the factors that it may have lost."""
     found = {
-        (tree := put(term, path, new)): Edit(kind, part, new, tree, is_hidden)
+        (tree := put(term, path, new)): Edit(kind, part, new, tree, is_hidden, 10 * max(new.size - part.size, 0) + len(path))
         for path, part, role, is_hidden in _parts(term, (), "term", False)
         for kind, new in _changes(part, role, () if is_hidden else spare)
         if not is_hidden or new.symbols == part.symbols
     }
-    return sorted(found.values(), key=lambda edit: (edit.tree.size, edit.kind != "sign"))
+    return sorted(found.values(), key=lambda edit: edit.cost)
 
 
 def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple[Path, Node, str, bool]]:
@@ -77,6 +79,11 @@ def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple
         )
 
 
+def _is_plain(factor: Node) -> bool:
+    """Whether a factor is easily lost or doubled. The value of a function is not, and may well be 1."""
+    return factor.size <= 5 and not factor.has(lambda part: part.op in ("apply", "norm", "fn", "prob", "indicator", "vec", *BIG))
+
+
 def _times(factor: Node, tree: Node) -> Node:
     if tree.op == "neg":
         return node("neg", _times(factor, tree.args[0]))
@@ -95,7 +102,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
     if part.text in _OPPOSITE:
         yield "choice", node(_OPPOSITE[op] if op in BIG else op, *args, text=_OPPOSITE[part.text])
     if op == "mul":
-        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)) if args[at].size <= 5)
+        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)) if _is_plain(args[at]))
     if op == "add" and role != "index":
         yield from (("term", added([*args[:at], *args[at + 1 :]])) for at, term in enumerate(args) if not term.symbols)
     if role == "name" or op in ("relation", "join", "word", "row", "fence") or part is INFINITY:
@@ -106,8 +113,8 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
         return
     if role != "factor":
         yield "sign", negated(part)
-    if op == "add":
-        yield "sign", added([negated(term) for term in args])
+    if op == "add" and len(args) == 2 and args[1].op == "neg" and args[0] is not ONE:
+        yield "sign", added([negated(args[1]), negated(args[0])])
     if op == "num":
         value = Fraction(part.text)
         others = dict.fromkeys((1, 2, value + 1, value - 1, 2 * value, value / 2))
@@ -130,7 +137,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
         yield "exponent", args[0]
     elif op == "div":
         yield "exponent", args[1] if args[0] is ONE else node("div", args[1], args[0])
-        yield from [("factor", args[0])] if args[1].size <= 5 else ()
+        yield from [("factor", args[0])] if _is_plain(args[1]) else ()
     elif op not in ("mul", "neg", "vec", "transpose"):
         yield from (("exponent", node("pow", part, exponent)) for exponent in (TWO, _HALF, negated(ONE)))
     if op == "transpose" and args[0].op == "mat":

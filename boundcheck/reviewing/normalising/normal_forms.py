@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ..notation.nodes import BIG, NOTHING, TWO, Node, head_of, node
+from ..notation.nodes import BIG, NOTHING, ONE, TWO, Node, head_of, multiplied, node
+from ..surroundings.resolving import is_array
+from ..surroundings.usage import is_capital
 from . import operators_on_terms as operators
 from .blocks import multiplied_out
 from .ring import Ring, is_row
@@ -28,10 +30,24 @@ from .word_polynomials import (
     value_of,
 )
 
+_HALF = node("div", ONE, TWO)
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}", r"\mathbf{\mathrm{I}}", r"\mathbb{I}")
 _ZEROS = (r"\mathbf{0}", r"\vec{0}", r"\mathbf{\mathrm{0}}")
 #: These hold the parts of a name, and are no terms themselves.
 _FRAMES = ("join", "relation", "fence", "row", "array", "over", "range", "nothing", "word", "derivative")
+
+
+def _root_of_square(radicand: Node) -> Node | None:
+    """The root of a product in which a sum is squared. Multiplied out, the square would be lost to sight."""
+    factors, waiting = [], [radicand]
+    while waiting:
+        factor = waiting.pop()
+        waiting, factors = ([*waiting, *factor.args], factors) if factor.op == "mul" else (waiting, [*factors, factor])
+    square = next((x for x in factors if x.op == "pow" and x.args[1] is TWO and x.args[0].op == "add" and not is_array(x)), None)
+    if square is None:
+        return None
+    factors.remove(square)
+    return node("mul", node("fn", square.args[0], text="abs"), node("pow", multiplied(factors), _HALF))
 
 
 class Normaliser(Ring):
@@ -80,6 +96,8 @@ class Normaliser(Ring):
                 return self._product([self.poly(args[0]), self.power(self._number(self.poly(args[1])), -1)])
             case "pow" if args[1] is TWO and args[0].op == "norm" and self._is_euclidean(args[0]):
                 return self.inner(self.poly(args[0].args[0]), self.poly(args[0].args[0]))
+            case "pow" if args[1] is _HALF and (root := _root_of_square(args[0])):
+                return self.poly(root)
             case "pow":
                 return self._power(self.poly(args[0]), self.poly(args[1]))
             case "number":
@@ -209,11 +227,8 @@ class Normaliser(Ring):
             content = scaled(inside, ratio(1, lead))
             size = node("fn", tree_of(content), text="abs")
             # Bars round a capital or a set count its members.
-            if (
-                not has_words(content)
-                and (len(content) > 1 or head_of(size.args[0]).text.islower())
-                and "mathcal" not in head_of(size.args[0]).text
-            ):
+            is_set = is_capital(size.args[0]) or size.args[0].op in ("join", "fence")
+            if not has_words(content) and not is_set:
                 self.contents[size] = content
             return constant(abs(lead)) if value_of(inside) else scaled(atom(size), abs(lead))
         if name in ("max", "min"):

@@ -145,12 +145,18 @@ def _variable(binder: Node) -> Node | None:
     if binder.op == "over" and (first.op != "relation" or len(first.args) != 2 or binder.args[2] is not NOTHING):
         return None
     variable = first.args[0] if binder.op == "over" else first
-    return variable if variable.op == "sym" and bound_by(binder) == variable.symbols else None
+    others = first.args[1:] if binder.op == "over" else binder.args[1:]
+    is_own = (
+        variable.op == "sym"
+        and bound_by(binder) == variable.symbols
+        and all(variable.text not in other.symbols for other in others)
+    )
+    return variable if is_own else None
 
 
 def _closed(normaliser: Normaliser, op: str, binder: Node, body: Node, shape: object) -> Poly:
     variable = _variable(binder) if op != "mean" else None
-    if variable and not (binder.op == "range" and variable.text in binder.args[1].symbols | binder.args[2].symbols):
+    if variable:
         used = [int(part.text[1:]) for part in body.walk() if part.op == "sym" and part.text[0] == "#" and part is not variable]
         bound = {f"#{level}" for level in used} - body.symbols
         level = max((int(name[1:]) for name in bound), default=0) + 1
@@ -235,7 +241,12 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
 
 
 def _extremum(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Poly:
-    names = bound_by(binder)
+    names, variables = bound_by(binder), binder.args[0]
+    if variables.text == "," and all(variable.op == "sym" for variable in variables.args) and not has_words(body):
+        normaliser.laws["a supremum over several variables is taken one at a time"] = None
+        for variable in sorted(variables.args, key=lambda variable: variable.text):
+            body = _extremum(normaliser, op, binder.rebuilt([variable, *binder.args[1:]]), body)
+        return body
     inside = {monomial: weight for monomial, weight in body.items() if not names.isdisjoint(monomial_tree(monomial).symbols)}
     if unknowns_in(tree_of(body)) <= normaliser.constants and not inside:
         return body

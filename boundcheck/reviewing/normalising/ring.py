@@ -194,8 +194,9 @@ class Ring:
         """The factors of what stands under a root or a logarithm, each of which must be positive to be taken apart."""
         if weight < 0:
             return frozenset([(node("number", tree_of(poly)), 1)])
-        if len(powers) > 1 or any(own.numerator % 2 == 0 for _, own in powers):
-            self.positives.update(dict.fromkeys(base for base, _ in powers))
+        unsure = {base: own for base, own in powers if base.op not in ("num", "norm", "prob") and base.text not in ("exp", "abs")}
+        if len(unsure) > 1 or any(own.numerator % 2 == 0 for own in unsure.values()):
+            self.positives.update(dict.fromkeys(unsure))
         return merged(powers, merged(_primes(weight.numerator), inverted(_primes(weight.denominator))))
 
     def _matrix_power(self, poly: Poly, exponent: Rational) -> Poly:

@@ -47,16 +47,20 @@ def clauses(tokens: Sequence[str]) -> list[Clause]:
     while len(whole) == 1 and (whole[0].kind == "group" or whole[0].text == "array"):
         whole = list(whole[0].inside)
     carried = ""
+    is_running = False
     for row in split(whole, "\\\\")[0]:
         pieces, carried = _pieces(row, carried)
         for at, (lead, piece) in enumerate(pieces):
-            if main and (_continues(main, piece, lead) if at == 0 else main.is_waiting and lead == ""):
+            if main and (_continues(main, piece, lead, is_running) if at == 0 else main.is_waiting and lead == ""):
                 main.extend(piece)
                 continue
             found.append(Clause(lead))
             found[-1].extend(piece)
             if at == 0 or lead in CONNECTIVES or not (main and main.signs):
                 main = found[-1]
+        if pieces:
+            starts_chain = all(split(pieces[0][1], *RELATIONS)) and not pieces[0][1][0].is_sign(*RELATIONS)
+            is_running = (is_running or starts_chain) and len(pieces) == 1 and not carried and not row[-1].is_sign(",", ".", ";")
         if carried not in CONNECTIVES and found:
             found[-1].trail, carried = f"{found[-1].trail} {carried}".strip(), ""
     for clause in found:
@@ -64,15 +68,15 @@ def clauses(tokens: Sequence[str]) -> list[Clause]:
     return _with_name_lists(found)
 
 
-def _continues(clause: Clause, piece: list[Lexeme], lead: str) -> bool:
-    """Whether a row goes on with the chain above it."""
+def _continues(clause: Clause, piece: list[Lexeme], lead: str, is_running: bool) -> bool:
+    """Whether a row goes on with the chain above it. Where left sides have no row of their own, a row without a relation does."""
     if piece[0].is_sign(*RELATIONS):
         return True
     if lead:
         return False
     has_relation = bool(split(piece, *RELATIONS)[1])
     starts_anew = has_relation and bool(clause.signs) and piece[0].is_sign("-")
-    return clause.is_waiting or (piece[0].is_sign(*OPERATORS) and not starts_anew)
+    return clause.is_waiting or (is_running and not has_relation) or (piece[0].is_sign(*OPERATORS) and not starts_anew)
 
 
 def _pieces(row: list[Lexeme], lead: str) -> tuple[list[tuple[str, list[Lexeme]]], str]:

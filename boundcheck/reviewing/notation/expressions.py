@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from .factors import Factors
-from .lexemes import Lexeme, Unreadable
+from .lexemes import Lexeme, Unreadable, awaits_operand
 from .nodes import BIG, DOTS, NOTHING, Node, added, bound_by, negated, node, terms_of
 from .vocabulary import BIG_OPERATORS, CONNECTIVES, OPERATORS, QUANTIFIERS, RELATIONS, SET_SIGNS
 
@@ -104,8 +104,12 @@ def _sum(lexemes: Sequence[Lexeme]) -> Node:
     terms: list[Node] = []
     stretch: list[Lexeme] = []
     is_negative = False
-    for lexeme in lexemes:
+    for at, lexeme in enumerate(lexemes):
         is_operand = bool(stretch) and stretch[-1].is_sign("^", "_", r"\cdot", r"\times", "/") and not _is_script(stretch)
+        if _has_sign_in_brace(lexemes, at):
+            terms += [_term(stretch, is_negative)] if stretch else []
+            stretch, is_negative = [lexeme], is_negative and not stretch
+            continue
         if not lexeme.is_sign("+", "-") or is_operand or _awaits_body(stretch):
             stretch.append(lexeme)
             continue
@@ -123,6 +127,12 @@ def _sum(lexemes: Sequence[Lexeme]) -> Node:
 
 def _is_script(stretch: list[Lexeme]) -> bool:
     return len(stretch) > 1 and stretch[-2].is_sign("^", "_")
+
+
+def _has_sign_in_brace(lexemes: Sequence[Lexeme], at: int) -> bool:
+    """Whether a brace starts here that spans a new term with its sign."""
+    spanned = lexemes[at + 1].inside if lexemes[at].is_sign(r"\underbrace", r"\overbrace") and at + 1 < len(lexemes) else ()
+    return bool(spanned) and spanned[0].is_sign("+", "-") and not awaits_operand(lexemes[:at])
 
 
 def _awaits_body(stretch: list[Lexeme]) -> bool:

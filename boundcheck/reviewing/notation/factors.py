@@ -263,6 +263,8 @@ class Factors:
         return tree if above is NOTHING else node("pow" if above.op == "num" else "label", tree, above)
 
     def big(self, name: str) -> Node:
+        if name == "arg" and self.peek().is_sign(r"\min", r"\max"):
+            name += self.take().text[1:]
         below, above = self.scripts()
         if self.peek() is _END:
             return _scripted(node("word", text="\\" + name), below, above)

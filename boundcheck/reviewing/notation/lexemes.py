@@ -12,6 +12,7 @@ _CLOSERS = {"(": ")]", "[": "])[", r"\{": [r"\}"], r"\langle": [r"\rangle"], r"\
 _CLOSERS |= {r"\lvert": [r"\rvert"], r"\lVert": [r"\rVert"], r"\llbracket": [r"\rrbracket"]}
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _TRANSPARENT = ("aligned", "split", "gathered", "alignedat", "multlined", "subarray")
+_SPACES = ("\\ ", "~", r"\;")
 DEEPEST = 60
 
 
@@ -73,6 +74,8 @@ class _Scanner:
         return _paired(_joined(found))
 
     def one(self, text: str, place: int, depth: int) -> Sequence[Lexeme]:
+        if text in _SPACES and [token for token in self.tokens[place : place + 6] if token != " "][:3] == [text] * 3:
+            return [Lexeme("sign", r"\quad", place)]
         if text in DROPPED or text == "\\ " or text.startswith(r"\end{"):
             return []
         if text in DROPPED_WITH_ARGUMENT:

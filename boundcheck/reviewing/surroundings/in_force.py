@@ -77,7 +77,7 @@ class InForce:
             return []
         # What stands before an arrow may be only supposed, and then so is what follows it.
         if any(clause.lead in CONNECTIVES for clause in clauses[1:]) and not (
-            passage.formula.is_display and passage.role == Role.DEDUCED
+            passage.formula.is_display and passage.role == Role.DEDUCED and all(sign.text in ORDERS for sign in clauses[0].signs)
         ):
             return []
         found = [
@@ -129,7 +129,7 @@ class InForce:
             self.meanings = defaultdict(
                 list,
                 {
-                    name: [h for h in held if h.is_general or (h.sign != "=" and len(name) > 1)]
+                    name: [h for h in held if h.is_general or (len(name) > 1 and (h.sign != "=" or h.defines))]
                     for name, held in self.meanings.items()
                 },
             )

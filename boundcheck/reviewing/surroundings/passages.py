@@ -39,6 +39,8 @@ class Block:
     #: For a proof, the labels in its title, and the statement before it.
     keys: tuple[str, ...] = ()
     follows: Block | None = None
+    #: Before which of the document's formulas it speaks of a contradiction, near or after which a false line may be meant.
+    contradictions: list[int] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -142,6 +144,8 @@ class Walk:
 
     def _say(self, words: str) -> None:
         self._before += words
+        for block in self._blocks() if "contradict" in words else ():
+            block.contradictions.append(len(self.passages))
         self._sentence = cues.last_sentence(self._sentence + words)[-400:]
         if cues.ends_sentence(words):
             self._breaks.add("sentence")

@@ -16,7 +16,7 @@ from ..scalar.new_variables import new_variable
 from ..scalar.replacing import fits, polarity, replace
 from .comparing import term_by_term
 from .induction import folds, index_along, unfold
-from .tails import Tail, tilts
+from .tails import Tail, part_within, tilts
 
 MOST_LACKING = 3
 
@@ -122,9 +122,9 @@ def _single_term(part: Term, x: Term, node: Node) -> None:
     (n, k), bound = part.args, (x + 1) ** part.args[0] / x ** part.args[1]
     proof, rest = node.saying(f"By the binomial theorem, {part} <= {bound}.").apply("cut", lemma=part <= bound)
     proof, theorem = proof.saying("", summarised=True).using("binomial.theorem", n, x, ONE)
-    proof, halves = proof.using("sum.split", theorem.left, k)
-    head, _ = halves.right.args
-    proof.knowing(head <= (x + 1) ** n).using("sum.split", head, k - 1).rest.knowing(part * x**k <= (x + 1) ** n)
+    proof, head = part_within(proof, theorem.left, (x + 1) ** n, k, is_head=True)
+    proof, term = part_within(proof, head, (x + 1) ** n, k - 1, is_head=False)
+    proof.then("rewrite", to=term <= (x + 1) ** n, factor=1 / x**k)
     normalised(replace(rest, part, "<=", bound).back_to(node.goal))
 
 

@@ -57,11 +57,20 @@ class _Hill:
         shown = self.goal.context.form
         node.saying(f"The terms rise up to {self.peak} and then fall. By their integral and peak, {fold} <= {shown(value)}.")
         proof, rest = node.apply("cut", lemma=fold <= value)
-        proof.saying("", summarised=True)
-        proof, stated = bound_by_induction(proof, fold, n, self.after, "<=", self.integral + self.highest(n), self._step)
+        induction = proof.saying("", summarised=True)
+        proof, stated = bound_by_induction(induction, fold, n, self.after, "<=", self.integral + self.highest(n), self._step)
+        if self.after is fold.first:
+            self._start(next(induction.holes()))
         before, _ = cases_on(last <= self.peak, proof.subtracting(stated).back_to(self.goal))
         self._by_monotony(self._deciding(before, last, last), rising=[(last, self.peak)])
         normalised(replace(rest, fold, "<=", value).back_to(self.goal))
+
+    def _start(self, node: Node) -> None:
+        """The first term is at most g there."""
+        first, peak = self.after, self.peak
+        early, late = cases_on(first <= peak, node.then("substitute", old=self.n, new=first))
+        self._deciding(early, first, first)
+        self._by_monotony(self._deciding(late, first, peak), falling=[(peak, first)])
 
     def _step(self, node: Node) -> None:
         """All along [n - 1, n], the terms are at least f(n) - g(n) + g(n - 1)."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import exp, gamma
+from ....kernel.records.facts import FACTS
 from ....terms import ONE, OO, ZERO, Relation, Term
 from ...proving.gaps import is_inequality
 from ...proving.plan import Move, Node, is_evident
@@ -74,6 +75,16 @@ def poisson_tails(goal: Goal) -> Iterator[Move]:
             yield from tilts(goal, Tail(fold, None, ratio, lead, is_evident(goal, fold.first.eq(0))))
 
 
+def part_within(node: Node, whole: Term, most: Term, middle: Term, is_head: bool) -> tuple[Node, Term]:
+    """Given whole <= most, go on with that bound on the part of the sum up to the middle, or beyond it."""
+    halves = FACTS["sum.split"](whole, middle)[1].right
+    part, _ = halves.args if is_head else halves.args[::-1]
+    proof, rest = node.apply("cut", lemma=part <= most)
+    spare, _ = proof.apply("via", bound=most - whole)
+    spare.using("sum.split", whole, middle).rest.then("substitute", old=whole, new=halves)
+    return rest, part
+
+
 def _tilt(tail: Tail, tilt: Term, node: Node) -> None:
     """Weigh term i by tilt^(i - k), which is at least 1 on the range; then let the range be everything."""
     goal, fold, k, shown = node.goal, tail.fold, tail.edge, node.goal.context.form
@@ -83,10 +94,9 @@ def _tilt(tail: Tail, tilt: Term, node: Node) -> None:
     proof, rest = node.knowing(tail.leaning(tilt)).apply("cut", lemma=fold <= bound)
     proof.saying("", summarised=True)
     proof, theorem = proof.using("binomial.theorem", tail.n, x, ONE) if tail.n else proof.using("exp.series", x, fold.last)
-    proof, halves = proof.using("sum.split", theorem.left, k if tail.is_lower else k - 1)
-    part, spare = halves.right.args if tail.is_lower else halves.right.args[::-1]
+    proof, part = part_within(proof, theorem.left, tail.whole(x), k if tail.is_lower else k - 1, tail.is_lower)
     weighted = part.rebound(scale * part.body, first=fold.first, last=fold.last)
     compared, proof = proof.apply("cut", lemma=fold <= weighted)
     compared.back_to(goal).knowing(tail.leaning(tilt)).apply("termwise")
-    proof.knowing(spare >= ZERO, part <= tail.whole(x)).then("via", bound=bound - weighted)
+    proof.then("via", bound=bound - weighted)
     normalised(replace(rest, fold, "<=", bound).back_to(goal))

@@ -15,6 +15,7 @@ from .meaning.finishing import Stated
 from .one_reading import Session, in_session
 from .python_numbers import exact_number, is_sympy
 
+_INFINITIES = (OO, -OO)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -147,9 +148,9 @@ def finite(claim: Claim) -> Claim:
     """SymPy can put infinity anywhere. It may end a sum, and `x < oo` says nothing."""
     domain = replace(claim.domain, conditions=tuple(each for each in claim.domain.conditions if not _is_idle(each)))
     for side in (*claim.sides, *domain.terms):
-        compound = (term for term in side.subterms(bound=True) if term.args and term is not -OO)
-        places = ((term, place) for term in compound for place, argument in enumerate(term.args) if argument in (OO, -OO))
-        if side in (OO, -OO) or any(not _may_be_infinite(term, place) for term, place in places):
+        compound = (term for term in side.subterms(bound=True) if term.args and term not in _INFINITIES)
+        places = ((term, place) for term in compound for place, argument in enumerate(term.args) if argument in _INFINITIES)
+        if side in _INFINITIES or any(not _may_be_infinite(term, place) for term, place in places):
             raise InputError(f"infinity is not a real number, in {str(side)[:80]}. It can only end a sum or bound a variable.")
     return replace(claim, domain=domain)
 

@@ -61,6 +61,8 @@ u_1 \le u_m ;; u_1 \le u_2 \le \dots \le u_m
     sum(u[j]^2, j, 1, m) >= 0 ;; m integer, m >= 1
 max(u[j] for j in range(m)) >= u[0] ;; m integer
     maxover(u[j], j, 0, m - 1) >= u[0] ;; m integer
+sum_j u_j <= m * max_j u_j ;; u_1, ..., u_m > 0
+    sum(u[j], j, 1, m) <= m*maxover(u[j], j, 1, m) ;; m integer, m >= 1, all(u[j] > 0, j, 1, m)
 u_2 \ge 0 ;; all(u[j] >= 0, j, 1, 3)
     u[2] >= 0 ;; all(u[j] >= 0, j, 1, 3)
 u[k+1] <= u[k] ;; k integer
@@ -95,6 +97,10 @@ M^2 \preceq N^2 ;; M, N \text{ are positive semidefinite}
     inner(u, v) <= norm(u, 1)*norm(v, oo) ;; u vector, v vector, dim == 3
 <u, v> <= ||u||_2 * np.linalg.norm(v) + u.T @ M @ v ;; M psd
     inner(u, v) <= norm(u)*norm(v) + inner(u, M*v) ;; u vector, v vector, M psd
+\operatorname{tr}(M z z^T) \le \det(c I_k + M) + k
+    trace(outer(M*z, z)) <= det(c*Id + M) + dim ;; M matrix, z vector, k == dim
+tr(M N) = tr(N M)
+    trace(M*N) == trace(N*M) ;; M matrix, N matrix
 norm(K*z) <= norm(M^T*z) ;; z vector, M matrix, T integer
     norm(K*z) <= norm(M^T*z) ;; z vector, M matrix, T integer
 \langle h, z \rangle \le R \|h\| ;; R := \|z\|
@@ -117,6 +123,8 @@ P(U > 0, V > 0) \le P(U > 0 \text{ or } V > 0)
     E[W^2] <= m ;; W random, Z[j] random, independent(Z), m integer, m >= 1, W == sum(Z[j], j, 1, m)
 \mathbb{E}\|h - \mathbb{E}h\|^2 \le \|z\|^2
     E[norm(h - E[h])^2] <= norm(z)^2 ;; h random vector, z vector
+\mathbb{P}(\{U > 0\} \cup \{V > 0\}) \ge \mathbb{P}(\{0 < U\} \cap \{U < V\})
+    P[U > 0 or V > 0] >= P[0 < U < V] ;; U random, V random
 E[Z*K] <= 1 ;; Z random
     E[Z*K] <= 1 ;; Z random
 """

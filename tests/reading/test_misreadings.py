@@ -24,6 +24,16 @@ sum(w, j, 1, m) <= 1 ;; w := m^2, m integer
     alpha_k <= 1 ;; alpha_k == 1/k
 c_{k+1} \le c_k ;; c_k := \sum_{j=1}^k j, k \in \mathbb{Z}
     sum(j, j, 1, k + 1) <= sum(j, j, 1, k) ;; k integer
+c_m \le 1 ;; c_{k+1} := c_k/2, c_1 = 1, m \in \mathbb{N}
+    c[m] <= 1 ;; m integer, c[1] == 1, m >= 1, all(c[k + 1] == c[k]/2, k, 1, m - 1)
+c_{k+1} \le c_k ;; c_{k+1} := c_k/2
+    c_kplus1 <= c_k ;; c_kplus1 == c_k/2
+\boldsymbol{\mathit{u}}^T {\bf v} \le 1
+    inner(u, v) <= 1 ;; u vector, v vector
+\alpha_{k+1} \le \alpha_k ;; \alpha_k := c/w, w := 2v, v := \sqrt{k}
+    c/(2*sqrt(k + 1)) <= c/(2*sqrt(k))
+g(v) >= 0 ;; g(u) := u^2 for all u, v > 0
+    v^2 >= 0 ;; v > 0
 sum(q(j), j, 1, 3) >= 0 ;; q(u) := sum(u*j, j, 1, 2)
     sum(sum(j*j1, j1, 1, 2), j, 1, 3) >= 0
 h(2, v) <= 1 ;; h(a, b) := g(a) - b, g(u) := u^2
@@ -121,6 +131,8 @@ S(u+1) - S(u-1) = 2S
     S before a bracket is a factor
 z^{k+1} \le z^k
     is a power; for an iterate
+c_{k+1} \le c_k ;; c_k = 1/k
+    is not said of c_kplus1
 u^T v \le 1
     ^T is a power
 \pi \le 1 ;; \pi \in (0, 1)
@@ -161,7 +173,11 @@ def offered():
             _, _, caret, remedy = str(error).split("\n")
             start, end = caret.index("^") - 4, re.match(r" *\^+", caret).end() - 4
             if "ambiguous" in str(error) and (readings := re.fullmatch(r"  Write (.*) or (.*)\.", remedy)):
-                formulas = (each for each in readings.groups() if not re.search(r"\b(?:a|the|without|among|brackets|another|x)\b|^[=>]+$", each))
+                formulas = (
+                    each
+                    for each in readings.groups()
+                    if not re.search(r"\b(?:a|the|without|among|brackets|another|x)\b|^[=>]+$", each)
+                )
                 yield from (typed[:start] + formula + typed[end:] for formula in formulas)
 
 

@@ -8,6 +8,8 @@ from ..formulas.function_names import IMPLICATIONS, MEMBERSHIP_CALLS, RELATION_C
 from ..formulas.written import Item, Piece, arguments_of
 from ..scanning.tokens import Source
 
+_OF_EVENTS = {"union": "Or", "within": "And"}
+
 
 def flattened(items: list[Item], source: Source) -> list[Item]:
     """With brackets around conditions opened, and Eq(a, b) or Element[n, Integers] written with signs."""
@@ -19,6 +21,12 @@ def flattened(items: list[Item], source: Source) -> list[Item]:
         if piece and (name == "And" or (piece.form == "list" and _holds_conditions(piece))):
             first, *rest = with_alternatives(piece.items, source)
             pending += [*reversed(rest), replace(first, separator=first.separator or item.separator)]
+        elif len(signs := {each.value for each in item.relations}) == 1 and signs <= _OF_EVENTS.keys() and _joins_events(item):
+            events = [Item([side], [], [], side.start, side.end) for side in item.sides]
+            joined = Piece(
+                None, "structure", item.start, item.end, replace(item.relations[0], value=_OF_EVENTS[min(signs)]), items=events
+            )
+            pending.append(Item([joined], [], [], item.start, item.end, item.separator))
         elif piece and name in IMPLICATIONS:
             if sum(each.after == "," for each in piece.items) != 1:
                 raise source.unreadable(piece, f"{name} takes 2 arguments", "Check the commas.")
@@ -55,6 +63,10 @@ def with_alternatives(items: list[Item], source: Source) -> list[Item]:
         either = Piece(None, "structure", before.start, item.end, replace(item.separator, value="Or"), items=sides)
         result[-1] = Item([either], [], [], before.start, item.end, before.separator)
     return result
+
+
+def _joins_events(item: Item) -> bool:
+    return not item.kinds and not item.continues and all(side.form == "list" and _holds_conditions(side) for side in item.sides)
 
 
 def _holds_conditions(piece: Piece) -> bool:

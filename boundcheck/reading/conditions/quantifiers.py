@@ -32,6 +32,9 @@ def with_quantifiers(
         sign = segment[0].separator
         earlier = [each for each in conditions if each not in ranges_of_the_claim]
         letters = frozenset().union(*map(context.index_letters, earlier))
+        first = segment[0].sides[0].term
+        if first and first.name not in letters:
+            letters = frozenset().union(*map(context.depends_on, earlier))
         names, count = _variables(segment, letters, context) if _quantifies(segment[0], source) else ([], 0)
         if not sign or not names:
             conditions += read(segment)
@@ -80,7 +83,7 @@ def _unmarked(items: list[Item]) -> list[Item]:
 def _variables(segment: list[Item], letters: frozenset[str], context: Context) -> tuple[list[str], int]:
     """The names that follow the quantifier, as i and j in `i, j in [n]` or `1 <= i < j <= n`, and how many items hold them.
 
-    In `for all i, n >= 1` and `for all i, a_i > 0` the list ends with i. `letters` are the indices of the conditions before.
+    In `for all i, n >= 1` and `for all i, a_i > 0` the list ends with i. `letters` are those that the conditions before have.
     """
     names: list[str] = []
     for count, item in enumerate(segment):

@@ -129,13 +129,24 @@ class Context:
         self.known.subscripted |= stems
         return bool(stems)
 
+    def _bound_by_definition(self, name: str) -> frozenset[str]:
+        """The t of `eta_t := 1/t`, if eta also has a subscript that no definition speaks of."""
+        letters, reached = self.mentions.get(name, frozenset()), self.definitions[name].variables
+        if len(letters) != 1 or not self._stem(name):
+            return frozenset()
+        for _ in self.definitions:
+            reached |= free_in(self.definitions[other] for other in reached & self.definitions.keys())
+        siblings = {other for other in self.places if self._stem(other) == self._stem(name)} - self.definitions.keys()
+        shifted = {other for other in siblings if letters & self.mentions.get(other, frozenset())}
+        if shifted & reached:  # a recurrence, beside which x_0 may be any other name
+            return letters if (siblings - reached) & self.mentions.keys() else frozenset()
+        holds_letter = letters <= reached.union(*(self.mentions.get(other, ()) for other in reached))
+        return letters if shifted or (holds_letter and siblings - reached) else frozenset()
+
     def learn(self) -> None:
         """Note what has turned out to be a sequence, now that all is read."""
-        for name, formula in self.definitions.items():
-            letter = self.places[name][1].subscript if self._stem(name) else ""
-            others = {other for other in self.places if self._stem(other) == self._stem(name)} - self.definitions.keys()
-            if letter and letter.lstrip("\\") in self.depends_on(formula) and others - formula.variables:
-                self.known.letters.add(letter.lstrip("\\"))
+        for name in self.definitions:
+            self.known.letters |= self._bound_by_definition(name)
         self.known.subscripted |= {
             self._stem(name) for name, letters in self.mentions.items() if letters & self.known.letters
         } - {""}

@@ -100,7 +100,11 @@ class Definitions:
                 raise self.context.refusal(part, "its definition has another number of arguments", "Check the commas.")
             return part
         rule = self.rules[head]
-        return rule.formula.subs(dict(zip(rule.parameters, arguments, strict=True)))
+        formula = rule.formula
+        for _ in self.formulas:  # a name whose formula holds a parameter changes with it
+            formula = self._under_binders(formula, frozenset(rule.parameters))
+            self._check_size(formula, rule.formula)
+        return formula.subs(dict(zip(rule.parameters, arguments, strict=True)))
 
     def reach(self, names: Iterable[str]) -> frozenset[str]:
         """These names, and those that their formulas hold, directly or through others."""

@@ -14,7 +14,8 @@ _MEASURING = ("norm", "inner", "transpose")
 
 def inferred_shapes(sides: list[Draft], conditions: list[Draft], context: Context) -> Shapes:
     shapes = Shapes(sides, conditions, context)
-    is_guessing = shapes.has_arrays or any(part.op in _MEASURING for part in shapes.parts)
+    wants_arrays = any(sort != REAL for sort in shapes.wanted.values())
+    is_guessing = shapes.has_arrays or wants_arrays or any(part.op in _MEASURING for part in shapes.parts)
     while is_guessing:
         shapes.propagate()
         is_guessing = _guess_one(shapes)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
-from ...terms import ONE, Claim, Sort, Term, var
+from ...terms import FUNCTION_CLASSES, ONE, Claim, Sort, Term, var, variables_of
 from ..formulas.names import Context
 
 _NOT_THE_CONSTANT = {"E": "Euler's number, which is e", "Pi": "the constant, which is pi", "I": "the imaginary unit"}
@@ -26,7 +27,11 @@ def with_hints(claim: Claim, context: Context) -> Claim:
         f"{name} is a real variable, not {other}" for name, other in _NOT_THE_CONSTANT.items() if name in reals - context.declared
     ]
     notes += _powers(parts, claim) if context.is_typeset else []
-    notes += _lookalikes(claim, reals)
+    notes += [*_lookalikes(claim, reals), *_unrelated(claim, context)]
+    if context.is_typeset:
+        classed = {part.args[0] for part in parts if part.op in FUNCTION_CLASSES and part.op != "increasing"}
+        on_the_line = (part for part in parts if part.op == "value" and part.args[1].sort is Sort.REAL)
+        notes += [f"{part.args[0]} is taken as a function of one real number" for part in on_the_line if part.args[0] in classed]
     return replace(claim, notes=tuple(dict.fromkeys(notes)))
 
 
@@ -37,6 +42,16 @@ def _lookalikes(claim: Claim, reals: set[str]) -> Iterator[str]:
                 yield f"{twin} is a variable of its own, and nothing ties it to {name}"
             elif (kind.rank or kind.sort is Sort.VECTOR) and len(twin) == len(name) + 2:
                 yield f"{twin} is a variable of its own; for an entry write {name}[{twin[-1]}]"
+
+
+def _unrelated(claim: Claim, context: Context) -> Iterator[str]:
+    """x_t and x_{t+1} are two names unless something binds t. That matters if a condition is on one of them only."""
+    names = sorted(claim.variables & context.mentions.keys())
+    for one, other in permutations(names, 2):
+        is_shifted = one.rpartition("_")[0] == other.rpartition("_")[0] and context.mentions[one] == context.mentions[other]
+        if is_shifted and one in (bounded := variables_of(claim.domain.terms)) and other not in bounded:
+            letter = min(context.mentions[one])
+            yield f"what is said of {one} is not said of {other}; for a sequence add `for all {letter}`, or define it with :="
 
 
 def _definitions(claim: Claim, context: Context) -> Iterator[str]:
@@ -66,7 +81,7 @@ def _fixed_under_sums(claim: Claim, parts: list[Term], context: Context) -> Iter
 
 def _powers(parts: list[Term], claim: Claim) -> Iterator[str]:
     """Superscripts that are read as powers, and that many authors use for iterates and transposes."""
-    powers = [part.args for part in parts if part.op == "pow" and part.args[0].op == "var"]
+    powers = [part.args for part in parts if part.op in ("pow", "power") and part.args[0].op in ("var", "symbol")]
     for base, exponent in powers:
         is_a_step = exponent.op in ("add", "sub") and exponent.args[1] is ONE and exponent.args[0].op == "var"
         if is_a_step and ((base, exponent.args[0]) in powers or base.name in ("w", "theta")):

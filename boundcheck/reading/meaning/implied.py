@@ -36,7 +36,7 @@ def symmetries(sides: list[Draft], conditions: list[Draft], shapes: Shapes, cont
     parts = parts_of([*sides, *conditions])
     classed = {part.args[0].key for part in parts if part.op in MATRIX_CLASSES}
     classed |= {part.args[0].key for part in parts if part.op in (":=", "==")}
-    implied = {}
+    implied: dict[tuple[str, int], str] = {}
     for part in parts:
         word, subjects = ("pd", part.args[1:]) if part.op == "norm" else ("symmetric", part.args)
         if part.op == "gap" or (part.op in ("eigmax", "eigmin", "norm") and context.is_typeset):
@@ -48,7 +48,8 @@ def symmetries(sides: list[Draft], conditions: list[Draft], shapes: Shapes, cont
                     and subject.key not in classed
                     and subject.name.split("_")[0] not in ("I", "Id")
                 ):
-                    implied[subject.name, len(subject.args)] = word
+                    key = subject.name, len(subject.args)
+                    implied[key] = "pd" if implied.get(key) == "pd" else word
     result = []
     for (name, rank), word in implied.items():
         indices = [var(f"{'ij'[place % 2]}{place // 2 or ''}") for place in range(rank)]

@@ -25,7 +25,9 @@ _REMEDIES = {
     "abs": r"For a length write \|x\| or norm(x), and for a determinant \det(A).",
     "div": "Multiply by the inverse, as in inv(A)*x.",
     "value": "Apply a function to numbers, or to one vector.",
-    **dict.fromkeys(RELATIONS, r"Compare numbers, such as norms. For matrices write A \preceq B, or B - A psd."),
+    **dict.fromkeys(
+        RELATIONS, r"Compare numbers, such as norms, or coordinates as in x_i \ge 0. For matrices write A \preceq B."
+    ),
 }
 
 

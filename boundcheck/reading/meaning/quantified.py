@@ -25,7 +25,7 @@ class Quantified:
 
     def closed(self, stated: list[Draft]) -> list[Draft]:
         bounded = free_in(each for each in stated if each.op != "forall")
-        conditions = [self._every(each) for condition in stated for each in self._hoisted(condition, bounded)]
+        conditions = [self._every(each) for condition in map(self._general, stated) for each in self._hoisted(condition, bounded)]
         conditions = self._implicit(conditions)
         quantified = [each for each in conditions if each.op == "forall"]
         if not quantified:
@@ -44,6 +44,14 @@ class Quantified:
 
         return [each for condition in conditions for each in conjuncts(self._closed(condition, spoken + beyond(condition)))]
 
+    def _general(self, condition: Draft) -> Draft:
+        """A recurrence that is given as a definition holds at each index, also where the claim has its letter."""
+        subject = condition.args[0] if condition.op == ":=" else ZERO
+        letters = subject.variables & self.claimed if subject.op == "entry" else frozenset()
+        if len(letters) == 1 and any(part.key == subject.key for part in condition.args[1].parts()):
+            return draft("forall", condition, var(min(letters)), together([]), name=FIRM)
+        return condition
+
     def _hoisted(self, condition: Draft, bounded: frozenset[str]) -> list[Draft]:
         """A declaration covers every index, so it leaves its quantifier. So does a property with no range."""
         if condition.op != "forall" and (condition.op, condition.name) != ("all", "run"):
@@ -53,6 +61,8 @@ class Quantified:
         has_a_range = condition.op == "all" or any(bounds(index.name, ends[0]))
 
         def leaves(part: Draft) -> bool:
+            if condition.op == "forall" and index.name not in self.definitions.reach(part.variables):
+                return True
             return part.op in DECLARATIONS or (part.op in PROPERTIES and part.args[0].op == "entry" and not has_a_range)
 
         outside, inside = [part for part in parts if leaves(part)], [part for part in parts if not leaves(part)]

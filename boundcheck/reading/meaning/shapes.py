@@ -32,10 +32,15 @@ _ALIKE = ("add", "sub", "gap")
 OF_MATRICES = {"exp": "expm", "log": "logm", "ln": "logm", "sqrt": "sqrtm"}
 _PRODUCTS = {(ROW, VECTOR): REAL, (VECTOR, VECTOR): REAL, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
 _INEQUALITIES = ("<", "<=", ">", ">=", "<~", ">~", "~~")
+_OF_NUMBERS = {*_INEQUALITIES, "==", "!=", ":=", "chain", "and", "or", "either", "real", "integer"}
 
 
 def factors(product: Draft) -> list[Draft]:
     return [each for part in product.args for each in factors(part)] if product.op == "mul" else [product]
+
+
+def _is_about_numbers(part: Draft) -> bool:
+    return not part.args or part.op in _OF_NUMBERS or (part.op in SIGNATURES and SIGNATURES[part.op].scalar)
 
 
 def is_capital(formula: Draft) -> bool:
@@ -67,6 +72,8 @@ class Shapes:
         self._declare()
         self.declared = set(self.sorts)
         self._known: dict[Draft, str | None] = {}
+        if not context.bold and all(map(_is_about_numbers, self.parts)):
+            return
         self.propagate()
         self._mark_numbers(conditions)
         self._mark_bold()

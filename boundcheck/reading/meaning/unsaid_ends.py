@@ -6,7 +6,7 @@ from ...terms import fresh_name
 from ..drafts import ONE, UNSAID, Draft, draft, free_in, parts_of, together, var
 from ..formulas.names import Context
 from .extents import Ends, bounds, indexed_by, short_text
-from .shapes import DIM, Shapes
+from .shapes import DIM, MATRIX, Shapes
 
 #: Letters that a reader would take for the length of a sum that has none.
 _COUNTS = set("nmkdNMKT")
@@ -19,11 +19,13 @@ def is_coordinate(letter: str, formula: Draft, shapes: Shapes) -> bool:
 
 
 def count_of_coordinates(everything: list[Draft], shapes: Shapes, context: Context) -> Draft | None:
-    """The d of a sum of x_i up to d, where x is a vector and nothing else names the dimension."""
-    if not context.known.subscripted or DIM in parts_of(everything):
+    """The d of I_d, or of a sum of x_i up to d where x is a vector, if nothing else names the dimension."""
+    if not shapes.has_arrays or DIM in parts_of(everything):
         return None
     binders = [part.bound_parts for part in parts_of(everything) if part.is_binder and part.op != "forall"]
     lasts = {ends[-1] for body, index, ends in binders if ends[:1] == [ONE] and is_coordinate(index.name, body, shapes)}
+    lasts = lasts if context.known.subscripted else set()
+    lasts |= {var(name[2:]) for (name, _), sort in shapes.sorts.items() if name.startswith("I_") and sort == MATRIX}
     sizes = [end for end in lasts if end.op == "var" and end.name in free_in(everything)]
     return sizes[0] if len(sizes) == 1 else None
 

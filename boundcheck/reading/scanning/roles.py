@@ -205,6 +205,8 @@ def _function_named(token: Token, following: Token, inside: list[Token], known: 
     if name in known.functions or name in known.bracketed - {"P"} or token.style == "quantity":
         return ""
     has_capital = any(each.type == "NAME" and (each.value[0].isupper() or each.style == "bold") for each in inside)
+    if name == "Phi" and len(inside) == 1 and (has_capital or inside[0].subscript):  # more likely a potential
+        return ""
     if name in SPECTRAL:
         return SPECTRAL[name] if _opens(following, "(") and has_capital else ""
     if name in MEAN_SPELLINGS:

@@ -25,6 +25,8 @@ class FontScanner(GroupScanner):
         """A name, a function or a set in some font, or words."""
         content = self.content(inside).strip()
         style = commands.FONTS[font]
+        if self.stretch.font == "bold" and style in ("upright", "script") and len(content) == 1:
+            style = "bold"
         if style == "blackboard" or (
             style == "bold" and (content == "1" or (self.last.value == "in" and content in ("R", "Z", "N")))
         ):
@@ -52,7 +54,9 @@ class FontScanner(GroupScanner):
             return self.scan_prose(inside, at, end)
         if style == "operator" and not content.startswith("\\") and not content.startswith("{"):
             return self.refuse(at, end, "this is not a known function", NAME_IT)
-        return self.then(end, replace(inside, font=style if style in ("bold", "script") else ""), Token("WIDEN", "", at, end))
+        return self.then(
+            end, replace(inside, font=style if style in ("bold", "script") else self.stretch.font), Token("WIDEN", "", at, end)
+        )
 
     def describes(self, inside: Stretch) -> bool:
         """Whether the words say what the name before them is, or are a row's condition in `cases`."""

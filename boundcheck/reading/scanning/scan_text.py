@@ -58,6 +58,9 @@ class TextScanner(WordScanner):
         if self.source.mathematica and name in LETTERS and following == "(":
             following = ""  # there `gamma (1 + x)` is a product
         stem, _, base = name.partition("_")
+        if stem in ("sum", "prod", "max", "min") and len(base) == 1 and self.sums_over(base, end):
+            self.add("FUNCTION" if stem in ("max", "min") else "BIG", stem, at, end - 2)
+            return self.add_script("SUB", base, end - 2, end)
         if stem == "log" and (base or name == "log_") and (following == "(" or following.isalnum()):
             return self.add_base(base, self.add("FUNCTION", "log", at, at + len("log")), end)
         if (
@@ -86,6 +89,10 @@ class TextScanner(WordScanner):
         mentions = frozenset([*name.split("_")[1:], *re.findall("[i-n](?=[i-n],)|(?<=[i-n])[i-n](?=,)", f"{subscript},")])
         self.tokens.append(Token("NAME", name, at, end, mentions=mentions, subscript=subscript))
         return end
+
+    def sums_over(self, letter: str, at: int) -> bool:
+        """Whether a term with this index follows, as in `sum_i x_i`."""
+        return bool(self.match(re.compile(rf" +(?=[\w(|])[^<=>,]*[_\[]{letter}\b"), at))
 
     def add_function(self, name: str, start: int, end: int) -> int:
         self.add("FUNCTION", name, start, end)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeVar
 
@@ -73,6 +74,17 @@ def _listed(where: Any) -> Iterator[Any]:
             yield part
 
 
+class _Naming(Enum):
+    """Which quantities after := become plain numbers of which only the conditions are known."""
+
+    #: Those that are not about real numbers, such as norms and means.
+    STRUCTURES = auto()
+    #: Only those that cannot be read at all.
+    UNREADABLE = auto()
+    #: Structures, and sums and maxima too, whose range may be any set.
+    SUMS = auto()
+
+
 def in_session(work: Callable[[Session], Result], parts: Sequence[Any], where: Any, **options: Any) -> Result:
     r"""What `work` makes of the texts.
 
@@ -81,24 +93,31 @@ def in_session(work: Callable[[Session], Result], parts: Sequence[Any], where: A
     sessions: list[Session] = []
     attempt = partial(_until_settled, work, partial(Session, parts, where, **options), sessions)
     try:
-        result = attempt(names_all=True)
+        result = attempt(_Naming.STRUCTURES)
     except InputError:
-        if not sessions or not sessions[-1].quantities:
+        if not sessions or not sessions[-1].defines:
             raise
-        return attempt(names_all=False)
-    if sessions[-1].quantities and (not sessions[-1].is_scalar or sessions[-1].context.known.functions):
-        with suppress(InputError):
-            return attempt(names_all=False)
-    return result
+    else:
+        if sessions[-1].quantities and (not sessions[-1].is_scalar or sessions[-1].context.known.functions):
+            with suppress(InputError):
+                return attempt(_Naming.UNREADABLE)
+        return result
+    try:
+        return attempt(_Naming.UNREADABLE)
+    except InputError as error:
+        refusal = error
+    with suppress(InputError):
+        return attempt(_Naming.SUMS)
+    raise refusal
 
 
 def _until_settled(
-    work: Callable[[Session], Result], start: Callable[..., Session], sessions: list[Session], names_all: bool
+    work: Callable[[Session], Result], start: Callable[..., Session], sessions: list[Session], naming: _Naming
 ) -> Result:
     """A name may turn out to be a sequence only after it has been read, and then all is read again."""
     known = Known()
     for _ in range(_MOST_PASSES):
-        session = start(known=known, names_all=names_all)
+        session = start(known=known, naming=naming)
         sessions.append(session)
         try:
             return work(session)
@@ -118,7 +137,7 @@ class Session:
         where: Any,
         *,
         known: Known,
-        names_all: bool,
+        naming: _Naming,
         roles: Sequence[str] = ("the claim",),
         derivation: bool = False,
         first_line: int = 1,
@@ -130,12 +149,13 @@ class Session:
             raise InputError(f"the text has {length} characters, and the limit is {MAX_TEXT_LENGTH}. Split the claim.")
         self.context = Context(known, derivation, any(is_latex(text) or not text.isascii() for text in texts))
         self.mathematica = any(map(_is_mathematica, texts))
-        self.first_line, self.names_all, self.is_scalar = first_line, names_all, True
+        self.first_line, self.naming, self.is_scalar = first_line, naming, True
         self.quantities: list[Quantity] = []
         #: What the objects that were handed over say of their names.
         self.declarations: list[Draft] = []
         stated = [self.scanned(part, "a condition", conditions=True) for part in self.where if isinstance(part, str)]
         claimed = [self.scanned(part, role) if isinstance(part, str) else None for part, role in zip(parts, roles, strict=True)]
+        self.defines = any(token.value in (":=", "=:") for each in (*stated, *claimed) if each for token in each[1])
         self.texts = [self.without_quantities(*each) for each in stated]
         self.parts = [self.without_quantities(*each) if each else None for each in claimed]
         self.size_known = known.size
@@ -161,7 +181,9 @@ class Session:
 
     def is_readable(self, token: Token) -> bool:
         is_known = token.is_structural or any(token.value in table for table in (BEYOND_SCALARS, MEAN_SPELLINGS, SPECTRAL))
-        return not self.names_all and (is_known or self.context.known.is_function(token) or token.value in self.context.shaped)
+        if token.type in ("BIG", "FUNCTION") and not token.is_structural:
+            return self.naming is not _Naming.SUMS
+        return self.naming is _Naming.UNREADABLE and (is_known or self.context.known.is_function(token))
 
     def items(self, source: Source, tokens: list[Token]) -> list[Item]:
         tokens = with_names(tokens, self.quantities)

@@ -104,9 +104,10 @@ def _node(term: Term, parts: list[tuple[str, int]], names: Names) -> tuple[str, 
         right = _bracketed(parts[1], SUM if term.args[1].is_binder else PRODUCT, signed=False)
         return f"{left} {'+' if op == 'add' else '-'} {right}", SUM
     if op == "neg":
-        return "-" + _bracketed(parts[0], PRODUCT, signed=False), PRODUCT
+        return "-" + _bracketed(parts[0], POWER if term.sort in ARRAYS else PRODUCT, signed=False), PRODUCT
     if op == "mul":
-        left, right = _bracketed(parts[0], PRODUCT), _bracketed(parts[1], PRODUCT, signed=False)
+        is_scaled = term.op == "times" and term.args[1].op in ("scale", "times")
+        left, right = _bracketed(parts[0], PRODUCT), _bracketed(parts[1], POWER if is_scaled else PRODUCT, signed=False)
         dotted = re.match(r"[0-9]|\\frac\{[0-9]", right) or (_LOOKS_LIKE_A_CALL.match(right) and _ends_in_a_name(term.args[0]))
         return f"{left} \\cdot {right}" if dotted else f"{left} {right}", PRODUCT
     if op == "pow":

@@ -64,6 +64,8 @@ R + q + W \ge 0 ;; R := \|u - v\|_1^2, q := \mathbb{P}(Z > 1), W := \mathbb{E}[Z
     R + q + W >= 0 ;; R >= 0, 0 <= q <= 1
 K \ge 0 ;; K := \operatorname{KL}(p \| q), K \ge 1
     K >= 0 ;; K >= 1
+\sum_{z \in Z} p_z \le R ;; W := \sum_{z \in Z} p_z, W \le 1, R := \max_z \|z\|
+    W <= R ;; R >= 0, W <= 1
 \Phi(u) \le 1
     erfc(-u/sqrt(2))/2 <= 1
 1 u + 0 v <= 1

@@ -190,7 +190,7 @@ def test_no_convention_no_note():
 
 def test_a_quantity_with_no_formula_can_be_named():
     claim = read(r"2\mathbb{E}[X^2] \le \lVert w - v \rVert^2", r"V := \mathbb{E}[X^2], D := \|w-v\|, V \le D")
-    assert str(claim) == "2*V <= D^2   where V >= 0, D >= 0, V <= D"
+    assert str(claim) == "2*V <= D^2   where D >= 0, V <= D"
     with pytest.raises(InputError, match="changes with i"):
         read(r"\sum_{i=1}^n H(p_i) \le n", r"D := H(p_i)")
 

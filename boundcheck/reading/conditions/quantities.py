@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..formulas.function_names import MEAN_SPELLINGS
-from ..scanning.tokens import CLOSERS, OPENERS, STARTS_OPERAND, Source, Token
+from ..scanning.tokens import CLOSERS, OPENERS, STARTS_OPERAND, Source, Token, closing_places
 
 _MOST_QUANTITIES = 64
+_OF_SIZES = ("norm", "max", "min")
 PROBABILITY, SIZE = "from 0 to 1", "not negative"
 
 
@@ -102,6 +103,9 @@ def _has_no_formula(body: list[Token], readable: Callable[[Token], bool]) -> boo
     if not body or any(outside and token.type in ("SIGN", "TIMES") for token, outside in zip(body, _outside(body), strict=True)):
         return False
     opaque = [token.type == "UNKNOWN" or (token.is_structural and not readable(token)) for token in body]
+    if body[0].type == "BIG" or (body[0].value in ("max", "min") and body[1:] and body[1].type == "SUB"):
+        has_an_upper_end = any(token.type == "SUP" for token in body[closing_places(body).get(2, 0) + 1 :][:1])
+        opaque[0] = opaque[0] or not (readable(body[0]) or has_an_upper_end)
     if body[0].value in ("inner", "cases") and not any(token.type == "UNKNOWN" for token in body):
         return False
     if opaque[0] or ((body[0].type in ("BIG", "FUNCTION") or body[0].is_structural) and any(opaque)):
@@ -119,26 +123,14 @@ def _is_closed(body: list[Token]) -> bool:
 
 
 def _range_of(body: list[Token]) -> str:
-    """A norm, a variance and the mean of a square or of a size are not negative."""
+    """Of a probability, a norm or a variance, perhaps raised to a power."""
     head = MEAN_SPELLINGS.get(body[0].value, body[0].value)
-    outer = [token for token, flag in zip(body, _outside(body), strict=True) if flag and token.value]
-    is_raised = [token.type for token in outer[-2:]] == ["CARET", "NUMBER"]
-    if head == "mean":
-        inside = body[2:-1] if _is_closed(body) else body[1:]
-        return SIZE if inside and (_is_a_square(inside) or _range_of(inside)) else ""
-    if body[0].type == "BAR":
-        return (
-            SIZE if [token.type for token in outer if token.type != "NAME"] == ["BAR", "BAR"] and outer[-1].type == "BAR" else ""
-        )
+    is_raised = [token.type for token in body[-2:]] == ["CARET", "NUMBER"]
+    outer = {(token.type, token.value) for token, flag in zip(body, _outside(body), strict=True) if flag and token.value}
+    if ("UNFENCE", "norm") in outer and all(kind in ("POSTFIX", "BIG") or value in _OF_SIZES for kind, value in outer):
+        return SIZE
     if not _is_closed(body[:-2] if is_raised else body):
         return ""
-    return (
-        PROBABILITY if head in ("probability", "indicator") else SIZE if head in ("norm", "Norm", "schatten", "variance") else ""
-    )
-
-
-def _is_a_square(tokens: list[Token]) -> bool:
-    shown = [token for token in tokens if token.value or token.type == "SUP"]
-    if len(shown) < 3 or shown[-1].value != "2" or shown[-2].type not in ("SUP", "CARET"):
-        return False
-    return sum(_outside(shown[:-2])) == 1 and shown[0].type in ("NAME", *OPENERS)
+    if head in ("probability", "indicator"):
+        return PROBABILITY
+    return SIZE if head in ("norm", "Norm", "schatten", "variance") else ""

@@ -212,7 +212,9 @@ def _check_call(left: Piece, name: Token, right: Piece, source: Source, context:
         as_product = f"For a product, write {source.quote(left)}{source.times}{source.quote(right)}."
         written = source.quote(name)
         as_function = f"For a function, add the condition `{written} function`, or define it: `{written}(u) := u^2`."
-        remedy = _HINTS[stem] if stem in _RATES else f"{as_product} {_HINTS.get(stem, as_function)}"
+        remedy = (
+            _HINTS[stem] if stem in _RATES else f"{as_product * (len(right.items) == 1)} {_HINTS.get(stem, as_function)}".strip()
+        )
         return source.unreadable(name, f"{written} may be a factor, or a function that is not known", remedy, right)
 
     inside = right.items[0].alone if len(right.items) == 1 else None

@@ -93,7 +93,8 @@ def _between_rows(
     if is_typeset or not shapes.declared:
         among_matrices = places.stop if MATRIX in found or wanted == MATRIX else 0
         end = max((place for place in places if found[place] == VECTOR), default=among_matrices)
-        yield from ((listed[place], MATRIX) for place in unknown if place < end and is_capital(listed[place]))
+        capitals = (listed[place] for place in unknown if place < end and is_capital(listed[place]))
+        yield from ((each, MATRIX) for each in capitals if shapes.random.isdisjoint(part.name for part in each.parts()))
 
 
 def _likeness_to_a_vector(factor: Draft) -> tuple[bool, bool]:

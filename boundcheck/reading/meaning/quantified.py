@@ -80,7 +80,8 @@ class Quantified:
         letter = index.name
         if indexed_by(letter, body) or indexed_by(letter, self.definitions.expanded(body, [letter])):
             return False
-        only_defines = condition.name == JUST_FOR and all(part.op in ("==", ":=") for part in inside)
+        are_equalities = all(part.op in ("==", ":=") for part in inside)
+        only_defines = are_equalities and (condition.name == JUST_FOR or all(part.args[0].op == "var" for part in inside))
         if only_defines or (condition.name != FIRM and letter in self.claimed):
             return True
         is_finite = all(bounds(letter, own)[:2]) and any(link.op == "integer" for link in links(own))

@@ -69,6 +69,8 @@ class Shapes:
         self.is_t_counted = var("T") in others
         #: The exponent that transposes. In the plain language, a T that is a variable is a power.
         self.t = var("T") if context.is_typeset or not self.is_t_counted else None
+        #: The names that are declared random. Such a capital does not look like a matrix.
+        self.random = {part.args[0].name for part in self.parts if part.op == "random"}
         self._declare()
         self.declared = set(self.sorts)
         self._known: dict[Draft, str | None] = {}

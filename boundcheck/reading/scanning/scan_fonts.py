@@ -61,7 +61,7 @@ class FontScanner(GroupScanner):
     def describes(self, inside: Stretch) -> bool:
         """Whether the words say what the name before them is, or are a row's condition in `cases`."""
         start = self.skip(inside.start)
-        if self.environments[-1:] == ["cases"] and self.last.type == "SEP":
+        if self.environments[-1:] == ["cases"] and self.last.type == "SEP" and WORDS.match(self.text, start, inside.end):
             return True
         if self.source.conditions and ALMOST_SURELY.match(self.text, start, inside.end):
             return self.last.type in ENDS_OPERAND or self.last.is_separator("gap")

@@ -20,6 +20,7 @@ from ..terms import Claim
 from ..workers.child import report
 from .guard import confirmed
 from .rate_verdicts import rate_verdict
+from .reach import reach_of
 from .stated_witnesses import values_text, with_safe_constants
 
 if TYPE_CHECKING:
@@ -108,6 +109,7 @@ def _proved(claim: Claim, attempt: Any, replayed: Replayed, seed: int) -> Verdic
         reason="No point meets the conditions, so the claim says nothing." if status == Status.VACUOUS else "",
         certificate=attempt.certificate,
         proof=tuple(attempt.proof),
+        notes=reach_of(claim),
         seed=seed,
         details={"trusts": list(replayed.trusts)},
     )

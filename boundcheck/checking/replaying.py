@@ -11,6 +11,7 @@ from typing import Any
 from ..results import Evidence, Status, Verdict
 from ..terms import CertificateError
 from ..workers.capped import Stopped, call
+from .reach import reach_of
 
 MAX_CERTIFICATE_BYTES = 50 * 2**20
 _PATH = re.compile(r"[^{}\[\]\"\n]{1,300}\.[A-Za-z]{1,8}")
@@ -62,6 +63,7 @@ def _replayed(text: str | bytes) -> Verdict:
     from ..kernel.replay import replay as kernel_replay
 
     found = kernel_replay(_parsed(text))
+    freedom = [f"the constant may depend on {', '.join(found.depends_on)}"] if found.depends_on else []
     return Verdict(
         Status(found.status),
         Evidence.RIGOROUS,
@@ -70,6 +72,6 @@ def _replayed(text: str | bytes) -> Verdict:
         reason="The kernel replayed the certificate.",
         rate_constant=found.constant,
         rate_escape=found.escape,
-        notes=(f"the constant may depend on {', '.join(found.depends_on)}",) if found.depends_on else (),
+        notes=(*freedom, *(reach_of(found.claim) if found.claim else ())),
         details={"trusts": list(found.trusts)},
     )

@@ -84,7 +84,10 @@ class ProofSearch:
             stated = replay(certificate) if self.replaying else stated
         except CertificateError as error:
             raise RuntimeError(f"the kernel refused a finished proof: {error}") from error
-        return Attempt(stated.status, certificate, explain(self.engine, goals), constant=stated.constant, escape=stated.escape)
+        return Attempt(stated.status, certificate, self.in_words(goals), constant=stated.constant, escape=stated.escape)
+
+    def in_words(self, goals: list[Goal]) -> tuple[str, ...]:
+        return explain(self.engine, goals)
 
     def _open_part(self, goal: Goal) -> Goal:
         """Follow the first plans while they only prepare the goal or take it apart into cases."""

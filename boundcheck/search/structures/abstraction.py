@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+
+from flint import arb
 
 from ...kernel.evident.context import Context, context_of
 from ...kernel.evident.forms import Form
@@ -119,29 +122,42 @@ def _connected(general: Goal, seeds: frozenset[str], barred: frozenset[str]) -> 
 def _selections(general: Goal, atoms: frozenset[str]) -> Iterator[Goal]:
     """From few conditions to many: first those with no atom but the conclusion's, then those a step away, then all."""
     wanted = general.conclusion.variables
-    near = wanted | variables_of(relation for relation in general.hypotheses if relation.variables & wanted & atoms)
+    near = wanted | variables_of(relation for relation in general.hypotheses if relation.variables & wanted - general.integers)
     for barred in (atoms - wanted, atoms - near, frozenset()):
         yield _connected(general, wanted or general.variables, barred)
 
 
-def _core(goal: Goal, hiding: Iterable[Term] = ()) -> tuple[Abstraction, Goal] | None:
-    """The scalar lemma with the fewest conditions that seems true."""
+def _cores(goal: Goal, hiding: Iterable[Term] = ()) -> Iterator[tuple[Abstraction, Goal]]:
+    """The scalar lemmas that seem true, from few conditions to many."""
     if goal.obstacle(goal.conclusion.gap):
-        return None
+        return
     premises = [relation for relation in goal.premises if relation.left is not relation.right]
     abstraction = Abstraction(goal, [goal.conclusion, *premises], (t for t in hiding if goal.obstacle(t) is None))
     whole = abstraction.general(goal.conclusion, premises)
-    selections = dict.fromkeys(_selections(whole, frozenset(abstraction.values)))
-    return next(((abstraction, general) for general in selections if seems_true(general)), None)
+    for general in dict.fromkeys(_selections(whole, frozenset(abstraction.values))):
+        is_defined = general.hypotheses == whole.hypotheses or general.obstacle(general.conclusion.gap) is None
+        if seems_true(general) and (is_defined or all(map(arb.is_finite, samples_of(general).values(general.conclusion.gap)))):
+            yield abstraction, general
 
 
 def try_scalars(node: Node, hiding: Iterable[Term]) -> None:
     """Close the goal by a scalar lemma with variables for these terms, if one seems true. Otherwise it is left to the search."""
-    if not shows(node.goal, node.goal.conclusion) and (found := _core(node.goal, hiding)) and samples_of(found[1]).points:
+    found = None if shows(node.goal, node.goal.conclusion) else next(_cores(node.goal, hiding), None)
+    if found and samples_of(found[1]).points:
         found[0].close(node, found[1])
 
 
 @tactic(0)
 def scalar_core(goal: Goal) -> Iterator[Move]:
-    if found := _core(goal):
-        yield Move(0 if samples_of(found[1]).points else 0.05, partial(found[0].close, general=found[1]))
+    for abstraction, general in itertools.islice(_cores(goal), 1):
+        yield Move(
+            0 if samples_of(general).points or goal.conclusion.gap.is_scalar else 0.008,
+            partial(abstraction.close, general=general),
+        )
+
+
+@tactic(0.4)
+def scalar_core_with_more(goal: Goal) -> Iterator[Move]:
+    """The samples may have missed that the first lemma lacks a condition."""
+    for abstraction, general in list(_cores(goal))[1:][-1:]:
+        yield Move(0.4, partial(abstraction.close, general=general))

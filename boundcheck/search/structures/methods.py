@@ -75,6 +75,7 @@ METHODS = Methods(
         inducting.inductions,
         term_by_term.merging,
         known_bounds.conditions_added_up,
+        abstraction.scalar_core_with_more,
     ),
     is_plausible=probes.is_plausible,
 )  # fmt: skip

@@ -86,9 +86,9 @@ def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Ter
     each, rest = node.saying(f"By induction on {k} from {start}, show that {statement}.").apply("induction", statement=claim)
     j, earlier = each.goal.hypotheses[-1].left, each.goal.assumptions[-1]
     base, step = each.apply("split", on=j <= start)
-    base.then("substitute", old=j, new=start).saying("The first case.")
+    base.apply("substitute", old=j, new=start)
     if (before := instance_at(index_context(step.goal), earlier, [j - 1])) is not None:
-        step = granted(step.saying("The step."), [before])
+        step = granted(step, [before])
         if stepping:
             stepping(step, j)
         else:

@@ -143,7 +143,8 @@ def _build(node: Node, fold: Term, fit: Fit) -> None:
     side, places = "above" if fit.op == "<=" else "below", " and ".join(map(str, points))
     node.saying(f"Bound the term of {fold} from {side}, with equality where {chart.coordinate} is {places}.")
     [proof] = bounding(defining(node, bound), Relation(fold, fit.op, bound))
-    each = adding_up(proof, Relation(fold, fit.op, combination(zip(weights, fit.known, strict=True)))).pointwise
+    shown = weights if len(weights) < 3 else map(view.simplified, weights)
+    each = adding_up(proof, Relation(fold, fit.op, combination(zip(shown, fit.known, strict=True)))).pointwise
     _by_the_chart(each, fit, weights, points)
 
 

@@ -13,7 +13,7 @@ from ..abstraction import atoms_of, by_scalars
 from ..atom_facts import AtomFact, adding_facts
 from ..driver import is_provable, shows
 from ..instances import index_context
-from .sum_steps import adding_up, without_weight
+from .sum_steps import adding_up, used_bounds, without_weight
 from .views import folds_in, inside_of, is_fold, is_index, is_mean, sums_like, view_of
 
 FOLD_OPS = ("sum", "prod", "maxover", "minover")
@@ -86,7 +86,8 @@ def fold_facts(goal: Goal) -> Iterator[Move]:
     had: dict[Term, list[Goal]] = effort.current.get().memory.setdefault(fold_facts, {})
     facts, folds = list[AtomFact](), list[Term]()
     is_identity = goal.conclusion.op == "==" and ZERO not in goal.conclusion.sides
-    for fold in folds_in(goal.conclusion, *goal.hypotheses):
+    valued = (relation for relation in goal.known if relation.op == "==" and relation.right.op == "var")
+    for fold in folds_in(goal.conclusion, *goal.hypotheses, *valued):
         is_done = any(set(earlier.premises) <= set(goal.premises) for earlier in had.get(fold, ()))
         # The facts of a fold may rest on those of the folds inside it, so it waits for the next turn.
         if facts and set(folds_in(fold.eq(0))) & {fact.relation.left for fact in facts}:
@@ -107,15 +108,16 @@ def _adding(node: Node, facts: list[AtomFact], folds: list[Term], had: dict[Term
 
 
 def _is_about_one_fold(relation: Relation) -> bool:
-    return relation.left is relation.right or (is_fold(relation.left) and relation.right is ZERO and relation.op != "==")
+    return relation.left is relation.right or (is_fold(relation.left) and relation.right.op == "num" and relation.op != "==")
 
 
 @tactic(0, looks_for=FOLD_OPS)
 def forgetting(goal: Goal) -> Iterator[Move]:
-    """The signs and the definedness of folds that no longer occur only slow the kernel down."""
-    stated = [relation for relation in goal.known if not _is_about_one_fold(relation)]
-    needed = set(folds_in(goal.conclusion, *goal.hypotheses, *stated))
-    idle = [r for r in goal.known if r not in stated and folds_in(r) and needed.isdisjoint(atoms_of(r))]
+    """What was shown of folds that no longer occur only slows the kernel down."""
+    used = used_bounds() if goal.obstacle(goal.conclusion.gap) is None else set()
+    doubtful = [relation for relation in goal.known if _is_about_one_fold(relation) or relation in used]
+    needed = set(folds_in(goal.conclusion, *goal.hypotheses, *(r for r in goal.known if r not in doubtful)))
+    idle = [r for r in doubtful if folds_in(r) and needed.isdisjoint(atoms_of(r.left))]
     if len(idle) > 1:
         yield Move(0, lambda node: node.keeping(list(goal.hypotheses), [r for r in goal.known if r not in idle]))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ....kernel.goal import Goal
 from ....kernel.records.opaques import domain_of
+from ....numerics.effort import remembered
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
 from ...proving.plan import Node
 from ..abstraction import try_scalars
@@ -25,7 +26,7 @@ def combination(pairs: Iterable[tuple[Term, Term]]) -> Term:
         is_negative = coefficient.op == "num" and coefficient.value < 0 and total is not ZERO
         size = num(-coefficient.value) if is_negative else coefficient
         if size is not ZERO:
-            part = fold if size is ONE else size * fold
+            part = fold if size is ONE else size if fold is ONE else size * fold
             total = part if total is ZERO else total - part if is_negative else total + part
     return total
 
@@ -120,14 +121,23 @@ def suffices(goal: Goal, atom: Term, bound: Term) -> bool:
     return probe.allows(stronger) and probe.has_values(stronger.gap)
 
 
+@remembered
+def used_bounds() -> set[Relation]:
+    """Those that this search has put in the place of their atoms."""
+    return set()
+
+
 def bounding(node: Node, bound: Relation, *further: Relation) -> list[Node]:
     """Leave the goal with the bound's right side for the atom on its left. The nodes that must prove the bounds are returned."""
     proofs = []
     for relation in (bound, *further):
         proof, node = node.apply("cut", lemma=relation)
         proofs.append(proof)
+        used_bounds().add(relation)
     stronger = with_atom(node.goal.conclusion, bound.left, bound.right)
-    try_scalars(routine(node.then("cut", lemma=stronger)), hiding=[] if is_fold(bound.right) else [bound.right])
+    last = routine(node.then("cut", lemma=stronger))
+    last.summarised = True
+    try_scalars(last, hiding=[] if is_fold(bound.right) else [bound.right])
     return proofs
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,9 +11,11 @@ from ....kernel.evident.derivative import derivative
 from ....kernel.goal import Goal
 from ....kernel.opening import weight
 from ....kernel.records.atoms import exp, log
-from ....terms import ZERO, Declined, Relation, Term, apply, relations_of, var
+from ....terms import ZERO, Declined, Relation, Term, apply, fresh_name, relations_of, var
+from ...proving.isolating import solve
 from ...proving.plan import Move, Node, tactic
 from ..abstraction import atoms_of
+from ..probes import draw_for
 from .linearity import swapped
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices, without_weight
 from .term_by_term import isolated
@@ -60,14 +63,36 @@ def _rates(goal: Goal, threshold: Term, level: Term) -> Iterator[Term]:
             yield view.show(view.context.form(guess).term)
 
 
-def _markov(node: Node, mean: Term, moment: Term, rate: Term) -> None:
-    node = assuming(defining(node.saying(f"By Chernoff's method, {mean} <= {moment}."), rate), rate >= 0)
-    adding_up(bounding(node, mean <= moment)[0], mean <= moment)
+def _rate_as_a_variable(node: Node, threshold: Term, rate: Term) -> tuple[Node, Term]:
+    """A rate that is no monomial becomes a variable, and the threshold a function of it, which the scalar cores prefer."""
+    goal = node.goal
+    lam = var(fresh_name("lam", goal.variables))
+    is_monomial = all(part.op not in ("add", "sub") for part in rate.subterms())
+    for name in () if is_monomial or not rate.is_scalar else sorted(threshold.variables & rate.variables - goal.integers):
+        if (value := solve(goal.context, rate - lam, name)) is not None:
+            named = node.saying(f"Put {lam} = {rate}.").then("name", variable=lam, value=rate)
+            value = named.goal.context.form(value).term
+            poles = (solve(goal.context, part.args[1], lam.name) for part in value.subterms() if part.op == "div")
+            limits = [lam > 0, lam >= 0, *(lam < pole for pole in poles if pole is not None)]
+            limits = [limit for limit in limits if view_of(goal).probe.confirms(limit.replace({lam: rate}))]
+            others = [each for each in named.goal.hypotheses if name not in each.variables or not each.gap.is_scalar]
+            named = named.knowing(*limits).then("substitute", old=var(name), new=value)
+            named = named.keeping([*(each.subs({name: value}) for each in others), *limits], [])
+            draw_for(named.goal)
+            return named, lam
+    return node, rate
+
+
+def _markov(node: Node, threshold: Term, rate: Term) -> None:
+    node, rate = _rate_as_a_variable(assuming(defining(node, rate), rate >= 0), threshold, rate)
+    for mean, inside, event in itertools.islice(_tails(node.goal), 1):
+        moment = exp(view_of(node.goal).simplified(-rate * event.right)) * _mean(inside, exp(rate * event.left))
+        adding_up(bounding(node.saying(f"By Chernoff's method, {mean} <= {moment}."), mean <= moment)[0], mean <= moment)
 
 
 @tactic(0.03, looks_for=["indicator"])
 def chernoff(goal: Goal) -> Iterator[Move]:
-    for mean, inside, event in _tails(goal):
+    for mean, inside, event in itertools.islice(_tails(goal), 1):
         level = isolated(goal, mean)
         terms = (goal.conclusion.gap, *goal.assumptions, *(hypothesis.gap for hypothesis in goal.hypotheses))
         is_exponential = any(part.op in ("exp", "log") for term in terms for part in term.subterms(bound=True))
@@ -76,7 +101,7 @@ def chernoff(goal: Goal) -> Iterator[Move]:
         for rank, rate in enumerate(dict.fromkeys(_rates(goal, event.right, level.right))):
             moment = _mean(inside, exp(rate * (event.left - event.right)))
             if view_of(goal).probe.allows(rate >= 0) and suffices(goal, mean, moment):
-                yield Move(0.03 + rank / 50, partial(_markov, mean=mean, moment=moment, rate=rate))
+                yield Move(0.03 + rank / 50, partial(_markov, threshold=event.right, rate=rate))
 
 
 def _by_a_moment(node: Node, mean: Term, moment: Term, threshold: Term) -> None:
@@ -133,7 +158,7 @@ def unions(goal: Goal) -> Iterator[Move]:
             deviation = event.left.args[0]
             halves = [_chance(inside, Relation(side, event.op, event.right)) for side in (deviation, -deviation)]
             if all(view_of(goal).probe.allows(half <= level.right / 2) for half in halves):
-                yield Move(0.06, partial(_both_tails, mean=mean, halves=halves, level=level))
+                yield Move(0.03, partial(_both_tails, mean=mean, halves=halves, level=level))
         for extreme in (atom for atom in atoms_of(event.left) if atom.op in ("maxover", "minover")):
             i = extreme.index
             each = apply("indicator", event.replace({extreme: extreme.at(i)}).term)

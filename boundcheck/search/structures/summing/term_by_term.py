@@ -128,9 +128,9 @@ def _coefficients(term: Term) -> list[Term]:
 def _by_terms(node: Node, relation: Relation, wanted: Relation) -> None:
     if wanted != node.goal.conclusion:
         node, rest = defining(node, *wanted.sides).apply("cut", lemma=wanted)
-        routine(rest)
+        routine(rest).summarised = True
     node = defining(node, *_coefficients(relation.left), *_coefficients(relation.right))
-    routine(adding_up(node.saying(f"Term by term, {relation}."), relation).rest)
+    routine(adding_up(node, relation).rest)
 
 
 def _moves(goal: Goal, wanted: Relation, cost: float, readings: Reader = linear_readings) -> Iterator[Move]:

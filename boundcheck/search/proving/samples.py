@@ -151,8 +151,26 @@ def inner_points(goal: Goal, count: int) -> list[Point]:
         for attempt in range(0 if goal.context.is_empty else 8 * count):
             point: Point = {}
             if len(points) < count and all(draw.extend(point, rng, max(len(points), attempt // 4)) for draw in draws):
-                points.append(point)
+                points.append(_near_an_edge(point, draws, rng) if len(points) % 3 == 2 and len(points) > 2 else point)
     return points
+
+
+def _near_an_edge(point: Point, draws: list[_InnerDraw], rng: random.Random) -> Point:
+    """The point with one real variable moved close to where a condition on several variables fails, if there is such a place."""
+    tied = variables_of(gap for draw in draws for _, gap in draw.conditions if len(gap.variables) > 1)
+    names = [draw.name for draw in draws if draw.name in tied and not draw.integer]
+    for name, factor in rng.sample([(name, factor) for name in names for factor in (1e3, 1e-3)], 2 * len(names)):
+
+        def is_inside(scale: float, name: str = name) -> bool:
+            return all(draw.accepts(point | {name: point[name] * scale}) for draw in draws)
+
+        inside, outside = 1.0, factor
+        if not is_inside(outside):
+            for _ in range(11):
+                middle = (inside * outside) ** 0.5
+                inside, outside = (middle, outside) if is_inside(middle) else (inside, middle)
+            return point | {name: (point[name] * inside).mid()}
+    return point
 
 
 def _demerit(name: str, own: tuple[Relation, ...]) -> tuple[float, ...]:

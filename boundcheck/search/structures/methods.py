@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..vectors import class_constants, contracting, vector_tactics
+from ..vectors import class_constants, contracting, uncorrelated, vector_tactics
 from . import abstraction, atom_facts, driver, instances, probes
 from .driver import Methods
 from .summing import (
@@ -41,6 +41,8 @@ METHODS = Methods(
     general=(
         vector_tactics.expanding,
         abstraction.scalar_core,
+        uncorrelated.uncorrelated_vectors,
+        uncorrelated.independent_sums,
         vector_tactics.gram_matrix,
         vector_tactics.adding_up_steps,
         contracting.contractions,

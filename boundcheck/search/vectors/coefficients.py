@@ -117,6 +117,10 @@ class Parameters:
             plain += self._evident_bounds(name)
         integers = context.integers | {stand_in.name for atom, stand_in in self._stand_ins.items() if atom.kind == SIZE}
         found = inner_points(Goal.on(Domain(tuple(dict.fromkeys(plain)), integers), ONE >= 0), SAMPLES)
+        if not found and any(relation.op == "==" for relation in plain):
+            # An equality that defines no parameter is seldom met by chance, and may not matter.
+            loose = tuple(relation for relation in dict.fromkeys(plain) if relation.op != "==")
+            found = inner_points(Goal.on(Domain(loose, integers), ONE >= 0), SAMPLES)
         if not found:
             raise NoParameters
         self.points = [dict(found[position % len(found)]) for position in range(SAMPLES)]

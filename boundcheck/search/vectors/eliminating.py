@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...kernel.arrays.expansion import array_term, expansion_in, is_euclidean, scaled
 from ...kernel.evident.forms import power
 from ...kernel.goal import Goal
-from ...kernel.opening import are_equal
+from ...kernel.opening import WEIGHTS, are_equal
 from ...terms import ARRAYS, ONE, ZERO, Relation, Term, fresh_name, var
 from ..proving.isolating import solve
 from ..proving.plan import Node, is_evident
@@ -36,10 +36,16 @@ def _occurs(part: Term, term: Term) -> bool:
     return part in term.subterms(bound=True)
 
 
-class Eliminations:
-    """Call it on a term, to have each definition put in."""
+def _is_a_mean(array: Term) -> bool:
+    """Expanding another mean may bring it back, so it cannot be put in once and for all."""
+    return array.op == "total" and WEIGHTS.name in array.variables
 
-    def __init__(self, goal: Goal) -> None:
+
+class Eliminations:
+    """Call it on a term, to have each definition put in. What holds at the index `moving` defines nothing that lacks it."""
+
+    def __init__(self, goal: Goal, moving: str = "") -> None:
+        self.moving = moving
         self.context, self.kernel = goal.context, expansion_in(goal.context)
         self.definitions: list[Definition] = []
         self._done: dict[Term, Term] = {}
@@ -81,6 +87,8 @@ class Eliminations:
                 for position, definition in enumerate(found):
                     old = definition.old
                     is_whole = old.op == "var" and old.name in self.context.integers
+                    if self.moving in relation.variables - old.variables:
+                        continue
                     yield (old.op in ("grad", "total"), old.sort in ARRAYS, is_whole, position), premise, definition
 
     def _of_real(self, relation: Relation) -> Iterator[Definition]:
@@ -101,7 +109,7 @@ class Eliminations:
                 yield Definition(old, new, relation)
         array = self.kernel.array(difference)
         for word, coefficient in array.items():
-            if len(word) == 1 and word[0].term is word[0].base and self.context.shows(coefficient.term.ne(0)):
+            if len(word) == 1 and word[0].term is word[0].base and not _is_a_mean(word[0].base) and self.context.shows(coefficient.term.ne(0)):
                 old, rest = word[0].base, {other: c for other, c in array.items() if other != word}
                 new = array_term(scaled(rest, power(coefficient, -1).scaled(-1)), old)
                 if (not rest or not _occurs(old, new)) and self.context.obstacle(new) is None:
@@ -130,6 +138,15 @@ class Eliminations:
             return False
         node.apply("expand")
         return True
+
+
+def orthogonal(node: Node, premise: Relation, difference: Term, relation: Relation) -> Node:
+    """Go on with a relation that says that the premise's vector, which is 0, is orthogonal to another."""
+    showing, rest = node.apply("cut", lemma=relation)
+    equality, showing = showing.apply("exchange", old=difference, new=ZERO * difference)
+    _show_equal(equality, premise, ONE, difference, ZERO * difference)
+    showing.apply("expand")
+    return rest
 
 
 def _show_equal(node: Node, premise: Relation, divisor: Term, old: Term, new: Term) -> None:

@@ -133,7 +133,7 @@ class Gram:
         return identity
 
     def parts(self, target: Poly, means: Means) -> tuple[list[Row], list[Block]]:
-        rows = self.rows([target, self.gap], means)
+        rows = [*self.rows([target, self.gap], means), *self.setting.orthogonal_rows(vector_basis(self.linear))]
         if means is Means.ROWS:
             return rows, []
         polys = [

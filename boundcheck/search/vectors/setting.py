@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from ...kernel.goal import Goal
-from ...terms import ONE, Declined, Relation, Term, names_in, var
+from ...terms import ONE, Declined, Relation, Sort, Term, apply, names_in, var
 from ..proving.plan import Node, is_evident
 from ..structures.abstraction import by_scalars
 from .coefficients import UNIT, Parameters
-from .eliminating import Eliminations
+from .eliminating import Eliminations, orthogonal, vanishing_array
 from .linearising import Linearisation, Monomial, Poly, has_structure
 from .programme import Row, Source
 
@@ -26,7 +27,7 @@ def sign_of(relation: Relation) -> str:
 
 class Setting:
     def __init__(self, goal: Goal, moving: str = "") -> None:
-        self.goal, self.eliminations = goal, Eliminations(goal)
+        self.goal, self.eliminations = goal, Eliminations(goal, moving)
         rewriting = self.eliminations
         plain = [r for r in rewriting.others if not has_structure(r.gap) and not has_structure(rewriting(r.gap))]
         plain = [relation for relation in plain if moving not in relation.variables or relation.variables <= goal.integers]
@@ -95,6 +96,14 @@ class Setting:
                 yield from self.rows(relation)
             elif self.goal.context.shows(relation.gap > 0):
                 yield from self.rows(relation.gap > 0)
+
+    def orthogonal_rows(self, basis: Sequence[Term]) -> Iterator[Row]:
+        """From each equality of vectors that defines none of them, as one of a mean does."""
+        for premise, vector in itertools.product(self.hypotheses, basis):
+            if (difference := vanishing_array(premise)) and difference.sort is Sort.VECTOR:
+                relation = apply("inner", difference, vector).eq(0)
+                derive = partial(orthogonal, premise=premise, difference=difference, relation=relation)
+                yield self.row(relation, (Source(relation, derive, f"As {difference} is 0"),))
 
     def product(self, first: Row, second: Row) -> Row:
         ops = {first.op, second.op}

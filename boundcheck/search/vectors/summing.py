@@ -140,6 +140,14 @@ class SummedGram(Gram):
         found = {context.form(weight): weight for weight in reversed([*first, *seen])}
         return [weight for weight in reversed(found.values()) if context.shows(weight >= 0)][:MOST_WEIGHTS]
 
+    def _multiples_of_equalities(self, polys: Sequence[Poly]) -> Iterator[Row]:
+        """An equality among one step's parameters, such as y[t]^2 == 1, times each product of vectors."""
+        equalities = [row for row in self.given if row.op == "==" and not has_structure(row.term) and not self._is_steady(row)]
+        atoms = self.linear.atoms
+        products = dict.fromkeys(tuple(p for p in m if has_structure(atoms[p[0]].term)) for poly in polys for m in poly)
+        for equality, product in itertools.product(equalities, filter(None, products)):
+            yield self.setting.product(equality, Row({product: UNIT}, self.linear.term_of(product), "==", cost=0))
+
     def _added_up(self, weight: Term, row: Row) -> Row:
         each = replace(row, term=row.term if weight is ONE else weight * row.term, op="==" if row.op == "==" else ">=")
         added = Row(self._summed(row.poly, weight), ZERO, each.op, cost=row.cost)
@@ -159,6 +167,8 @@ class SummedGram(Gram):
         weights = self._weights([*summands, *changes], growths)
         wanted = [target, *[self.gap] * (means is not Means.QUADRATIC), *map(linear, self.reals), *changes]
         every = [row for row in self.rows(wanted, means) if has_structure(row.term)]
+        every += self._multiples_of_equalities(wanted)
+        every += self.setting.orthogonal_rows(self.basis)
         rows = [*vanishing, *filter(self._is_steady, every)]
         rows += [self._added_up(weight, row) for weight in weights for row in every if not self._is_steady(row)]
         if means is Means.ROWS:

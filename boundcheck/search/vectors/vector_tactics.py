@@ -102,7 +102,7 @@ def _by_gram(node: Node, is_thorough: bool = False) -> None:
 def _factors_of_equalities(goal: Goal) -> Iterator[Term]:
     """Terms in the parameters of which a condition makes one 0, as y^2 == 1 does of y - 1 and y + 1."""
     for condition in Eliminations(goal).others:
-        if condition.op == "==" and not has_structure(condition.gap):
+        if condition.op == "==" and not has_structure(condition.gap) and not recurrences(goal):
             left, right = condition.sides
             bases = [base.term for base in goal.context.form(left**2 - right**2 if left.op == "abs" else condition.gap).powers]
             if len(bases) > 1 and not any(base.eq(0) in goal.premises for base in bases):
@@ -150,7 +150,7 @@ def _has_growing_margins(goal: Goal, binder: Term) -> bool:
 def _by_summing(node: Node, binder: Term, is_peeled: bool, is_wide: bool) -> None:
     # Instances of a recurrence at the ends would only stand in the way.
     goal = node.goal
-    known = [relation for relation in goal.known if not vanishing_array(relation)]
+    known = [relation for relation in goal.known if not vanishing_array(relation) and (relation.op != "==" or has_structure(relation.gap))]
     node = node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node
     if is_peeled:
         node, binder = peeled(node, binder)

@@ -18,6 +18,7 @@ from .surroundings.passages import Passage, Walk, asides
 from .surroundings.usage import Usage
 
 _EXCUSES = re.compile(r"contradict|absurd|impossible|wrong|incorrect|approximately|roughly|heuristic|up to (a )?(const|log)|abus")
+_SETS = re.compile(r"\b(take|taking|with|substituting|plugging( in)?)\W*$")
 _QUALIFIER = re.compile(r"\b(for|where|with|since|because|as|by|using)\b|\\forall")
 
 
@@ -51,6 +52,8 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
         return
     tokens = formula.tokens
     words = passage.sentence + first_sentence(passage.after.lstrip(" ."))
+    sentence = in_force.walk.passages[max(passage.number - passage.sentence.count("§"), 0) : passage.number]
+    is_approximate = any(sign.text == r"\approx" for other in sentence for clause in other.clauses for sign in clause.signs)
     for place, clause in enumerate(clauses):
         shared: Step | None = None
         for at, sign in enumerate(clause.signs):
@@ -65,7 +68,9 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
             if standing in ("step", "either"):
                 shared = shared or _with_context(step, passage, place, in_force, usage)
                 is_excused = _EXCUSES.search(words) is not None or _may_define(passage, clause, at, standing)
-                is_excused |= any(said <= passage.number + 6 for block in passage.blocks for said in block.contradictions)
+                is_excused |= is_approximate or any(
+                    said <= passage.number + 6 for block in passage.blocks for said in block.contradictions
+                )
                 step = replace(
                     step,
                     hypotheses=shared.hypotheses,
@@ -108,7 +113,13 @@ def _may_define(passage: Passage, clause: Clause, at: int, standing: str) -> boo
     """Whether a relation may give a symbol a new meaning, or set a condition, so that it need not agree with what went before."""
     is_naming = is_unknown(clause.sides[0]) and clause.signs[0].text == "="
     if at or standing == "step":
-        return at == 0 and is_naming and passage.block is None and len(clause.signs) == 1 and len(passage.clauses) == 1
+        return (
+            at == 0
+            and is_naming
+            and len(clause.signs) == 1
+            and len(passage.clauses) == 1
+            and (passage.block is None or _SETS.search(passage.sentence) is not None)
+        )
     return (
         passage.block is not None
         and passage.block.role != "proof"

@@ -19,12 +19,15 @@ from ..notation.nodes import Node, node
 from .abstraction import Abstraction, where_defined
 from .evident_signs import NONE, Grounds, Signs, assumed, needs_positive, why_never_negative
 from .monotone import Core, Path, slope
+from .moves import Move, applied
 from .premises import MIRRORED, Link, Premise, Setting
-from .routes import Move, applied
 from .typical_values import is_count, is_small
 
 #: The prover's steps for one claim.
 STEPS = 400
+#: The refuter's rounds for one point.
+ROUNDS = 2
+_DEFINED = "the sides have a value"
 
 
 class Case:
@@ -101,7 +104,7 @@ class Case:
         text += ", in the instance " + premise.link.latex if premise.is_instance else ""
         place = source or self.setting.step
         self._cited.add(premise)
-        if relation.left is not relation.right:
+        if relation.left is not relation.right and relation.mirrored() not in self.conditions:
             self.conditions.setdefault(
                 relation, Use(str(relation), place.file, place.line, text + ", used inside a term" * is_lifted)
             )
@@ -132,7 +135,7 @@ class Case:
             elif not any(premise in grounds for premise, _ in self.signs.bounds.get(tree, ())):
                 self._note(
                     term >= 0 if value > 0 else term <= 0,
-                    f"the sign of {why_never_negative(tree) or 'a sum, a bound, a measure or what has a root'}",
+                    f"the sign of {why_never_negative(tree) or 'an index, a sum, a bound, a measure or what has a root'}",
                 )
         return len(self.conditions) > before
 
@@ -177,7 +180,7 @@ class Case:
         for side in [side for relation in (self.goal, *self.conditions) for side in relation.sides]:
             for relation in where_defined(side):
                 if relation.variables:
-                    self._note(relation, "the sides have a value")
+                    self._note(relation, _DEFINED)
 
     @property
     def claim(self) -> Claim:
@@ -188,10 +191,19 @@ class Case:
         claim = self.claim
         with suppress(InputError):
             attempt = ProofSearch(claim).run(STEPS, deadline)
-            if attempt.status == "proved" and _is_satisfiable(claim, deadline):
+            if attempt.status == "proved" and _is_satisfiable(self._inside(), deadline):
                 confirm(attempt.certificate, claim)
                 return attempt
         return None
+
+    def _inside(self) -> Domain:
+        """The domain less its edge. A slip under a root may leave the step a value, and true, only where the root is 0."""
+        return Domain(
+            tuple(
+                Relation(r.left, ">", r.right) if r.op == ">=" and use.source == _DEFINED else r
+                for r, use in self.conditions.items()
+            )
+        )
 
     def witness(self, deadline: float) -> dict[str, Term] | None:
         """A point at which the claim fails, and at which each unknown has a value that a paper might mean."""
@@ -233,10 +245,8 @@ class Case:
         return named + ["the matrices are symmetric"] * self.setting.normaliser.symmetric
 
 
-def _is_satisfiable(claim: Claim, deadline: float) -> bool:
-    if not claim.domain.conditions:
-        return True
-    impossible = Claim.of(ONE <= 0, claim.domain)
+def _is_satisfiable(domain: Domain, deadline: float) -> bool:
+    impossible = Claim.of(ONE <= 0, domain)
     for value in (ONE, ZERO, num(1) / 2):
         if examine(impossible, dict.fromkeys(impossible.variables, value)).state == "false":
             return True
@@ -245,5 +255,5 @@ def _is_satisfiable(claim: Claim, deadline: float) -> bool:
 
 def _failure(claim: Claim, deadline: float) -> dict[str, Term] | None:
     search = RefuteSearch(claim)
-    failure = search.advance(0, deadline)
+    failure = next(filter(None, (search.advance(level, deadline) for level in range(ROUNDS))), None)
     return failure.point if failure and failure.finding.state == "false" else None

@@ -17,9 +17,10 @@ from .cases_for_kernel import Case
 from .evidence import Suspicion, against_the_chain, near_misses, plain_algebra, reversals
 from .evident_signs import NONE, Signs, assumed
 from .monotone import Core, core_of
+from .moves import Route
 from .premises import Setting
 from .rereadings import rereadings
-from .routes import EXPANSIONS, Route, Search
+from .routes import EXPANSIONS, Search
 from .typical_values import failures, is_closed
 
 #: How many suspicions of one step are put to the kernel, and how many other readings are tried.

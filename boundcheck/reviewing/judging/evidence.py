@@ -14,8 +14,9 @@ from ..notation.vocabulary import ORDERS
 from ..steps import Step
 from .evident_signs import Signs, assumed
 from .monotone import Core, part_at
+from .moves import Move, Route, applied
 from .premises import MIRRORED, Link, Setting
-from .routes import Move, Route, Search, applied
+from .routes import Search
 from .small_edits import Edit, edits
 from .typical_values import failures, is_closed, plain_unknowns
 
@@ -162,7 +163,13 @@ def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) ->
             continue
         left, right = (plain_unknowns(signs, setting.normaliser.poly(side)) for side in route.sides.args)
         is_plain = is_closed(signs, route.gap) and len(route.gap) > 1 if bounds else left and left == right
-        if not is_plain or failures(signs, route.gap, search.is_equality, until=False) != 1:
+        # Two different words of matrices may well be equal, as the identity and U U^T are.
+        words = [{word for _, word in setting.normaliser.poly(side)} for side in route.sides.args]
+        if (
+            not is_plain
+            or (not bounds and words[0] != words[1])
+            or failures(signs, route.gap, search.is_equality, until=False) != 1
+        ):
             continue
         evidence = "What is left to show is plain algebra in the same unknowns on both sides, and it fails at every point tried."
         for edit, repaired, gap in _edited(setting, core, search, route) if not search.is_equality else ():

@@ -12,6 +12,7 @@ Grounds = frozenset[Premise | Node]
 NONE: Grounds = frozenset()
 _NEVER_NEGATIVE = {"norm": "a norm", "prob": "a probability", "indicator": "an indicator", "abs": "an absolute value or a count"}
 _NEVER_NEGATIVE |= {"exp": "an exponential", "factorial": "a factorial", "binomial": "a binomial coefficient", "cosh": "cosh"}
+_INDICES = frozenset("ijkmnst")
 _NEVER_NEGATIVE_NAMES = {rf"\mathrm{{{name}}}" for name in ("KL", "kl", "TV", "Var", "var")}
 
 
@@ -48,7 +49,9 @@ class Signs:
             part.args[0].args[0] for part in ranges if part.args[0].args[1].op == "num"
         }
         self.ends = {sym(key[0]) for key, symbol in setting.step.table.items() if symbol.range == "count" and not any(key[1:])}
-        self.counts |= self.ends
+        slots = [part.args[1] for side in sides for part in side.walk() if part.op == "sub"]
+        self.indices = {slot for slot in slots if slot.op == "sym" and slot.text in _INDICES}
+        self.counts |= self.ends | self.indices
         self.measures = {
             key[0] for key, symbol in setting.step.table.items() if symbol.range == "measure"
         } | _NEVER_NEGATIVE_NAMES

@@ -69,7 +69,9 @@ class Premise:
         """Whether the paper ties it to the step, so that to contradict it is evidence of a slip."""
         if self.source is None:
             return self.law not in (AT_A_POINT, FEWER_CONDITIONS)
-        return self.source.bearing != "far" or self.source.defines or self.source.is_general
+        # Of a chain only the conclusion lasts: the next argument will use its letters again.
+        is_stale = self.source.is_link and self.source.bearing == "near" and not self.source.is_latest
+        return (not is_stale and self.source.bearing != "far") or self.source.defines or self.source.is_general
 
 
 class Setting:

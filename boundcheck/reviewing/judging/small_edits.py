@@ -81,7 +81,9 @@ def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple
 
 def _is_plain(factor: Node) -> bool:
     """Whether a factor is easily lost or doubled. The value of a function is not, and may well be 1."""
-    return factor.size <= 5 and not factor.has(lambda part: part.op in ("apply", "norm", "fn", "prob", "indicator", "vec", *BIG))
+    return factor.size <= 5 and not factor.has(
+        lambda part: part.op in ("apply", "norm", "fn", "prob", "indicator", "vec", "mat", *BIG)
+    )
 
 
 def _times(factor: Node, tree: Node) -> Node:

@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..normalising.word_polynomials import UNIT, Poly, atoms_of
+from ..normalising.word_polynomials import UNIT, Poly, atoms_of, has_words
 from ..notation.nodes import Node, head_of
 from ..surroundings.usage import family, letter
 from .evident_signs import Signs
@@ -31,6 +31,11 @@ def is_count(unknown: Node) -> bool:
     return unknown.op == "sym" and letter(unknown.text) == unknown.text and unknown.text in _COUNTS.split()
 
 
+def _is_function(signs: Signs, atom: Node) -> bool:
+    """Bars round a set or a vector are none."""
+    return atom.op == "fn" and atom.text in _FUNCTIONS and (atom.text != "abs" or atom in signs.normaliser.contents)
+
+
 class _Point:
     def __init__(self, signs: Signs, rng: random.Random) -> None:
         self.signs, self.rng = signs, rng
@@ -48,13 +53,17 @@ class _Point:
 
     def _of_atom(self, atom: Node) -> float:
         poly = self.signs.normaliser.poly
-        if atom.op in ("add", "num"):
+        if atom.op in ("add", "num") or (
+            atom.op == "number" and not has_words(poly(atom.args[0])) and atom not in self.signs.normaliser.words
+        ):
+            atom = atom.args[0] if atom.op == "number" else atom
             return self.of_poly(poly(atom))[0]
-        if atom.op == "fn" and atom.text in _FUNCTIONS and (atom.text != "abs" or atom in self.signs.normaliser.contents):
+        if _is_function(self.signs, atom):
             return _FUNCTIONS[atom.text](*(self.of_poly(poly(argument))[0] for argument in atom.args))
         if (word := self.signs.normaliser.words.get(atom)) and self.signs.of_atom(atom).value == 0:
             return self.rng.uniform(-1, 1) * math.prod(self._length(part) for part, _ in word)
-        low, high = (2.0, 200.0) if is_count(atom) else (0.02, 0.6) if is_small(atom) or atom.op == "prob" else (0.1, 10.0)
+        counts = is_count(atom) or atom in self.signs.indices
+        low, high = (2.0, 200.0) if counts else (0.02, 0.6) if is_small(atom) or atom.op == "prob" else (0.1, 10.0)
         ends = [
             (-gap.get(UNIT, 0) / slope, slope)
             for _, gap in self.signs.bounds.get(atom, ())
@@ -63,7 +72,7 @@ class _Point:
         ]
         for _ in range(10):
             value = math.exp(self.rng.uniform(math.log(low), math.log(high)))
-            value = round(value) if is_count(atom) else -value if self.signs.of_atom(atom).value < 0 else value
+            value = round(value) if counts else -value if self.signs.of_atom(atom).value < 0 else value
             if all((value - end) * slope >= 0 for end, slope in ends):
                 return value
         return self.rng.uniform(min(ends)[0], max(ends)[0] + (max(ends)[1] > 0))
@@ -106,7 +115,7 @@ def plain_unknowns(signs: Signs, poly: Poly) -> set[Node]:
     """The atoms of a polynomial that the kernel takes as unknown reals."""
     found: set[Node] = set()
     for base in atoms_of(poly):
-        if base.op in ("add", "num") or (base.op == "fn" and base.text in _FUNCTIONS and base.text != "abs"):
+        if base.op in ("add", "num") or _is_function(signs, base):
             found.update(*(plain_unknowns(signs, signs.normaliser.poly(argument)) for argument in base.args))
         else:
             found.add(base)
@@ -114,8 +123,8 @@ def plain_unknowns(signs: Signs, poly: Poly) -> set[Node]:
 
 
 def is_closed(signs: Signs, gap: Poly) -> bool:
-    """Whether the gap is plain algebra: no unknown stands in just one of its terms, with nothing to weigh it against."""
-    terms = [plain_unknowns(signs, {monomial: 1}) for monomial in gap]
+    """Whether the gap is plain algebra: no unknown stands in just one place, with nothing to weigh it against."""
+    terms = [plain_unknowns(signs, {(frozenset([(base, 1)]), ()): 1}) for powers, word in gap for base, _ in (*powers, *word)]
     lone = [unknown for term in terms for unknown in term if sum(unknown in other for other in terms) == 1]
     return len(set().union(*terms)) <= 10 and all(
         is_count(unknown) or is_small(unknown) or unknown in signs.bounds for unknown in lone

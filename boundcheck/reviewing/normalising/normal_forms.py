@@ -51,13 +51,9 @@ def _root_of_square(radicand: Node) -> Node | None:
 
 
 class Normaliser(Ring):
-    """`constants` are the unknowns that may leave a mean or a supremum, though the notation does not show on what they depend."""
-
     def __init__(self, constants: frozenset[Node] = frozenset(), symmetric: bool = False) -> None:
-        super().__init__(symmetric)
-        self.constants = constants
+        super().__init__(constants, symmetric)
         self._polys: dict[Node, Poly] = {}
-        self.opened = 0
 
     def poly(self, tree: Node) -> Poly:
         found = self._polys.get(tree)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ..notation.nodes import BIG, INFINITY, NOTHING, ONE, Node, bound_by, head_of, node, number, sym
 from ..surroundings.usage import letter as plain_letter
-from .ring import is_row
+from .ring import Ring, is_row
 from .word_polynomials import (
     NO_POWERS,
     UNIT,
@@ -32,9 +31,6 @@ from .word_polynomials import (
     value_of,
 )
 
-if TYPE_CHECKING:
-    from .normal_forms import Normaliser
-
 Varies = Callable[[Node], bool]
 #: How many terms are split off the ends of a sum.
 MOST_PEELED = 3
@@ -52,22 +48,22 @@ def unknowns_in(tree: Node) -> frozenset[Node]:
     )
 
 
-def normalised(normaliser: Normaliser, tree: Node) -> Poly:
-    binder, body = normaliser.canonical(tree.args[0]), normaliser.poly(tree.args[1])
+def normalised(ring: Ring, tree: Node) -> Poly:
+    binder, body = ring.canonical(tree.args[0]), ring.poly(tree.args[1])
     if tree.op in _LINEAR:
-        return _linear(normaliser, tree.op, binder, body)
+        return _linear(ring, tree.op, binder, body)
     if tree.op == "prod":
-        return _closed(normaliser, "prod", binder, tree_of(body), has_words(body) and "mat")
-    return _extremum(normaliser, tree.op, binder, body)
+        return _closed(ring, "prod", binder, tree_of(body), has_words(body) and "mat")
+    return _extremum(ring, tree.op, binder, body)
 
 
-def _varying(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Varies:
+def _varying(ring: Ring, op: str, binder: Node, body: Poly) -> Varies:
     """Which atoms may change with the bound variables. Where the notation hides that, all may."""
     names, parts = bound_by(binder), atoms_of(body)
 
     def is_random(part: Node) -> bool:
         is_own_mean = part.op == "mean" and part.args[0] is binder
-        return not is_own_mean and (not names.isdisjoint(part.symbols) or not unknowns_in(part) <= normaliser.constants)
+        return not is_own_mean and (not names.isdisjoint(part.symbols) or not unknowns_in(part) <= ring.constants)
 
     def has_variable(part: Node) -> bool:
         return not names.isdisjoint(part.symbols)
@@ -86,57 +82,57 @@ def _varying(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Varie
     return lambda part: bool(part.symbols)
 
 
-def _linear(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Poly:
-    varies = _varying(normaliser, op, binder, body)
+def _linear(ring: Ring, op: str, binder: Node, body: Poly) -> Poly:
+    varies = _varying(ring, op, binder, body)
     if len(body) > 1 or any(weight != 1 for weight in body.values()) or not all(map(varies, atoms_of(body))):
-        normaliser.laws[_LINEAR[op]] = None
-    return total([scaled(_term(normaliser, op, binder, monomial, varies), weight) for monomial, weight in body.items()])
+        ring.laws[_LINEAR[op]] = None
+    return total([scaled(_term(ring, op, binder, monomial, varies), weight) for monomial, weight in body.items()])
 
 
-def _term(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial, varies: Varies) -> Poly:
+def _term(ring: Ring, op: str, binder: Node, monomial: Monomial, varies: Varies) -> Poly:
     powers, word = monomial
     inside = frozenset([power for power in powers if varies(power[0])])
     outside = powers - inside
-    products = [(base, exponent) for base, exponent in inside if base in normaliser.words]
+    products = [(base, exponent) for base, exponent in inside if base in ring.words]
     if not word and len(products) == 1 and products[0][1] == 1:
-        opened = normaliser.words[products[0][0]]
+        opened = ring.words[products[0][0]]
         if not (varies(opened[0][0]) and varies(opened[-1][0])):
-            inside, word = inside - set(products), normaliser.turned(opened) if varies(opened[0][0]) else opened
+            inside, word = inside - set(products), ring.turned(opened) if varies(opened[0][0]) else opened
     places = [at for at, (part, _) in enumerate(word) if varies(part)]
     start, end = (places[0], places[-1] + 1) if places else (0, 0)
-    core = _core(normaliser, op, binder, (inside, word[start:end]))
-    return normaliser.times(normaliser.times({(outside, word[:start]): 1}, core), {(NO_POWERS, word[end:]): 1})
+    core = _core(ring, op, binder, (inside, word[start:end]))
+    return ring.times(ring.times({(outside, word[:start]): 1}, core), {(NO_POWERS, word[end:]): 1})
 
 
-def _core(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial) -> Poly:
+def _core(ring: Ring, op: str, binder: Node, monomial: Monomial) -> Poly:
     """The operator on a product of which every factor varies."""
     if monomial == UNIT:
-        return _of_one(normaliser, op, binder)
-    if swapped := _swapped(normaliser, op, binder, monomial):
+        return _of_one(ring, op, binder)
+    if swapped := _swapped(ring, op, binder, monomial):
         return swapped
     body, word = monomial_tree(monomial), monomial[1]
     if op == "mean" and body.op == "indicator" and binder.args[1] is NOTHING:
-        normaliser.laws["the mean of an indicator is a probability"] = None
+        ring.laws["the mean of an indicator is a probability"] = None
         return atom(node("prob", body.args[0], NOTHING if binder.args[0] is NOTHING else node("sub", NOTHING, binder.args[0])))
     if word and is_row(word[0][0]) and word[-1][0].op != "vec":
-        return normaliser.transposed(_core(normaliser, op, binder, (monomial[0], normaliser.turned(word))))
+        return ring.transposed(_core(ring, op, binder, (monomial[0], ring.turned(word))))
     shape = word and ("vec" if word[-1][0].op == "vec" else "mat")
     if op == "sum" and binder.op == "range" and binder.args[0].op == "sym":
         with suppress(TooLong):
-            if (shifted := _from_one(normaliser, binder, body)) is not None:
+            if (shifted := _from_one(ring, binder, body)) is not None:
                 return shifted
-    return _closed(normaliser, op, binder, body, shape)
+    return _closed(ring, op, binder, body, shape)
 
 
-def _of_one(normaliser: Normaliser, op: str, binder: Node) -> Poly:
+def _of_one(ring: Ring, op: str, binder: Node) -> Poly:
     if op == "mean":
         return constant(1)
     if binder.op == "range" and INFINITY not in binder.args:
-        length = minus(normaliser.poly(binder.args[2]), normaliser.poly(binder.args[1]))
+        length = minus(ring.poly(binder.args[2]), ring.poly(binder.args[1]))
         return total([length, constant(1 if op == "sum" else 0)])
     if op == "sum" and binder.args[0].text == r"\in" and binder.args[1] is NOTHING:
-        return normaliser.poly(node("fn", binder.args[0].args[1], text="abs"))
-    return _closed(normaliser, op, binder, ONE, "")
+        return ring.poly(node("fn", binder.args[0].args[1], text="abs"))
+    return _closed(ring, op, binder, ONE, "")
 
 
 def _variable(binder: Node) -> Node | None:
@@ -154,7 +150,7 @@ def _variable(binder: Node) -> Node | None:
     return variable if is_own else None
 
 
-def _closed(normaliser: Normaliser, op: str, binder: Node, body: Node, shape: object) -> Poly:
+def _closed(ring: Ring, op: str, binder: Node, body: Node, shape: object) -> Poly:
     variable = _variable(binder) if op != "mean" else None
     if variable:
         used = [int(part.text[1:]) for part in body.walk() if part.op == "sym" and part.text[0] == "#" and part is not variable]
@@ -163,7 +159,7 @@ def _closed(normaliser: Normaliser, op: str, binder: Node, body: Node, shape: ob
         while level in used or (f"#{level}" in binder.symbols and variable.text != f"#{level}"):
             level += 1
         renaming = {variable: sym(f"#{level}")}
-        binder, body = binder.replace(renaming), normaliser.canonical(body.replace(renaming))
+        binder, body = binder.replace(renaming), ring.canonical(body.replace(renaming))
     whole = node(op, binder, body, text=op)
     return letter(node(str(shape), whole)) if shape else atom(whole)
 
@@ -173,7 +169,7 @@ def _precedence(op: str, binder: Node) -> tuple[bool, int]:
     return op != "sum", (binder.replace({variable: ONE}) if variable else binder).order
 
 
-def _swapped(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial) -> Poly | None:
+def _swapped(ring: Ring, op: str, binder: Node, monomial: Monomial) -> Poly | None:
     """Sums go outside means and integrals, and two sums go in a fixed order, unless a range depends on the other variable."""
     powers, word = monomial
     sums = [
@@ -185,7 +181,7 @@ def _swapped(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial) 
         or (
             op == "mean"
             and not unknowns_in(head_of(sums[0][0]).args[0]) - {_variable(head_of(sums[0][0]).args[0])}
-            <= normaliser.constants | _counts(sums[0][0])
+            <= ring.constants | _counts(sums[0][0])
         )
     ):
         return None
@@ -194,14 +190,14 @@ def _swapped(normaliser: Normaliser, op: str, binder: Node, monomial: Monomial) 
     if not is_free or not bound_by(inner) or _precedence("sum", inner) >= _precedence(op, binder):
         return None
     if variable := _variable(inner):
-        normaliser.opened += 1
-        renaming = {variable: sym(f"%{normaliser.opened}")}
+        ring.opened += 1
+        renaming = {variable: sym(f"%{ring.opened}")}
         inner, term = inner.replace(renaming), term.replace(renaming)
     whole = monomial_tree(monomial)
     if not bound_by(inner).isdisjoint(whole.symbols):
         return None
-    normaliser.laws["sums may be swapped with sums, means and integrals"] = None
-    return _linear(normaliser, "sum", inner, _linear(normaliser, op, binder, normaliser.poly(whole.replace({sums[0][0]: term}))))
+    ring.laws["sums may be swapped with sums, means and integrals"] = None
+    return _linear(ring, "sum", inner, _linear(ring, op, binder, ring.poly(whole.replace({sums[0][0]: term}))))
 
 
 def _counts(summed: Node) -> frozenset[Node]:
@@ -209,12 +205,12 @@ def _counts(summed: Node) -> frozenset[Node]:
     return frozenset(part for part in head_of(summed).args[0].walk() if part.op == "sym" and part.text != r"\tau")
 
 
-def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
+def _from_one(ring: Ring, binder: Node, body: Node) -> Poly | None:
     """The sum with its least index at the bare variable, and whole numbers off its ends, so that sums telescope."""
     variable, first, last = binder.args
-    low, high = normaliser.poly(first), normaliser.poly(last)
+    low, high = ring.poly(first), ring.poly(last)
     slots = (part.args[-1] for part in body.walk() if part.op in ("sub", "label", "apply", "fence"))
-    offsets = [value_of(minus(normaliser.poly(slot), atom(variable))) for slot in slots if variable.text in slot.symbols]
+    offsets = [value_of(minus(ring.poly(slot), atom(variable))) for slot in slots if variable.text in slot.symbols]
     shift = min((offset for offset in offsets if offset is not None), default=0)
     early = 1 - low.get(UNIT, 0) - shift
     late = high.get(UNIT, 0) + shift if last is not INFINITY and value_of(high) is None else 0
@@ -228,7 +224,7 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
 
     def terms(base: Poly, start: int, stop: int, sign: int) -> list[Poly]:
         places = (tree_of(total([base, constant(offset)])) for offset in range(start, stop))
-        return [scaled(normaliser.poly(body.replace({variable: place})), sign) for place in places]
+        return [scaled(ring.poly(body.replace({variable: place})), sign) for place in places]
 
     ends = (
         terms(low, -int(early), 0, 1)
@@ -236,28 +232,28 @@ def _from_one(normaliser: Normaliser, binder: Node, body: Node) -> Poly | None:
         + terms(high, 1, int(late) + 1, 1)
         + terms(high, int(late) + 1, 1, -1)
     )
-    normaliser.laws["a sum's index may be shifted, and terms split off its ends"] = None
-    return total([_linear(normaliser, "sum", node("range", variable, tree_of(low), tree_of(high)), normaliser.poly(body)), *ends])
+    ring.laws["a sum's index may be shifted, and terms split off its ends"] = None
+    return total([_linear(ring, "sum", node("range", variable, tree_of(low), tree_of(high)), ring.poly(body)), *ends])
 
 
-def _extremum(normaliser: Normaliser, op: str, binder: Node, body: Poly) -> Poly:
+def _extremum(ring: Ring, op: str, binder: Node, body: Poly) -> Poly:
     names, variables = bound_by(binder), binder.args[0]
     if variables.text == "," and all(variable.op == "sym" for variable in variables.args) and not has_words(body):
-        normaliser.laws["a supremum over several variables is taken one at a time"] = None
+        ring.laws["a supremum over several variables is taken one at a time"] = None
         for variable in sorted(variables.args, key=lambda variable: variable.text):
-            body = _extremum(normaliser, op, binder.rebuilt([variable, *binder.args[1:]]), body)
+            body = _extremum(ring, op, binder.rebuilt([variable, *binder.args[1:]]), body)
         return body
     inside = {monomial: weight for monomial, weight in body.items() if not names.isdisjoint(monomial_tree(monomial).symbols)}
-    if unknowns_in(tree_of(body)) <= normaliser.constants and not inside:
+    if unknowns_in(tree_of(body)) <= ring.constants and not inside:
         return body
     if not inside or has_words(body):
-        return _closed(normaliser, op, binder, tree_of(body), has_words(body) and "mat")
+        return _closed(ring, op, binder, tree_of(body), has_words(body) and "mat")
     common = frozenset([power for power in common_powers(inside) if names.isdisjoint(power[0].symbols)])
-    rest = normaliser.times(inside, {(inverted(common), ()): 1})
+    rest = ring.times(inside, {(inverted(common), ()): 1})
     # The lead must not depend on the variable's name, so the least weight serves.
     lead = min(abs(weight) for weight in rest.values())
     if common or lead != 1 or len(inside) < len(body):
-        normaliser.laws["constants and positive factors leave a supremum or an infimum"] = None
-        normaliser.positives.update(dict.fromkeys(base for base, _ in common))
-    extremum = _closed(normaliser, op, binder, tree_of(scaled(rest, ratio(1, lead))), "")
-    return total([normaliser.times({(common, ()): lead}, extremum), minus(body, inside)])
+        ring.laws["constants and positive factors leave a supremum or an infimum"] = None
+        ring.positives.update(dict.fromkeys(base for base, _ in common))
+    extremum = _closed(ring, op, binder, tree_of(scaled(rest, ratio(1, lead))), "")
+    return total([ring.times({(common, ()): lead}, extremum), minus(body, inside)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from fractions import Fraction
 
 from flint import fmpz
@@ -47,11 +48,16 @@ def is_row(part: Node) -> bool:
     return part.op == "transpose" and part.args[0].op == "vec"
 
 
-class Ring:
-    """With `symmetric`, each matrix is taken to be its own transpose."""
+class Ring(ABC):
+    """`constants` are the unknowns that may leave a mean or a supremum, though the notation does not show on what they depend.
 
-    def __init__(self, symmetric: bool = False) -> None:
-        self.symmetric = symmetric
+    With `symmetric`, each matrix is taken to be its own transpose.
+    """
+
+    def __init__(self, constants: frozenset[Node] = frozenset(), symmetric: bool = False) -> None:
+        self.constants, self.symmetric = constants, symmetric
+        #: How many bound variables have been given a name of their own for a while.
+        self.opened = 0
         self.work = MOST_WORK
         #: The laws that were used, in words, and the unknowns that they take to be positive.
         self.laws: dict[str, None] = {}
@@ -228,8 +234,13 @@ class Ring:
             )
         return found
 
+    @abstractmethod
     def poly(self, tree: Node) -> Poly:
-        raise NotImplementedError
+        """The normal form of a term."""
+
+    @abstractmethod
+    def canonical(self, tree: Node) -> Node:
+        """The one tree of a term, or of a part of a name."""
 
     def is_zero(self, poly: Poly) -> bool:
         """Sums in denominators are cleared first."""

@@ -32,6 +32,8 @@ class Hypothesis:
     #: Whether it is part of a statement, which holds for all values of its symbols.
     is_general: bool = False
     is_displayed: bool = False
+    #: Whether it is a later link of a chain, rather than a conclusion about the chain's first side.
+    is_link: bool = False
     #: Whether it is the conclusion of one of the two displays before the step.
     is_latest: bool = False
 

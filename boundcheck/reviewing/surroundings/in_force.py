@@ -41,7 +41,7 @@ def put_forward(passage: Passage, clause: Clause, defines: bool = False) -> Iter
             token = tokens[min(clause.signs[at].place, len(tokens) - 1)]
             is_definition = (sign == ":=" or (defines and sign == "=" and left is clause.sides[0])) and is_unknown(left)
             found = Hypothesis(left, "=" if sign == ":=" else sign, right, token.file, token.line, passage.number, is_definition)
-            yield replace(found, is_displayed=passage.formula.is_display)
+            yield replace(found, is_displayed=passage.formula.is_display, is_link=at > 0 and left is not clause.sides[0])
 
 
 @dataclass
@@ -192,7 +192,12 @@ class InForce:
     ) -> list[Hypothesis]:
         """The most telling first. `beside` and `keys` are the hypotheses and the citations of the formula itself."""
         later = list(self.walk.following(passage))
-        beside = beside + [h for other in later for h in self.stated(other)]
+        beside = beside + [
+            h
+            for other in later
+            if not re.search(r"\b(if|when|otherwise)\b", other.sentence.rpartition("§")[2])
+            for h in self.stated(other)
+        ]
         keys = keys + self.cites + [key for other in later for key in other.cites]
         if cues.gives_grounds(passage.after) and not later and "¶" in cues.first_sentence(passage.after.lstrip(" .")):
             keys += self.walk.passages[passage.number + 1].cites[:2] if passage.number + 1 < len(self.walk.passages) else []
@@ -225,7 +230,12 @@ class InForce:
         own = [self.walk.statement_of(block) for block in passage.blocks]
         blocks = [block for block in self.statements[-8:][::-1] if block not in own and not _is_conditional(block)]
         sources = [source for block in blocks for source in block.passages if source.role in (Role.DEDUCED, Role.SHOWN)]
-        stated = [replace(h, is_general=True) for source in sources for h in self.stated(source) if len(h.symbols & symbols) > 1]
+        stated = [
+            replace(h, is_general=True)
+            for source in sources
+            for h in self.stated(source)
+            if len(h.symbols & symbols) > 1 and (h.sign != "=" or h.right.symbols)
+        ]
         return [*direct, *further][:MOST_FAR] + [h for h in self.assumptions[::-1] if h.symbols & symbols][:15] + stated[:10]
 
 
@@ -238,7 +248,9 @@ def _lasts(hypothesis: Hypothesis) -> float:
         return math.inf
     side = hypothesis.left if hypothesis.left.symbols else hypothesis.right
     name = head_of(side).text
-    is_plain = len(name) == 1 and (side.op == "sym" or name.islower())
+    is_plain = (len(name) == 1 and (side.op == "sym" or name.islower())) or (
+        side.op == "sym" and hypothesis.sign == "=" and "{" not in name
+    )
     return LETTERS_LAST if is_plain else SYMBOLS_LAST
 
 

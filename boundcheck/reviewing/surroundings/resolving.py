@@ -47,6 +47,10 @@ class Resolver:
                     tree.rebuilt([node("range", other, first, last), tree.args[1].replace(namesakes | {variable: other})])
                 )
             return tree.rebuilt([node("range", self.plain(variable), self.plain(first), self.plain(last)), self(tree.args[1])])
+        if op == "add" and any(is_array(self(term)) for term in tree.args):
+            return tree.rebuilt(
+                self._as_matrix(self(term)) if "I" in term.symbols and term.size <= 4 else self(term) for term in tree.args
+            )
         if op == "over":
             return tree.rebuilt(map(self.plain, tree.args))
         return tree.rebuilt(map(self, tree.args))

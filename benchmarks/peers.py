@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from boundcheck.terms import BINDERS, OO, Claim, Relation, Term
+from boundcheck.terms import OO, Claim, Relation, Term
 
 COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv, "neg": operator.neg}
@@ -33,7 +33,7 @@ def with_z3(claim: Claim, seconds: float) -> str:
             return z3.Q(term.value.numerator, term.value.denominator)
         if term.op == "var":
             return z3.ToReal(z3.Int(term.name)) if term.name in claim.domain.integers else z3.Real(term.name)
-        args = [] if term.op in BINDERS else [encode(argument) for argument in term.args]
+        args = [] if term.is_binder else [encode(argument) for argument in term.args]
         exponent = term.args[1].value if term.op == "pow" and term.args[1].op == "num" else None
         if term.op in ARITHMETIC:
             return ARITHMETIC[term.op](*args)
@@ -116,19 +116,20 @@ def _float_functions() -> dict[str, Callable[..., float]]:
 
 
 FUNCTIONS = _float_functions()
+FOLDS = {"sum": math.fsum, "prod": math.prod}
 
 
 def _float(term: Term, point: dict[str, float]) -> float:
     if not term.args:
         return float(term.value) if term.op == "num" else point[term.name] if term.op == "var" else getattr(math, term.name)
-    if term.op in BINDERS:
-        body, index, first, last = term.args
+    if term.op in FOLDS:
+        body, index, (first, last) = term.body, term.index, term.ends
         start = int(_float(first, point))
         stop = start + 2000 if last is OO else int(_float(last, point))
         if stop - start > 5000:
             raise OverflowError
         values = (_float(body, point | {index.name: float(i)}) for i in range(start, stop + 1))
-        return math.fsum(values) if term.op == "sum" else math.prod(values)
+        return FOLDS[term.op](values)
     return float(FUNCTIONS[term.op](*(_float(argument, point) for argument in term.args)))
 
 

@@ -125,6 +125,7 @@ FUNCTION_CLASSES = ("increasing", "convex", "concave", "smooth", "strongly_conve
 PROPERTIES = ("integer", "rademacher", *MATRIX_CLASSES, *FUNCTION_CLASSES)
 #: The functions on reals and the binders `sum` and `prod`, with their least and greatest number of arguments.
 FUNCTIONS = {name: signature.arity for name, signature in SIGNATURES.items() if signature.scalar and signature.is_call}
+#: Only for programs that import it. There are more binders: ask `Term.is_binder`.
 BINDERS = ("sum", "prod")
 
 

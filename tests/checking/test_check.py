@@ -138,7 +138,7 @@ def test_only_the_claims_own_variables_give_logarithms(claim, where, status):
 
 
 def test_a_name_that_was_guessed_random_is_constant_in_a_counterexample():
-    refuted = bc.check(r"\mathbb{E}(Z - c)^2 \le \operatorname{Var}(Z)", budget=60)
+    refuted = check(r"\mathbb{E}(Z - c)^2 \le \operatorname{Var}(Z)", budget=60)
     assert (refuted.status, refuted.to_dict()["where"]) == ("refuted", "Z random")
-    undecided = bc.check(r"\mathbb{E}(Z - c)^2 \ge \operatorname{Var}(Z)", budget=60)
+    undecided = check(r"\mathbb{E}(Z - c)^2 \ge \operatorname{Var}(Z)", budget=60)
     assert undecided.status == "unknown" and "`c random` or `c real`" in undecided.reason

@@ -9,8 +9,7 @@ import pytest
 import sympy as sp
 
 from boundcheck import papers
-from boundcheck.entries.instance_runs import Run
-from boundcheck.entries.instance_runs import InstanceProperty
+from boundcheck.entries.instance_runs import InstanceProperty, Run
 from boundcheck.entries.properties import Untested
 from boundcheck.terms import InputError
 

@@ -32,11 +32,17 @@ ORTHANTS = {
         POSITIVE,
         "3*",
         "2.99*",
-        dict(x=1, y=1, z=1),
+        {"x": 1, "y": 1, "z": 1},
     ),
     "a simplex": ("x*y + y*z + z*x <= 2*x*y*z + 7/27", f"{POSITIVE}, x + y + z == 1", "7/27", "1/4", dict.fromkeys("xyz", "1/3")),
-    "a sphere": ("x*y*z*(x + y + z) <= 3", f"{POSITIVE}, x*y + y*z + z*x <= 3", "<= 3", "<= 2.99", dict(x=1, y=1, z=1)),
-    "a triangle": ("x^2 + y^2 + z^2 < 2*(x*y + y*z + z*x)", "x + y > z, y + z > x, z + x > y", "2*", "1*", dict(x=1, y=1, z=1)),
+    "a sphere": ("x*y*z*(x + y + z) <= 3", f"{POSITIVE}, x*y + y*z + z*x <= 3", "<= 3", "<= 2.99", {"x": 1, "y": 1, "z": 1}),
+    "a triangle": (
+        "x^2 + y^2 + z^2 < 2*(x*y + y*z + z*x)",
+        "x + y > z, y + z > x, z + x > y",
+        "2*",
+        "1*",
+        {"x": 1, "y": 1, "z": 1},
+    ),
 }
 
 

@@ -12,6 +12,7 @@ from ...numerics.effort import spend
 from .plan import DEAD_ENDS, Move, Node, Tactic, is_evident
 from .samples import samples_of
 from .spelling_out import spell_out
+from .unchaining import unchained
 
 #: What each earlier plan that failed adds to a move's cost.
 DETOUR, DEEPEST = 0.25, 70
@@ -158,12 +159,15 @@ class Engine:
         return node if node.rule else self.proofs[node.goal]
 
     def steps(self, goal: Goal) -> Iterator[Node]:
-        """The proof's nodes, depth first, with z3 taken out of them where that can be done."""
+        """The proof's nodes, depth first, with z3 and chains of hypotheses spelt out where that can be done."""
         waiting = [self.proofs[goal]]
         while waiting:
             node = self.resolved(waiting.pop())
             if node.rule == "algebra" and node not in self.left_to_z3:
                 self.left_to_z3.add(node)
                 spell_out(node, Engine(self.tactics))
+            if node.rule == "evident":
+                yield from unchained(node).depth_first()
+                continue
             yield node
             waiting += reversed(node.children)

@@ -60,11 +60,13 @@ class Node:
         self.note, self.summarised = f"{self.note} {note}".strip(), summarised
         return self
 
-    def holes(self) -> Iterator[Node]:
-        if not self.rule:
-            yield self
+    def depth_first(self) -> Iterator[Node]:
+        yield self
         for child in self.children:
-            yield from child.holes()
+            yield from child.depth_first()
+
+    def holes(self) -> Iterator[Node]:
+        return (node for node in self.depth_first() if not node.rule)
 
     def knowing(self, *relations: Relation) -> Node:
         """Go on with these relations at hand, cutting in those that are not evident."""

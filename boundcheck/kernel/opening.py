@@ -70,7 +70,7 @@ def spelt_out(claim: Claim) -> Claim:
 
 
 def _by_outcome(kind: Kind) -> Kind:
-    return Kind(kind.sort, kind.rank + 1, fixed=True) if kind.random else kind
+    return Kind(kind.sort, kind.rank + 1, fixed=True, dependence=kind.dependence) if kind.random else kind
 
 
 class _Outcomes:

@@ -178,7 +178,7 @@ def declarations_of(scope: Scope) -> list[Draft]:
     declarations = []
     for name, kind in sorted(each for each in scope if not each[1].fixed):
         subject = draft("entry", *map(num, range(kind.rank)), name=name) if kind.rank else var(name)
-        words = ["real" if kind.sort is Sort.REAL else str(kind.sort), *(["random"] if kind.random else [])]
+        words = ["real" if kind.sort is Sort.REAL else str(kind.sort), *([kind.dependence or "random"] if kind.random else [])]
         declarations += [draft(word, subject) for word in words]
     return declarations
 

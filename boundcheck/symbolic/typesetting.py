@@ -56,7 +56,8 @@ def _declarations(domain: Domain, sides: tuple[Term, ...], names: Names) -> list
     entries = ((binder, part) for binder in binders for part in binder.body.subterms(bound=True) if part.op == "entry")
     bound = {entry.args[0].name for binder, entry in entries if binder.index.name in entry.variables}
     for name, kind in sorted(domain.scope):
-        words = [*(["random"] if kind.random else []), *([] if kind.random and kind.sort is Sort.REAL else [kind.sort])]
+        chance = kind.dependence.replace("_", "-") or "random"
+        words = [*([chance] if kind.random else []), *([] if kind.random and kind.sort is Sort.REAL else [kind.sort])]
         is_evident = name in said or (words == [Sort.REAL] and name not in inside)
         if not kind.fixed and not (is_evident and (name in bound or not kind.rank)):
             letters = [name_text(fresh_name("ijk"[place % 3] * (1 + place // 3), names.free)) for place in range(kind.rank)]

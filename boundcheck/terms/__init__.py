@@ -3,7 +3,7 @@
 from .claim import Claim, Domain, with_indices, without_e
 from .errors import CertificateError, Declined, InputError, SortError, error_at
 from .plain import NAME, read_claim, read_condition, read_domain, read_number, read_relation, read_term
-from .scope import ARRAYS, NO_SCOPE, SIZE, Kind, Scope, Sort, names_in
+from .scope import ARRAYS, DEPENDENCES, NO_SCOPE, PREDICTABLE, SIZE, Kind, Scope, Sort, names_in
 from .signatures import BINDERS, FUNCTION_CLASSES, FUNCTIONS, MATRIX_CLASSES, MEANS, PROPERTIES, RELATIONS, SIGNATURES, Signature
 from .term import (
     DIM,
@@ -29,6 +29,7 @@ from .term import (
 from .truths import chain_of, is_random, relations_of
 
 __all__ = [
+    "DEPENDENCES", "PREDICTABLE",
     "ARRAYS", "BINDERS", "DIM", "E", "FUNCTIONS", "FUNCTION_CLASSES", "IDENTITY", "MATRIX_CLASSES", "MEANS", "NAME", "NO_SCOPE",
     "ONE", "OO", "PI", "PROPERTIES", "RATES", "RELATIONS", "SIGNATURES", "SIZE", "ZERO", "CertificateError", "Claim", "Declined",
     "Domain", "InputError", "Kind", "Like", "Relation", "Scope", "Signature", "Sort", "SortError", "Term", "apply", "as_term",

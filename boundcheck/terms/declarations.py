@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from .errors import SortError
-from .scope import Kind, Scope, Sort, names_in
+from .scope import PREDICTABLE, Kind, Scope, Sort, names_in
 from .signatures import FUNCTION_CLASSES, MATRIX_CLASSES, MEANS, PROPERTIES
 from .term import Term, fresh_name
 from .truths import is_random
@@ -29,6 +29,9 @@ def check_names(sides: Sequence[Term], conditions: Sequence[Term], scope: Scope,
     if any(kind.random for _, kind in scope) or any(part.op in MEANS for part in parts):
         for name in sorted({"P"} & reals | set(MEANS.values()) & names_in(scope)):
             raise SortError(f"{name} is taken where there are means and probabilities. Give this one another name.")
+    for name, kind in sorted(scope):
+        if kind.dependence == PREDICTABLE and not kind.rank:
+            raise SortError(f"{name} has no index to say which signs are earlier. Write {name}[t] predictable.")
     # In a goal, which alone has the weights P, a random name has become a sequence.
     is_spelt_out = any(name == "P" and kind.fixed for name, kind in scope)
     for part in parts:
@@ -40,6 +43,9 @@ def check_names(sides: Sequence[Term], conditions: Sequence[Term], scope: Scope,
 def _check_law(law: Term) -> None:
     if len(set(law.args)) < len(law.args) or not all(name.kind.random for name in law.args):
         raise SortError(f"{law} must name random variables, each once. Declare them, as in X random.")
+    for name in law.args:
+        if name.kind.dependence:
+            raise SortError(f"{name} is {name.kind.dependence}, so it cannot also be {law.op}. Keep one of the two.")
     if law.op == "rademacher" and law.args[0].kind.sort is not Sort.REAL:
         raise SortError(f"a sign is a number, and {law.args[0]} is not. Use a sequence of signs, as in s[i] rademacher.")
 
@@ -74,7 +80,8 @@ def declarations(scope: Scope, assumptions: Sequence[Term], terms: Sequence[Term
             continue
         subject = name + _indices(kind, scope)
         if kind.random and "rademacher" not in properties:
-            yield f"{subject} random vector" if kind.sort is Sort.VECTOR else f"{subject} random"
+            word = kind.dependence or "random"
+            yield f"{subject} {word} vector" if kind.sort is Sort.VECTOR else f"{subject} {word}"
         if kind.sort is Sort.VECTOR and not kind.random:
             yield f"{subject} vector"
         if kind.sort is Sort.MATRIX and properties.isdisjoint(MATRIX_CLASSES):

@@ -11,7 +11,7 @@ from fractions import Fraction
 from .claim import Claim, Domain
 from .errors import InputError, SortError, error_at
 from .limits import MAX_DEPTH, MAX_DIGITS
-from .scope import NO_SCOPE, Kind, Scope, Sort, with_space
+from .scope import DEPENDENCES, NO_SCOPE, Kind, Scope, Sort, with_space
 from .signatures import FUNCTION_CLASSES, MATRIX_CLASSES, MEANS, PROPERTIES, RELATIONS, SIGNATURES
 from .term import OO, PI, RATES, E, Relation, Term, apply, num, symbol, var
 from .truths import chain_of, relations_of
@@ -25,7 +25,8 @@ _SORTS = {
     **dict.fromkeys(("function", *FUNCTION_CLASSES), Sort.FUNCTION),
     **dict.fromkeys(("real", "integer", "rademacher"), Sort.REAL),
 }
-_DECLARING = (*_SORTS, "random")
+_OF_CHANCE = ("random", *DEPENDENCES)
+_DECLARING = (*_SORTS, *_OF_CHANCE)
 _MEAN_NAMED = {name: op for op, name in MEANS.items()}
 _OPERATORS = {"+": ("add", 1), "-": ("sub", 1), "*": ("mul", 2), "/": ("div", 2), "^": ("pow", 4), "**": ("pow", 4)}
 _SIGN_LEVEL = 3
@@ -170,9 +171,11 @@ class _Reader:
         self.position = 0
         self.variables = frozenset(name for name, _ in words)
         for (name, rank), said in words.items():
-            sorts = {_SORTS[word] for word in said - {"random"}} or {Sort.REAL}
-            kind = Kind(min(sorts), rank, random=not said.isdisjoint(("random", "rademacher")))
-            if len(sorts) > 1 or sum(other == name for other, _ in words) > 1 or (kind.random and kind.sort is Sort.FUNCTION):
+            sorts = {_SORTS[word] for word in said if word in _SORTS} or {Sort.REAL}
+            dependences = said.intersection(DEPENDENCES) or {""}
+            kind = Kind(min(sorts), rank, random=not said.isdisjoint(("rademacher", *_OF_CHANCE)), dependence=min(dependences))
+            is_one_thing = len(sorts) == len(dependences) == sum(other == name for other, _ in words) == 1
+            if not is_one_thing or (kind.random and kind.sort is Sort.FUNCTION):
                 raise InputError(f"{name} is declared as things of two kinds. Give one of them another name.")
             if kind != Kind(Sort.REAL):
                 self.kinds[name] = kind
@@ -192,7 +195,7 @@ class _Reader:
             self.position += ahead + 1
             return apply(word, symbol(name, self.kinds[name]))
         if word not in PROPERTIES:
-            self.position += ahead + (2 if (word, self.peek(ahead + 1)) == ("random", "vector") else 1)
+            self.position += ahead + (2 if word in _OF_CHANCE and self.peek(ahead + 1) == "vector" else 1)
             return None
         if len(set(indices)) < len(indices):
             raise self.error("a declaration's indices are different names")

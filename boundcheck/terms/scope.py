@@ -25,8 +25,14 @@ class Kind(NamedTuple):
     random: bool = False
     #: It belongs to the space, and no rule may vary it. A fixed number is a size: a positive integer, such as `dim`.
     fixed: bool = False
+    #: One of DEPENDENCES, for a random name that need not be independent of the Rademacher signs.
+    dependence: str = ""
 
 
+#: An entry whose first index is t is independent of the signs whose first index is t or more.
+PREDICTABLE = "predictable"
+#: The words that let a random name depend on the signs: on the earlier ones, or on all.
+DEPENDENCES = (PREDICTABLE, "sign_dependent")
 #: Each name that is not a real variable, with its kind.
 Scope: TypeAlias = frozenset[tuple[str, Kind]]
 NO_SCOPE: Scope = frozenset()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...terms import CertificateError, Relation, Term, apply
+from ...terms import PREDICTABLE, CertificateError, Relation, Term, apply
 from ..goal import Goal, Goals
 from ..opening import is_random_family, outcome_count, weight
 from ..records.folds import FOLDS
@@ -36,10 +36,30 @@ def _differ(one: Term, other: Term) -> Relation:
     return sum(((a - b) ** 2 for a, b in pairs[1:]), (pairs[0][0] - pairs[0][1]) ** 2) > 0
 
 
+def _unseen(entry: Term, sign: Term) -> Relation:
+    """That an entry of a name which may depend on the signs does not depend on this one."""
+    indices, of_the_sign = entry.args[1:-1], sign.args[1:-1]
+    if entry.args[0].kind.dependence != PREDICTABLE or not of_the_sign:
+        raise CertificateError(f"{entry.args[0]} may depend on {sign.args[0]}")
+    return indices[0] <= of_the_sign[0]
+
+
+def _apart(signs: set[Term], one: Term, other: Term) -> Iterator[Relation]:
+    """What must hold of two entries that are read on opposite sides."""
+    if one.args[0] is other.args[0]:
+        yield _differ(one, other)
+    for entry, sign in ((one, other), (other, one)):
+        if entry.args[0].kind.dependence and sign.args[0] in signs:
+            yield _unseen(entry, sign)
+
+
+def signs_of(goal: Goal) -> set[Term]:
+    return {law.args[0] for law in goal.assumptions if law.op == "rademacher"}
+
+
 def _require_independent(goal: Goal, some: set[Term], others: set[Term]) -> None:
-    """Signs are independent of all else. The other names must be in one joint family, unless one side has none."""
-    signs = {law.args[0] for law in goal.assumptions if law.op == "rademacher"}
-    some, others = some - signs, others - signs
+    """Names other than signs must be in one joint family, unless one side has none. No dependent name is in a family."""
+    some, others = some - signs_of(goal), others - signs_of(goal)
     families = (set(law.args) for law in goal.assumptions if law.op == "independent")
     if some and others and not any(some | others <= family for family in families):
         raise CertificateError(f"{', '.join(sorted(map(str, some | others)))} are not assumed to be jointly independent")
@@ -51,6 +71,7 @@ def independence(goal: Goal, term: Term, outer: Term, inner: Term) -> Goals:
                                                         D |- C
     E_w is the weighted sum over the outcomes w. F is a function of the entries U that it reads at w and V that it reads at
     v, and further goals show that none is in both. The law of (U, V) is then the product of the laws of U and V.
+    If U has a name that depends on the signs, V has only signs, and further goals show that U depends on none of them.
     """
     count = outcome_count(goal.scope)
     if count is None:
@@ -63,10 +84,10 @@ def independence(goal: Goal, term: Term, outer: Term, inner: Term) -> Goals:
     firsts, seconds = list(_reads(both, term, outer, inner)), list(_reads(both, term, inner, outer))
     _require_independent(goal, {entry.args[0] for _, entry in firsts}, {entry.args[0] for _, entry in seconds})
     disjoint = [
-        inside.asking(_differ(first, second))
+        inside.asking(relation)
         for around, first in firsts
         for inside, second in _reads(around, term, inner, outer)
-        if first.args[0] is second.args[0]
+        for relation in _apart(signs_of(goal), first, second)
     ]
 
     def mean(body: Term, outcome: Term) -> Term:

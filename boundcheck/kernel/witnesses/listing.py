@@ -24,7 +24,9 @@ def _expect(is_well_formed: bool) -> None:
 class Listing:
     def __init__(self, claim: Claim, witness: Mapping[str, Any], on: Reals) -> None:
         self._on, kinds = on, dict(claim.domain.scope)
-        self.signs = {law.args[0].name for law in claim.domain.assumptions if law.op == "rademacher"}
+        laws = () if any(kind.dependence for kind in kinds.values()) else claim.domain.assumptions
+        #: The signs that are not listed. Where a name may depend on them, they are listed like any random name.
+        self.signs = {law.args[0].name for law in laws if law.op == "rademacher"}
         self.dim = on.integer(self._array(witness.get("dim"), 0)) if "dim" in kinds else 1
         self.weights: list[Real] = [UNITY]
         if any(kind.random and name not in self.signs for name, kind in kinds.items()):

@@ -10,7 +10,7 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import reduce
 
-from ...terms import FUNCTION_CLASSES, MATRIX_CLASSES, Declined, Domain, Sort, Term, apply, is_random, var
+from ...terms import FUNCTION_CLASSES, MATRIX_CLASSES, PREDICTABLE, Declined, Domain, Kind, Sort, Term, apply, is_random, var
 from .closed_reals import NOUGHT, UNITY, NoValue, Real
 from .exact_arrays import Value, entries
 from .interpolation import is_interpolable, limits_of
@@ -18,6 +18,12 @@ from .listing import Index
 from .writing_out import Place, Writer
 
 _NOWHERE = Place({})
+
+
+def _may_depend(kind: Kind, index: Index, of_the_sign: Index) -> bool:
+    if kind.dependence == PREDICTABLE and of_the_sign:
+        return of_the_sign[0] < index[0]
+    return bool(kind.dependence)
 
 
 class Membership:
@@ -40,7 +46,8 @@ class Membership:
     def _meets(self, condition: Term, place: Place) -> bool:
         writer, op = self.writer, condition.op
         if op == "rademacher":
-            return condition.args[0].name in self.listing.signs
+            name = condition.args[0].name
+            return name in self.listing.signs or all(self._is_fair(name, index) for index in self.listing.entries[name])
         if op == "independent":
             return self._are_independent(condition.args)
         if op == "every":
@@ -90,7 +97,7 @@ class Membership:
         )
 
     def _are_independent(self, names: tuple[Term, ...]) -> bool:
-        """Jointly: each row of values that occurs has the product of its margins. These add up to 1, so no other row is missed."""
+        """Jointly: each row of values that occurs has the product of its margins. These add up to 1, so none is missed."""
         on = self.on
         outcomes = [k for k, weight in enumerate(self.listing.weights) if on.holds(weight, ">")]
         # Signs are independent of all else by their construction.
@@ -111,6 +118,24 @@ class Membership:
             on.holds(joint[row], "==", reduce(on.scale, (margin[label] for margin, label in zip(margins, row, strict=True))))
             for row in set(rows)
         )
+
+    def _is_fair(self, sign: str, at: Index) -> bool:
+        """Whether a listed sign is 1 or -1 with even odds, given all the entries that may not depend on it."""
+        on, listed = self.on, self.listing.entries
+        outcomes = [k for k, weight in enumerate(self.listing.weights) if on.holds(weight, ">")]
+        columns = [
+            self._labels([values[k] for k in outcomes])
+            for name, kind in self.domain.scope
+            if kind.random
+            for index, values in listed[name].items()
+            if (name, index) != (sign, at) and not _may_depend(kind, index, at)
+        ]
+        values = listed[sign][at]
+        balances = defaultdict(list)
+        for k, *given in zip(outcomes, *columns, strict=True):
+            balances[tuple(given)].append(on.scale(self.listing.weights[k], values[k]))
+        is_a_sign = all(on.holds(on.scale(values[k], values[k]), "==", UNITY) for k in outcomes)
+        return is_a_sign and all(on.holds(on.total(parts), "==", NOUGHT) for parts in balances.values())
 
     def _labels(self, values: list[Value]) -> list[int]:
         """Equal values get one number."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...terms import MEANS, PROPERTIES
+from ...terms import DEPENDENCES, MEANS, PROPERTIES
 from ..drafts import Draft, Key, parts_of
 from ..formulas.names import Context
 from .shapes import DECLARATIONS, FUNCTION, Shapes
@@ -13,11 +13,12 @@ class Chance:
         self.shapes, self.context = shapes, context
         parts = parts_of([*sides, *conditions])
         self.means = [part for part in parts if part.op in MEANS]
-        declaring = [part for part in parts if part.op in ("random", "rademacher", "independent")]
+        declaring = [part for part in parts if part.op in ("random", "rademacher", "independent", *DEPENDENCES)]
         for part in declaring:
             if not all(subject.key for subject in part.args):
                 raise context.refusal(part, "this can be said only of names", "Write it as in X random, or independent(X, Y).")
         self.random = {shapes.owner(subject) for part in declaring for subject in part.args}
+        self.dependences = self._dependences(declaring)
         #: The small letters that were taken to be random though they may have been meant as constants.
         self.maybe_constant: set[Key] = set()
         if not self.means and not self.random:
@@ -44,6 +45,17 @@ class Chance:
             context.notes.append(
                 f"{name} is taken to be random, since it stands only inside means; `{name} real` makes it a constant"
             )
+
+    def _dependences(self, declaring: list[Draft]) -> dict[Key, str]:
+        """The word that says on which signs a name may depend."""
+        found: dict[Key, str] = {}
+        for part in (each for each in declaring if each.op in DEPENDENCES):
+            if all(other.op != "rademacher" for other in declaring):
+                remedy = "Declare them, as in s[t] rademacher. No other history can be spoken of."
+                raise self.context.refusal(part, "this speaks of Rademacher signs, and there are none", remedy)
+            if found.setdefault(self.shapes.owner(part.args[0]), part.op) != part.op:
+                raise self.context.refusal(part, "a name depends on the earlier signs or on all", "Keep one of the two.")
+        return found
 
     def _names(self, formula: Draft, *, outside: bool = False) -> set[Key]:
         parts = formula.parts(lambda part: outside and part.op in MEANS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from ...terms import ARRAYS, Claim, Domain, Kind, Sort, SortError, Term, is_random, symbol
+from ...terms import ARRAYS, DEPENDENCES, Claim, Domain, Kind, Sort, SortError, Term, is_random, symbol
 from ..conditions.domains import LOEWNER, gap
 from ..drafts import ZERO, Draft, conjuncts, draft, parts_of, var
 from ..formulas.names import Context
@@ -69,7 +69,7 @@ def _finished(given: list[Stated], context: Context) -> list[Claim]:
     sides, conditions = _gathered(statements)
     chance = Chance(sides, conditions, shapes, context)
     implied = integers(sides, conditions, context) + symmetries(sides, conditions, shapes, context)
-    lowering = Lowering(parts_of([*sides, *conditions, *implied]), shapes, chance.random, context)
+    lowering = Lowering(parts_of([*sides, *conditions, *implied]), shapes, chance, context)
     claims = [_claim(each, implied, lowering, context) for each in statements]
     if marked := {
         lowering.term(part): part.name
@@ -120,7 +120,7 @@ def _with_one_dimension(statements: list[Stated], context: Context) -> list[Stat
 
 def _families(statements: list[Stated]) -> Callable[[Draft], Draft]:
     """In independent(X), X is the whole sequence if the name has entries and no other use."""
-    laws = ("independent", "rademacher", "random")
+    laws = ("independent", "rademacher", "random", *DEPENDENCES)
     sides, conditions = _gathered(statements)
     parts = [part for each in (*sides, *conditions) for part in each.parts(lambda part: part.op in laws)]
     entries = {

@@ -12,6 +12,7 @@ from ... import terms
 from ...terms import DIM, IDENTITY, RELATIONS, InputError, Kind, Sort, SortError, Term, apply, fresh_name, symbol
 from ..drafts import ZERO, Draft, E, Key
 from ..formulas.names import Context
+from .chance import Chance
 from .shapes import DECLARATIONS, OF_MATRICES, Shapes, factors
 
 _CONSTANTS = {"e": terms.E, "pi": terms.PI, "oo": terms.OO}
@@ -53,7 +54,7 @@ class _Row:
 
 
 class Lowering:
-    def __init__(self, parts: list[Draft], shapes: Shapes, random: set[Key], context: Context) -> None:
+    def __init__(self, parts: list[Draft], shapes: Shapes, chance: Chance, context: Context) -> None:
         self.shapes, self.context = shapes, context
         self.done: dict[Draft, Term | _Row] = {}
         self.names: dict[Key, Term] = {}
@@ -74,7 +75,8 @@ class Lowering:
                     else name
                 )
                 context.notes += [f"the sequence {name} is called {own}, since {name} is also something else"] * is_taken
-                self.names[name, rank] = symbol(own, Kind(sort, rank, (name, rank) in random))
+                dependence = chance.dependences.get((name, rank), "")
+                self.names[name, rank] = symbol(own, Kind(sort, rank, (name, rank) in chance.random, dependence=dependence))
 
     def term(self, formula: Draft) -> Term:
         for part in sorted(formula.parts(lambda part: part in self.done), key=lambda part: part.depth):

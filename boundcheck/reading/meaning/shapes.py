@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from ...terms import ARRAYS, FUNCTION_CLASSES, MATRIX_CLASSES, SIGNATURES, Sort
+from ...terms import ARRAYS, DEPENDENCES, FUNCTION_CLASSES, MATRIX_CLASSES, SIGNATURES, Sort
 from ..drafts import ZERO, Draft, E, Key, parts_of, var
 from ..formulas.names import Context
 
@@ -18,6 +18,7 @@ DECLARATIONS = {
     "function",
     "real",
     "random",
+    *DEPENDENCES,
     "rademacher",
     "independent",
     "dimension",
@@ -70,7 +71,7 @@ class Shapes:
         #: The exponent that transposes. In the plain language, a T that is a variable is a power.
         self.t = var("T") if context.is_typeset or not self.is_t_counted else None
         #: The names that are declared random. Such a capital does not look like a matrix.
-        self.random = {part.args[0].name for part in self.parts if part.op == "random"}
+        self.random = {part.args[0].name for part in self.parts if part.op in ("random", *DEPENDENCES)}
         self._declare()
         self.declared = set(self.sorts)
         self._known: dict[Draft, str | None] = {}

@@ -15,6 +15,8 @@ _PHRASES = {
     "unit": r"unit\s+vectors?",
     "vector": "vectors?",
     "rademacher": r"[Rr]ademacher(?:\s+(?:signs?|variables?))?",
+    "predictable": "predictable|previsible",
+    "sign_dependent": r"sign(?:\\?_|[-\s]+)dependent|(?:depends?|depending|dependent)\s+on\s+the\s+signs",
     "random": r"random(?:\s+variables?)?|r\.v\.s?",
     "iid": r"i\.?\s?i\.?\s?d\.?",
     "independent": r"(?:jointly\s+|mutually\s+)?independent",

@@ -35,13 +35,15 @@ def exact_witness(arena: Arena, numbers: Array) -> dict[str, Any]:
     keys = [key for key in batch.cells if "." not in key[0] and not layout.is_weights(key)]
     values = {key: _terms(batch.cells[key][0, 0]) for key in keys if key[0] not in survey.random}
     if survey.random - survey.signs:
-        witness["P"], laws = _law(batch, [key for key in keys if key[0] in survey.random])
+        signs = list(layout.space.signs) if survey.dependent else []
+        witness["P"], laws = _law(batch, [*signs, *(key for key in keys if key[0] in survey.random)])
         values |= laws
     for name, index in batch.cells:
         if name.endswith(".level"):
             function = name.partition(".")[0], index
             values[function] = {"points": _points(batch, function)}
-    for name in sorted(arena.claim.variables - survey.signs - set(witness) - ({"Id"} if survey.has_space else set())):
+    unlisted = set() if survey.dependent else survey.signs
+    for name in sorted(arena.claim.variables - unlisted - set(witness) - ({"Id"} if survey.has_space else set())):
         entries = {",".join(map(str, index)): values[name, index] for other, index in sorted(values) if other == name}
         witness[name] = entries if survey.kind(name).rank else entries.get("", {"points": []})
     return witness
@@ -59,10 +61,11 @@ def _terms(array: Any) -> Any:
 def _law(batch: Batch, keys: list[Key]) -> tuple[list[Term], dict[Key, Any]]:
     """The weights and each name's values, with outcomes that no name tells apart made one."""
     space = batch.layout.space
-    weights = batch.weights()[0, : space.listed] * 2 ** len(space.signs)
+    count = space.count if batch.layout.survey.dependent else space.listed
+    weights = batch.weights()[0, :count] * (space.count // count)
     columns = [np.broadcast_to(cell := batch.cell(key)[0], (space.count, *cell.shape[1:])) for key in keys]
     merged: dict[tuple[float, ...], list[int]] = {}
-    for outcome in range(space.listed):
+    for outcome in range(count):
         label = tuple(x for column in columns for x in floats(column[outcome : outcome + 1]).ravel())
         merged.setdefault(label, []).append(outcome)
     groups = [merged[label] for label in sorted(merged)]

@@ -38,7 +38,7 @@ class Generator:
         near = sorted({math.floor(bound) + step for bound in bounds for step in (0, 1, 2)} - set(_SHORT))
         lengths = [*_SHORT, *near, *(_LONG if long else ())]
         dims = [n for n in lengths if 0 < n <= 128] if survey.has_space else [1]
-        has_outcomes = bool(survey.random - survey.signs) or (survey.is_spelt_out and not survey.signs)
+        has_outcomes = bool(survey.random - survey.signs - survey.dependent) or (survey.is_spelt_out and not survey.signs)
         supports = [1, 2, 3, 4] if has_outcomes else [1]
         axes = [*[lengths] * len(survey.sizes), dims, supports]
         if math.prod(map(len, axes)) <= _MOST_SHAPES:

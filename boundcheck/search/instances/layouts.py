@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...terms import MATRIX_CLASSES, RELATIONS, Declined, Sort, Term, apply, symbol
+from ...terms import MATRIX_CLASSES, PREDICTABLE, RELATIONS, Declined, Sort, Term, apply, symbol
 from .batch import AXES, LONGEST_RANGE, Batch, Indices
 from .outcome_spaces import Key, Space, product_space
 from .patterns import patterned, probabilities
@@ -113,9 +113,13 @@ class Layout:
         survey = self.survey
         signs = [key for key in self.keys if key[0] in survey.signs]
         families = [[key for key in self.keys if key[0] in family and key not in signs] for family in survey.families]
-        others = survey.random - survey.signs.union(*survey.families)
+        others = survey.random - survey.signs.union(survey.dependent, *survey.families)
         has_others = bool(others) or not (survey.signs or survey.families)
-        return product_space(self.shape.support, families, has_others, signs, self.rng if self.shape.entangled else None)
+        space = product_space(self.shape.support, families, has_others, signs, self.rng if self.shape.entangled else None)
+        for name, index in (key for key in self.keys if key[0] in survey.dependent):
+            sees_all = survey.kind(name).dependence != PREDICTABLE
+            space.let_depend((name, index), [sign for sign in signs if sees_all or sign[1][:1] < index[:1]])
+        return space
 
     def cell_shape(self, key: Key) -> tuple[int, ...]:
         """Without the axis of instances."""

@@ -26,7 +26,7 @@ class Space:
     #: How many outcomes there are without the signs, and the one of these that each outcome refines.
     listed: int = 1
     coarse: Array = field(default_factory=lambda: np.zeros(1, int))
-    #: For an independent member, which of its values it takes at each outcome.
+    #: For an independent member, or an entry that depends on signs, which of its values it takes at each outcome.
     levels: dict[Key, Array] = field(default_factory=dict)
     signs: dict[Key, Array] = field(default_factory=dict)
     is_uniform: bool = False
@@ -34,6 +34,10 @@ class Space:
     @property
     def count(self) -> int:
         return len(self.coarse)
+
+    def let_depend(self, key: Key, signs: Sequence[Key]) -> None:
+        """The entry gets a value of its own for each pattern of these signs."""
+        self.levels[key] = self.coarse + sum(self.listed * 2**bit * (self.signs[sign] < 0) for bit, sign in enumerate(signs))
 
 
 def product_space(

@@ -21,8 +21,9 @@ class Survey:
         self.families = [[name.name for name in law.args] for law in stated if law.op == "independent"]
         self.signs = {law.args[0].name for law in stated if law.op == "rademacher"}
         self.is_spelt_out = outcome_count(scope) is not None
+        self.dependent = {name for name, kind in scope if kind.dependence}
         #: The names of a goal whose last index is the outcome, and which must be known to be random.
-        self.by_outcome = self.signs.union(*self.families) if self.is_spelt_out else set()
+        self.by_outcome = self.signs.union(self.dependent, *self.families) if self.is_spelt_out else set()
         self.random = self.by_outcome | {name for name, kind in scope if kind.random}
         self.classes: dict[str, list[Term]] = {}
         for part in self.parts:

@@ -22,6 +22,7 @@ from ..terms import (
     with_indices,
     without_e,
 )
+from .admission import require_finitely_many_signs, require_gradients
 from .caches import forget_all
 from .certificate import NEWEST_FORMAT, RULES, read_step, read_value, trusted_by
 from .evident.context import context_of
@@ -127,8 +128,11 @@ def opening_goals(certificate: Mapping[str, Any]) -> tuple[Replayed, list[Goal]]
     if not set(depends_on) <= claim.variables:
         raise CertificateError("the constant depends on a name that the claim lacks")
     stated = Replayed(status, claim, depends_on=depends_on)
+    require_finitely_many_signs(claim)
     if status == "vacuous":
         return stated, [domain]
+    for side in safe.sides:
+        require_gradients(domain, side)
     if status == "proved" and not claim.is_rate:
         return stated, [domain.asking(link) for link in safe.links]
     if status == "proved":

@@ -1,6 +1,7 @@
 """Terms, claims and domains, their canonical plain text, and the errors. Standard library only."""
 
 from .claim import Claim, Domain, with_indices, without_e
+from .declarations import WITH_GRADIENTS, declared_property, subject_name
 from .errors import CertificateError, Declined, InputError, SortError, error_at
 from .plain import NAME, read_claim, read_condition, read_domain, read_number, read_relation, read_term
 from .scope import ARRAYS, DEPENDENCES, NO_SCOPE, PREDICTABLE, SIZE, Kind, Scope, Sort, names_in
@@ -36,4 +37,5 @@ __all__ = [
     "chain_of", "error_at", "fresh_name", "function", "is_random", "names_in", "num", "read_claim", "read_condition",
     "read_domain", "read_number", "read_relation", "read_term", "relations_of", "symbol", "var", "variables_of", "with_indices",
     "without_e",
+    "WITH_GRADIENTS", "declared_property", "subject_name",
 ]  # fmt: skip

@@ -11,7 +11,8 @@ from .signatures import FUNCTION_CLASSES, MATRIX_CLASSES, MEANS, PROPERTIES
 from .term import Term, fresh_name
 from .truths import is_random
 
-_WITH_GRADIENTS = ("convex", "concave", "smooth", "strongly_convex")
+#: The classes whose functions have a gradient, or a subgradient, at each point.
+WITH_GRADIENTS = ("convex", "concave", "smooth", "strongly_convex")
 
 
 def check_names(sides: Sequence[Term], conditions: Sequence[Term], scope: Scope, integers: frozenset[str]) -> None:
@@ -37,6 +38,8 @@ def check_names(sides: Sequence[Term], conditions: Sequence[Term], scope: Scope,
     for part in parts:
         if part.op in ("independent", "rademacher") and not is_spelt_out:
             _check_law(part)
+        if part.op in ("indicator", "probability", "piecewise"):
+            _check_tests(part)
     _check_functions(parts)
 
 
@@ -46,33 +49,43 @@ def _check_law(law: Term) -> None:
     for name in law.args:
         if name.kind.dependence:
             raise SortError(f"{name} is {name.kind.dependence}, so it cannot also be {law.op}. Keep one of the two.")
+    [first, *others] = law.args
+    if law.op == "independent" and not others and not first.kind.rank and first.kind.sort is not Sort.REAL:
+        raise SortError(f"{law} says nothing of one {first.kind.sort}. For independent coordinates, declare {first}[i] random.")
     if law.op == "rademacher" and law.args[0].kind.sort is not Sort.REAL:
         raise SortError(f"a sign is a number, and {law.args[0]} is not. Use a sequence of signs, as in s[i] rademacher.")
 
 
+def _check_tests(term: Term) -> None:
+    """A goal says `A psd` by eigmin(A) >= 0. Where A is not symmetric that is not false, but has no value."""
+    for part in term.subterms(bound=True):
+        if part.op in ("psd", "pd"):
+            raise SortError(f"{part} cannot be tested inside a term. Declare the matrix symmetric, and test its eigmin.")
+
+
 def _check_functions(parts: Sequence[Term]) -> None:
-    classes = {(_name_of(part.args[0]), part.op) for part in parts if part.op in FUNCTION_CLASSES}
+    classes = {(subject_name(part.args[0]), part.op) for part in parts if part.op in FUNCTION_CLASSES}
     uses: dict[str, tuple[Sort, ...]] = {}
     for part in parts:
         if part.op not in ("value", "grad"):
             continue
-        name, sorts = _name_of(part.args[0]), tuple(argument.sort for argument in part.args[1:])
+        name, sorts = subject_name(part.args[0]), tuple(argument.sort for argument in part.args[1:])
         own = {kind for function, kind in classes if function == name}
         if uses.setdefault(name, sorts) != sorts:
             raise SortError(f"{name} is applied to arguments of two kinds. Give one of the functions another name.")
         if (own and len(sorts) > 1) or ("increasing" in own and sorts != (Sort.REAL,)):
             raise SortError(f"{name} cannot be {min(own)} with these arguments. Declare it as {name} function.")
-        if part.op == "grad" and own.isdisjoint(_WITH_GRADIENTS):
+        if part.op == "grad" and own.isdisjoint(WITH_GRADIENTS):
             raise SortError(f"{name} need not have a gradient. Add {name} convex, or {name} smooth(L).")
 
 
-def _name_of(subject: Term) -> str:
+def subject_name(subject: Term) -> str:
     return subject.args[0].name if subject.op == "entry" else subject.name
 
 
 def declarations(scope: Scope, assumptions: Sequence[Term], terms: Sequence[Term]) -> Iterator[str]:
     """Those that neither a property among the assumptions nor a name's use in the terms makes."""
-    said = {(_name_of(core.args[0]), core.op) for core in map(_declared_property, assumptions) if core}
+    said = {(subject_name(core.args[0]), core.op) for core in map(declared_property, assumptions) if core}
     indexed = {name for term in (*terms, *assumptions) for name in _indexed_by_a_binder(term)} - set(MEANS.values())
     for name, kind in sorted(scope):
         properties = {op for subject, op in said if subject == name}
@@ -96,7 +109,7 @@ def assumption_text(assumption: Term, scope: Scope) -> str:
     """As it stands among conditions, where a property of an entry with bare indices covers every index."""
     if assumption.op == "rademacher":
         return f"{assumption.args[0]}{_indices(assumption.args[0].kind, scope)} rademacher"
-    if core := _declared_property(assumption):
+    if core := declared_property(assumption):
         return str(core)
     if assumption.op in PROPERTIES and assumption.args[0].op == "entry":
         subject = str(assumption.args[0])
@@ -104,7 +117,7 @@ def assumption_text(assumption: Term, scope: Scope) -> str:
     return str(assumption)
 
 
-def _declared_property(assumption: Term) -> Term | None:
+def declared_property(assumption: Term) -> Term | None:
     """The property, if the assumption gives it to a name, or to every entry of a sequence."""
     indices = []
     while assumption.op == "every":
@@ -121,7 +134,7 @@ def _indexed_by_a_binder(term: Term) -> Iterator[str]:
     for binder in term.subterms(bound=True):
         if binder.is_binder:
             entries = (part for part in binder.body.subterms(bound=True) if part.op == "entry")
-            yield from (_name_of(entry) for entry in entries if binder.index.name in entry.variables)
+            yield from (subject_name(entry) for entry in entries if binder.index.name in entry.variables)
 
 
 def _indices(kind: Kind, scope: Scope) -> str:

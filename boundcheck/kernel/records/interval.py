@@ -82,7 +82,10 @@ class Interval:
 
     @property
     def signs(self) -> int:
-        return NEGATIVE * (self.lo < NIL) | NOUGHT * (self.lo <= NIL <= self.hi) | POSITIVE * (self.hi > NIL)
+        below = NEGATIVE if self.lo < NIL else 0
+        at_nil = NOUGHT if self.lo <= NIL <= self.hi else 0
+        above = POSITIVE if self.hi > NIL else 0
+        return below | at_nil | above
 
     def meet(self, other: Interval) -> Interval:
         """The common part. Where there is none, no value has to be held, and either interval will do."""

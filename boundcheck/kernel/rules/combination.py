@@ -49,7 +49,9 @@ def _signs(goal: Goal, stated: Mapping[Term, int], term: Term) -> int:
         base, exponent = term.args[0], term.args[1].value
         is_long_square = exponent % 2 == 0 and base.op in ("add", "sub") and base.size > SHORT_BASE
         return found & sg.raised(stated.get(base, ANY) if is_long_square else _signs(goal, stated, base), exponent)
-    first, *rest = (_signs(goal, stated, argument) for argument in term.args)
     if term.op == "neg":
-        return found & sg.negate(first)
-    return found & sg.times(first, rest[0] & NONZERO if term.op == "div" else rest[0])
+        return found & sg.negate(_signs(goal, stated, term.args[0]))
+    left, right = (_signs(goal, stated, argument) for argument in term.args)
+    if term.op == "div":
+        right &= NONZERO
+    return found & sg.times(left, right)

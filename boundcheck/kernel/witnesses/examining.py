@@ -37,8 +37,12 @@ def examine_instance(claim: Claim, witness: Mapping[str, Any]) -> Examined:
         try:
             with precision():
                 writer = Writer(Listing(claim, witness, on), on, tolerance)
-                is_inside = Membership(writer, claim.domain).holds()
-                return _judged(claim, writer) if is_inside else Examined(OUTSIDE)
+                membership = Membership(writer, claim.domain)
+                if not membership.holds():
+                    return Examined(OUTSIDE)
+                examined = _judged(claim, writer)
+                membership.require_gradients()
+                return examined
         except (Declined, NoValue, OverflowError, RecursionError):
             if writer is None or not writer.has_integrated:
                 break

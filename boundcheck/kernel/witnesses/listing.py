@@ -59,9 +59,15 @@ class Listing:
 
     def _datum(self, row: Any) -> Datum:
         _expect(isinstance(row, list) and len(row) in (2, 3))
-        x, *gradient = (tuple(self._array(a, 0) for a in (part if isinstance(part, list) else [part])) for part in row[::2])
-        _expect(len(x) > 0 and all(len(part) == len(x) for part in gradient))
-        return Datum(x, self._array(row[1], 0), gradient[0] if gradient else None)
+        x = self._point(row[0])
+        gradient = self._point(row[2]) if len(row) == 3 else None
+        _expect(len(x) > 0 and (gradient is None or len(gradient) == len(x)))
+        return Datum(x, self._array(row[1], 0), gradient)
+
+    def _point(self, given: Any) -> tuple[Real, ...]:
+        """A lone number is a point of the line."""
+        coordinates = given if isinstance(given, list) else [given]
+        return tuple(self._array(coordinate, 0) for coordinate in coordinates)
 
     def _array(self, given: Any, axes: int) -> Value:
         if axes:

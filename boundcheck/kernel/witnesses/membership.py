@@ -10,7 +10,20 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import reduce
 
-from ...terms import FUNCTION_CLASSES, MATRIX_CLASSES, PREDICTABLE, Declined, Domain, Kind, Sort, Term, apply, is_random, var
+from ...terms import (
+    FUNCTION_CLASSES,
+    MATRIX_CLASSES,
+    PREDICTABLE,
+    WITH_GRADIENTS,
+    Declined,
+    Domain,
+    Kind,
+    Sort,
+    Term,
+    apply,
+    is_random,
+    var,
+)
 from .closed_reals import NOUGHT, UNITY, NoValue, Real
 from .exact_arrays import Value, entries
 from .interpolation import is_interpolable, limits_of
@@ -42,6 +55,12 @@ class Membership:
             return all(self._meets(condition, _NOWHERE) for condition in conditions) and self._functions_exist()
         except NoValue:
             return False
+
+    def require_gradients(self) -> None:
+        """Call it last. Only a class with gradients ties the listed ones to a function."""
+        for function in self.writer.differentiated:
+            if not any(name in WITH_GRADIENTS for name, _ in self.properties[function]):
+                raise Declined("a gradient is read of a function that need not have one")
 
     def _meets(self, condition: Term, place: Place) -> bool:
         writer, op = self.writer, condition.op

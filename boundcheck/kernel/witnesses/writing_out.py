@@ -51,6 +51,8 @@ class Writer:
     def __init__(self, listing: Listing, on: Spectra, tolerance: float) -> None:
         self.listing, self.on, self.tolerance = listing, on, tolerance
         self.has_integrated = False
+        #: The functions whose gradients were read.
+        self.differentiated: set[tuple[str, Index]] = set()
         self._known: dict[Any, Any] = {}
         self._steps = self._dummies = 0
 
@@ -85,9 +87,14 @@ class Writer:
         if op == "chain":
             return all(map(_decided, arguments))
         if op == "indicator":
-            return apply(op, *arguments) if isinstance(arguments[0], Term) else UNITY if arguments[0] else NOUGHT
+            [test] = arguments
+            if isinstance(test, Term):
+                return apply(op, test)
+            return UNITY if test else NOUGHT
         if op == "integer":
             return on.holds(on.apply("floor", *arguments), "==", *arguments)
+        if op == "grad":
+            self.differentiated.add(self.index_of(term.args[0], place))
         if op in ("value", "grad"):
             return self._read_off(term, arguments[0], arguments[1:])
         raise Declined(f"{op} is not understood here")
@@ -118,10 +125,14 @@ class Writer:
         x = arguments[0] if term.args[1].sort is Sort.VECTOR else tuple(arguments)
         if any(len(datum.x) != len(x) for datum in data):
             raise Declined("a function's points have the wrong dimension")
-        found = next((datum for datum in data if datum.x == x), None) or next((d for d in data if self.on.equal(d.x, x)), None)
+        written_alike = (datum for datum in data if datum.x == x)
+        equal = (datum for datum in data if self.on.equal(datum.x, x))
+        found = next(written_alike, None) or next(equal, None)
         if found is None or (term.op == "grad" and found.gradient is None):
             raise Declined("a function's points lack one that is read")
-        return found.value if term.op == "value" else found.gradient if term.sort is Sort.VECTOR else found.gradient[0]
+        if term.op == "value":
+            return found.value
+        return found.gradient if term.sort is Sort.VECTOR else found.gradient[0]
 
     def _remembered(self, key: tuple[Any, ...], term: Term, place: Place, compute: Callable[[], Value]) -> Value:
         whole_key = (*key, term, *(place.bound.get(name) for name in term.variables))
@@ -148,7 +159,7 @@ class Writer:
             """Blocks of 2^k terms are kept, since a sum up to t is often read for each t."""
             if count == 1:
                 return self.value(term.body, place.binding(term.index, Fraction(start)))
-            half = 1 << (count - 1).bit_length() - 1
+            half = 2 ** ((count - 1).bit_length() - 1)  # The largest power of 2 below the count.
             key = (term.op, term.index, start, half, place.outcome)
             left = self._remembered(key, term.body, place.binding(term.index, NOUGHT), lambda: part(start, half))
             right = part(start + half, count - half)
@@ -160,10 +171,14 @@ class Writer:
         """The body, with a new variable for the bound name."""
         self._dummies += 1
         dummy = var(f"dummy_{self._dummies}")
+        return self._maybe_needed(binder.body, place.binding(binder.index, dummy)), dummy
+
+    def _maybe_needed(self, term: Term, place: Place) -> Term:
+        """A real that is read at some values of an open variable, or at none. That it has no value shows nothing."""
         try:
-            return as_term(self.value(binder.body, place.binding(binder.index, dummy))), dummy
+            return as_term(self.value(term, place))
         except NoValue:
-            raise Declined("a part of the body has no value, but may not be needed") from None
+            raise Declined("a part has no value, but may not be needed") from None
 
     def _series(self, term: Term, place: Place) -> Real:
         first = self.on.integer(self.value(term.first, place))
@@ -218,7 +233,7 @@ class Writer:
             test = self.value(tested[position + 1], place)
             if isinstance(test, Term):
                 rest = apply("piecewise", *term.args[position + 2 :]) if tested[position + 2 :] else otherwise
-                return apply("piecewise", self.value(tested[position], place), test, self.value(rest, place))
+                return apply("piecewise", self._maybe_needed(tested[position], place), test, self._maybe_needed(rest, place))
             if test:
                 return self.value(tested[position], place)
         return self.value(otherwise, place)

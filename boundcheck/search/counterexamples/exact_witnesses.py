@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...numerics.simplest import neatest
-from ...terms import Declined, Term, num
+from ...terms import WITH_GRADIENTS, Declined, Term, num
 from ..instances.batch import Batch
 from ..instances.outcome_spaces import Key
 from ..instances.tracked import Array, Tracked, floats, tracked
 from .arena import Arena
 
-_WITH_GRADIENTS = ("convex", "concave", "smooth", "strongly_convex")
 _LONGEST_TERM = 3000
 
 
@@ -75,7 +74,7 @@ def _law(batch: Batch, keys: list[Key]) -> tuple[list[Term], dict[Key, Any]]:
 
 def _points(batch: Batch, function: Key) -> list[list[Any]]:
     survey, name = batch.layout.survey, function[0]
-    has_gradients = any(stated.op in _WITH_GRADIENTS for stated in survey.classes.get(name, ()))
+    has_gradients = any(stated.op in WITH_GRADIENTS for stated in survey.classes.get(name, ()))
     points: dict[tuple[float, ...], list[Any]] = {}
     for xs, values, gradients in (batch.calls or {}).get(function, ()):
         for x, value, gradient in zip(np.broadcast_to(xs, gradients.shape)[0], values[0], gradients[0], strict=True):

@@ -9,7 +9,7 @@ from functools import partial
 from ...kernel.arrays.expansion import expansion_in
 from ...kernel.goal import Goal
 from ...kernel.rules.array_rules import THEOREMS
-from ...terms import FUNCTION_CLASSES, Relation, Sort, Term, apply
+from ...terms import FUNCTION_CLASSES, WITH_GRADIENTS, Relation, Sort, Term, apply
 from ..proving.plan import Node, is_evident
 from ..structures.abstraction import by_scalars
 from ..structures.driver import is_provable
@@ -33,7 +33,6 @@ _OF_PAIRS = {
     "smooth.interpolation": (("smooth",), 3.0, "By smoothness"),
 }
 _SYMMETRIC = ("smooth.gradients", "lipschitz.values")
-_WITH_GRADIENTS = ("convex", "concave", "smooth", "strongly_convex")
 
 
 def classes_of(goal: Goal) -> dict[Term, dict[str, list[tuple[Term, ...]]]]:
@@ -86,7 +85,7 @@ def class_sources(
         pairs = list((itertools.combinations if name in _SYMMETRIC else itertools.permutations)(points, 2))
         for values, pair in itertools.product(() if is_subsumed else constants(needed), pairs):
             yield theorem_source(name, [function, *values, *pair], reason), cost
-    for kind in [kind for kind in _WITH_GRADIENTS if kind in classes][:1]:
+    for kind in [kind for kind in WITH_GRADIENTS if kind in classes][:1]:
         for values, point in itertools.product(constants((kind, "lipschitz")), points):
             yield theorem_source(f"{kind}.lipschitz", [function, *values, point], "By the Lipschitz bound"), 1
     for point in points if "increasing" in classes and "convex" in classes else ():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .checking.chaining import chain
     from .checking.check import check
     from .checking.replaying import replay
+    from .checking.using import use
     from .entries.bound import Bound
     from .entries.lemma import Lemma
     from .papers import bound
@@ -30,7 +31,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Bound", "CertificateError", "InputError", "Lemma", "Measurement", "Verdict", "best", "bound", "chain", "check", "compare",
-    "geometry", "holds_on", "papers", "read", "replay", "review", "schatten", "smallest", "strategies", "sweep", "test", "verify",
+    "geometry", "holds_on", "papers", "read", "replay", "review", "schatten", "smallest", "strategies", "sweep", "test", "use",
+    "verify",
 ]  # fmt: skip
 
 _SUBPACKAGES = ("geometry", "papers", "schatten", "strategies")
@@ -54,6 +56,7 @@ _HOMES = {
     "smallest": "questions",
     "sweep": "report.sweeps",
     "test": "testing.blackbox",
+    "use": "checking.using",
     "verify": "report.verify",
 }
 

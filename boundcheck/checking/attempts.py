@@ -25,15 +25,26 @@ from .stated_witnesses import values_text, with_safe_constants
 
 if TYPE_CHECKING:
     from ..search.counterexamples import InstanceFailure, InstanceSearch
+    from ..search.lemmas.citing_search import CitingSearch
+    from .library import Library
 
 
 def decide(
-    claim: Claim, seconds: float, seed: int, constant_depends_on: tuple[str, ...] = (), ignore_logs: bool = False
+    claim: Claim,
+    seconds: float,
+    seed: int,
+    constant_depends_on: tuple[str, ...] = (),
+    ignore_logs: bool = False,
+    library: Library | None = None,
+    quantities: frozenset[str] = frozenset(),
 ) -> Verdict:
     """Refutation and proof take turns, each with more steps than in its turn before, so that neither waits for the other."""
     deadline = time.monotonic() + seconds
+    citing = _citing_search(claim, library) if library and not ignore_logs else None
+    if library and (fixed := claim.variables & quantities.union(*(lemma.quantities for lemma in library.lemmas.values()))):
+        return _from_lemmas_alone(claim, citing, fixed, seed, deadline)
     refuter, faults = _refuter(claim, seed), list[str]()
-    proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs)
+    proofs = _proof_attempts(claim, seed, deadline, constant_depends_on, ignore_logs, citing)
     still_open: tuple[str, ...] = ()
     whole_rounds, is_late = 0, False
     for level in range(ROUNDS):
@@ -59,6 +70,35 @@ def decide(
     return replace(_undecided(refuter, whole_rounds, seed, still_open, faults), out_of_time=is_late)
 
 
+def _citing_search(claim: Claim, library: Library) -> CitingSearch:
+    from ..kernel.queries import renamed
+    from ..search.lemmas.citing_search import CitingSearch
+    from ..search.lemmas.lemma_instances import Offer
+
+    lemmas, conditional, domain = library.lemmas, library.conditional(), renamed(claim).domain
+    offers = [Offer(lemmas[name], hint, domain, name in conditional) for name, hint in library.offered]
+    return CitingSearch(claim, offers, library.entries)
+
+
+def _from_lemmas_alone(claim: Claim, search: CitingSearch | None, fixed: frozenset[str], seed: int, deadline: float) -> Verdict:
+    """Nothing is known of a quantity but what the lemmas say, so no point can test or refute a claim about it."""
+    from ..search.prove import levels_within
+
+    reason = f"No proof was found from what the lemmas say of {', '.join(sorted(fixed))}, and a quantity cannot be tested."
+    report(verdict := Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, reason=reason, seed=seed))
+    faults: list[str] = []
+    with _surviving(faults, "a proof"):
+        for level in range(levels_within(deadline - time.monotonic())) if search else ():
+            assert search is not None
+            attempt = search.advance(level, deadline)
+            if attempt.status:
+                return _proved(claim, attempt, confirmed(attempt, claim), seed)
+            verdict = replace(verdict, out_of_time=attempt.out_of_time)
+    if search and search.contradiction:
+        verdict = replace(verdict, reason=f"Here {' and '.join(search.contradiction)} cannot all hold, so they prove nothing.")
+    return replace(verdict, notes=tuple(faults))
+
+
 def _refuter(claim: Claim, seed: int) -> RefuteSearch | InstanceSearch:
     if claim.is_scalar:
         return RefuteSearch(claim, seed)
@@ -80,7 +120,10 @@ def _surviving(faults: list[str], goal: str) -> Iterator[None]:
         faults.append(f"the search for {goal} stopped on a fault in boundcheck ({error!r:.100} in {where}). Please report it")
 
 
-def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[str, ...], ignore_logs: bool) -> Iterator[Any]:
+def _proof_attempts(
+    claim: Claim, seed: int, deadline: float, depends_on: tuple[str, ...], ignore_logs: bool, citing: CitingSearch | None
+) -> Iterator[Any]:
+    """With lemmas, each level is tried with them and then without."""
     search: Any
     if not claim.is_scalar:
         from ..search.prove import levels_within
@@ -97,7 +140,8 @@ def _proof_attempts(claim: Claim, seed: int, deadline: float, depends_on: tuple[
         search, levels = ProofSearch(claim, replaying=False), levels_within(deadline - time.monotonic())
     for level in range(levels):
         if time.monotonic() < deadline:
-            yield search.advance(level, deadline)
+            cited = citing.advance(level, deadline) if citing else None
+            yield cited if cited and cited.status else search.advance(level, deadline)
 
 
 def _proved(claim: Claim, attempt: Any, replayed: Replayed, seed: int) -> Verdict:
@@ -111,7 +155,7 @@ def _proved(claim: Claim, attempt: Any, replayed: Replayed, seed: int) -> Verdic
         proof=tuple(attempt.proof),
         notes=reach_of(claim),
         seed=seed,
-        details={"trusts": list(replayed.trusts)},
+        details={"trusts": list(replayed.trusts), "assumes": [lemma.name for lemma in replayed.assumes]},
     )
 
 

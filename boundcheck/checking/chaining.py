@@ -13,6 +13,7 @@ from ..terms import Claim, Domain, InputError, Relation, Term, var, variables_of
 from ..terms.limits import MAX_DEPTH, MAX_TEXT_LENGTH
 from ..workers.capped import checked_budget, warm_up
 from .check import check
+from .using import Use, at_own_names, declaring, proved_source, quantities_in, resolved, suits
 
 _UNDECIDED = (Status.TESTED, Status.UNKNOWN)
 _ALWAYS_DEFINED = {"num", "var", "const", "add", "sub", "mul", "neg", "exp", "abs", "min", "max", "floor", "ceil", "sin", "cos"}
@@ -26,12 +27,13 @@ def chain(
     seed: int = 0,
     constant_depends_on: Iterable[str] | str = (),
     ignore_logs: bool = False,
+    uses: Any = (),
 ) -> Chain:
     """Check each step of a derivation, and then the first side against the last, which may hold though a step fails.
 
     `steps` is a list such as ["a <= b", "<= c"], or one text such as an align block. `budget` is the seconds for each attempt.
     A step that cannot be proved alone may use the proved steps before it; they then stand among its conditions, in
-    the verdict and in the certificate.
+    the verdict and in the certificate. With `uses`, as in `check`, they are lemmas of its certificate instead.
 
     >>> result = chain(["x <= x + 2", "<= x + 1", "<= x + 3"])
     >>> [step.status for step in result.steps], result.conclusion.status
@@ -40,12 +42,14 @@ def chain(
     warm_up()
     if isinstance(steps, Derivation) and where:
         raise InputError("this derivation has its conditions already. Leave `where` out.")
+    lemmas = resolved(uses)
+    where = declaring(quantities_in(lemmas), steps, where)
     derivation = steps if isinstance(steps, Derivation) else read_derivation(steps, where)
     if not derivation.conclusion.is_rate and (constant_depends_on or ignore_logs):
         raise InputError(
             "constant_depends_on and ignore_logs are for steps up to a constant. Write one with <~, or leave them out."
         )
-    checker = _Checker(derivation, budget, seed, constant_depends_on, ignore_logs)
+    checker = _Checker(derivation, budget, seed, constant_depends_on, ignore_logs, lemmas)
     verdicts = tuple(checker.step(index) for index in range(len(derivation.steps)))
     return Chain(verdicts, checker.conclusion(), tuple(step.line for step in derivation.steps))
 
@@ -66,6 +70,9 @@ class _Checker:
     seed: int = 0
     constant_depends_on: Iterable[str] | str = ()
     ignore_logs: bool = False
+    uses: tuple[Use, ...] = ()
+    #: The name of a chain that is itself used. Its conclusion's certificate must then hold the proofs of its steps.
+    used_as: str = ""
     verdicts: dict[Claim, Verdict] = field(default_factory=dict)
     steps: dict[int, Verdict] = field(default_factory=dict)
 
@@ -84,10 +91,24 @@ class _Checker:
 
     def check(self, claim: Claim) -> Verdict:
         if claim not in self.verdicts:
-            names = [name for name in self.constant_depends_on if claim.is_rate and name in claim.variables]
-            options = {"constant_depends_on": names, "ignore_logs": self.ignore_logs and claim.is_rate}
-            self.verdicts[claim] = check(claim, budget=self.budget, seed=self.seed, **options)  # type: ignore[arg-type]
+            self.verdicts[claim] = self.check_using(claim, [each for each in self.uses if suits(each, claim)])
         return self.verdicts[claim]
+
+    def check_using(self, claim: Claim, uses: list[Use]) -> Verdict:
+        names = [name for name in self.constant_depends_on if claim.is_rate and name in claim.variables]
+        ignore_logs = self.ignore_logs and claim.is_rate
+        return check(claim, budget=self.budget, seed=self.seed, constant_depends_on=names, ignore_logs=ignore_logs, uses=uses)
+
+    def from_steps(self, claim: Claim, indices: Iterable[int], others: Iterable[Use] = ()) -> Verdict | None:
+        """The claim's proof with those of these steps that are proved as its lemmas, each at its own names."""
+        steps = {index: self.step(index) for index in indices}
+        lemmas = [
+            at_own_names(proved_source(f"{self.used_as}/{index + 1}" if self.used_as else f"step {index + 1}", verdict), claim)
+            for index, verdict in steps.items()
+            if verdict.status == Status.PROVED and verdict.claim and not verdict.claim.is_rate
+        ]
+        verdict = self.check_using(claim, [*lemmas, *others]) if lemmas else None
+        return verdict if verdict is not None and verdict.status == Status.PROVED else None
 
     def step(self, index: int) -> Verdict:
         if index not in self.steps:
@@ -108,8 +129,14 @@ class _Checker:
         # A definition would hide a point where its formula has no value, so that is looked for first.
         if not notes or self.check(claim).status != Status.UNDEFINED:
             claim = self.with_what_the_constant_needs(claim)
-        verdict = self.check(claim)
-        if verdict.status in _UNDECIDED:
+        cites_steps = bool(self.uses or self.used_as)
+        is_conclusion = earlier == len(self.derivation.steps)
+        helped = self.from_steps(claim, range(earlier)) if cites_steps and is_conclusion else None
+        verdict = self.check(claim) if helped is None else helped
+        if verdict.status in _UNDECIDED and cites_steps:
+            helped = self.from_steps(claim, range(earlier), (each for each in self.uses if suits(each, claim)))
+            verdict = verdict if helped is None else helped
+        elif verdict.status in _UNDECIDED:
             proved = [index for index in range(earlier) if self.is_usable(self.step(index), index, claim)]
             helped = self.with_steps(claim, proved) if proved else None
             verdict = verdict if helped is None else helped

@@ -13,6 +13,7 @@ from typing import Any
 from ..results import Evidence, Status, Verdict
 from ..terms import Claim, InputError
 from ..workers.capped import Stopped, call, checked_budget, warm_up
+from .using import Use, beneath, declaring, quantities_in, resolved
 
 _FILES_NAME = re.compile(r"[^<>=\n]{1,300}\.(tex|py|json)", re.IGNORECASE)
 
@@ -27,12 +28,14 @@ def check(
     seed: int = 0,
     constant_depends_on: Iterable[str] | str = (),
     ignore_logs: bool = False,
+    uses: Any = (),
 ) -> Verdict:
     """Prove the claim on the whole domain `where`, or find an exact point at which it fails, or say how far it was tested.
 
     The claim is text, LaTeX or a SymPy relation; `where` is text, or a list of texts and relations. One `seed` gives one
     verdict on every machine, unless `budget` seconds run out first, which the verdict says. For a rate `f <~ g`,
     `constant_depends_on` names the variables that the constant may depend on, and `ignore_logs` allows logarithmic factors.
+    The proof may take instances of what `uses` names: Lemmas, Bounds with a theorem, and the catalogues' names.
 
     >>> check("log(1+x) >= x - x^2/2", "x > -1")
     refuted (rigorous)   log(1 + x) >= x - x^2/2   where x > -1
@@ -43,16 +46,41 @@ def check(
     """
     budget, seed = checked_budget(budget), checked_seed(seed)
     warm_up()
-    stated = as_claim(claim, where)
+    lemmas = resolved(uses)
+    stated = as_claim(claim, declaring(quantities_in(lemmas), claim, where))
     names = _constant_names(stated, constant_depends_on, ignore_logs)
+    return check_given(stated, lemmas, budget=budget, seed=seed, names=names, ignore_logs=bool(ignore_logs))
+
+
+def check_given(
+    stated: Claim,
+    uses: tuple[Use, ...],
+    quantities: frozenset[str] = frozenset(),
+    *,
+    budget: float,
+    seed: int,
+    names: tuple[str, ...] = (),
+    ignore_logs: bool = False,
+) -> Verdict:
+    """`quantities` are fixed functions of the claim, besides those that its lemmas speak of."""
+    given: tuple[Any, ...] = ()
+    if uses or quantities:
+        from .library import library_of
+
+        given = library_of(stated, uses, seed), quantities
 
     def decide(reading: Claim) -> Verdict:
         try:
-            return call("boundcheck.checking.attempts:decide", reading, budget, seed, names, bool(ignore_logs), budget=budget)
+            return call("boundcheck.checking.attempts:decide", reading, budget, seed, names, ignore_logs, *given, budget=budget)
         except Stopped as stop:
             return _cut_short(stop, reading, seed)
 
     verdict = decide(stated)
+    if verdict.assumes:
+        from .assuming import doubts
+
+        assumed = (source for source in beneath(uses) if source.is_assumed and source.name in verdict.assumes)
+        verdict = replace(verdict, notes=(*verdict.notes, *doubts(check, assumed, seed)))
     return _with_constants(stated, decide) if stated.maybe_constant and verdict.status in _FAILED else verdict
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..results import Evidence, Status, Verdict
-from ..terms import CertificateError
+from ..terms import CertificateError, Claim
 from ..workers.capped import Stopped, call
 from .reach import reach_of
 
@@ -23,11 +23,16 @@ def replay(certificate: Any, *, budget: float = 30) -> Verdict:
     The verdict is about the claim that the certificate states, so read that claim. A certificate that is damaged, is no proof of
     its claim, or needs more than `budget` seconds or 1 GB raises CertificateError.
     """
+    return replay_as(None, certificate, budget=budget)
+
+
+def replay_as(asked: Claim | None, certificate: Any, *, budget: float) -> Verdict:
+    """If a claim is asked, the certificate must be about that one."""
     text = _json_text(certificate)
     if len(text) > MAX_CERTIFICATE_BYTES:
         raise CertificateError(f"the certificate is larger than {MAX_CERTIFICATE_BYTES // 2**20} MB, the limit for replay.")
     try:
-        verdict = call(_replayed, text, budget=budget)
+        verdict = call(_replayed, text, asked, budget=budget)
     except Stopped as stop:
         remedy = f" If you trust its source, give it more than budget={budget:g}." if stop.out_of_time else ""
         raise CertificateError(f"the certificate was not checked to its end: {stop}.{remedy}") from None
@@ -58,11 +63,12 @@ def _parsed(text: str | bytes) -> Any:
         raise CertificateError(f"the certificate is damaged or truncated: it is not JSON ({error}).") from None
 
 
-def _replayed(text: str | bytes) -> Verdict:
+def _replayed(text: str | bytes, asked: Claim | None = None) -> Verdict:
     """This runs in the worker."""
+    from ..kernel.replay import confirm
     from ..kernel.replay import replay as kernel_replay
 
-    found = kernel_replay(_parsed(text))
+    found = kernel_replay(_parsed(text)) if asked is None else confirm(_parsed(text), asked)
     freedom = [f"the constant may depend on {', '.join(found.depends_on)}"] if found.depends_on else []
     return Verdict(
         Status(found.status),
@@ -73,5 +79,5 @@ def _replayed(text: str | bytes) -> Verdict:
         rate_constant=found.constant,
         rate_escape=found.escape,
         notes=(*freedom, *(reach_of(found.claim) if found.claim else ())),
-        details={"trusts": list(found.trusts)},
+        details={"trusts": list(found.trusts), "assumes": [lemma.name for lemma in found.assumes]},
     )

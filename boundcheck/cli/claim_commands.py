@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .options import Command, budget_option, given, json_option, seed_option, where_option
-from .output import complain, say, say_json, say_verdict
+from .output import complain, say, say_json, say_verdict, users_code
 
 if TYPE_CHECKING:
     from ..results import Verdict
@@ -28,6 +28,7 @@ explain_option = click.option("--explain", is_flag=True, help="Print the whole p
     "--constant-depends-on", multiple=True, metavar="NAMES", help="For <~: the variables that the constant may depend on."
 )
 @click.option("--ignore-logs", is_flag=True, help="For <~: allow logarithmic factors.")
+@click.option("--uses", multiple=True, metavar="NAME", help="A theorem that the proof may use: a bound, or FILE.py:NAME.")
 @budget_option
 @seed_option
 @json_option
@@ -40,6 +41,7 @@ def check(
     plot: str | None,
     constant_depends_on: tuple[str, ...],
     ignore_logs: bool,
+    uses: tuple[str, ...],
     budget: float | None,
     seed: int,
     as_json: bool,
@@ -61,7 +63,7 @@ def check(
     names = [name for text in constant_depends_on for name in text.replace(",", " ").split()]
     text = _read_file("-").decode("utf-8-sig", "replace") if claim == "-" else claim
     effort = given(budget=budget, seed=seed)
-    verdict = check_claim(text, where, constant_depends_on=names, ignore_logs=ignore_logs, **effort)
+    verdict = check_claim(text, where, constant_depends_on=names, ignore_logs=ignore_logs, uses=map(_usable, uses), **effort)
     fails = verdict.status in ("refuted", "undefined")
     if not as_json:
         say_verdict(verdict.explain() if explain else verdict)
@@ -105,6 +107,16 @@ def replay(file: str, explain: bool, budget: float | None, as_json: bool) -> int
     else:
         say_verdict(verdict.explain() if explain else verdict)
     return exit_code(verdict)
+
+
+def _usable(name: str) -> Any:
+    from pathlib import Path
+
+    from ..targets.scripts import Script
+
+    file, separator, inner = name.partition(".py:")
+    with users_code():
+        return Script.at(Path(f"{file}.py")).entry(inner) if separator else name
 
 
 def exit_code(answer: Any) -> int:

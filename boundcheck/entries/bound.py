@@ -17,7 +17,10 @@ from .properties import Property, ScalarProperty, Untested
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ..checking.using import Source
     from ..results import Verdict
+    from ..terms import Claim
+    from .theorem import Theorem
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -141,6 +144,40 @@ class Bound(BoundStatement):
         check_choice(self.name, "expect", expect, ("proved", "tested", "refuted"))
         steps = (assumed,) if isinstance(assumed, str) else tuple(assumed)
         self._add(ScalarProperty(self, name, expect, description, claim, where, steps, refutes, budget))
+
+    def theorem(self, quantity: Any, where: Any = "", *, uses: Any = (), part: str = "", budget: float = 10) -> None:
+        """Add the result NAME/theorem: the term `quantity` stands to the formula as the bound says, on its whole domain.
+
+        `where` adds the conditions on the quantity's own objects. With a `part` it may narrow the parameters too, and the
+        result is NAME/PART/theorem. The proof may take instances of the lemmas in `uses`.
+
+        >>> markov = Bound("markov", "m/t", where="t > 0, m >= 0")
+        >>> markov.theorem("P[X >= t]", "X random, X >= 0, E[X] <= m")
+        >>> markov.verify()["markov/theorem"].status
+        'proved'
+        """
+        from ..checking.using import listed
+        from ..workers.capped import checked_budget
+        from .theorem import new_theorem
+
+        self._add(new_theorem(self, quantity, where, listed(uses), part, checked_budget(budget)))
+
+    def own_theorem(self, part: str = "") -> Theorem:
+        from .theorem import THEOREM, Theorem
+
+        found = self._properties.get(f"{part}/{THEOREM}" if part else THEOREM)
+        if not isinstance(found, Theorem):
+            hint = f" Its repair is {self.repaired.name}." if self.repaired else " Add one with .theorem(quantity, where)."
+            raise InputError(f"{self.name}{part and f'/{part}'} has no theorem.{hint}")
+        return found
+
+    def statement(self, part: str = "") -> Claim:
+        """The claim of the bound's theorem."""
+        return self.own_theorem(part).claim
+
+    def as_source(self) -> Source:
+        """For `uses=`, a bound stands for its theorem."""
+        return self.own_theorem().as_source()
 
     def _add(self, new: Property) -> None:
         old = self._properties.get(new.label)

@@ -30,6 +30,7 @@ from .rules.algebra import algebra
 from .rules.array_rules import classical, exchange, expand
 from .rules.boxes import enclose
 from .rules.calculus import chord, slide
+from .rules.citing import Cited, use
 from .rules.combination import combine
 from .rules.independent import independence
 from .rules.logic import cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
@@ -63,6 +64,7 @@ _LATER_RULES = (
     expand,
     exchange,
     classical,
+    use,
 )
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in (*_FIRST_RULES, *_LATER_RULES)}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
@@ -84,7 +86,8 @@ def sealed(head: Mapping[str, Any], steps: Iterable[tuple[str, Mapping[str, Any]
         and all(step["name"] in FIRST_FACTS for step in proof if step["rule"] == "fact")
         and not _LATER_CALL.search(json.dumps(proof))
     )
-    fields = {**head, "format": FORMAT if is_first else NEWEST_FORMAT, "trusts": trusted_by(proof), "proof": proof}
+    trusts = trusted_by([*proof, *(step for lemma in head.get("lemmas", ()) for step in lemma.get("proof", ()))])
+    fields = {**head, "format": FORMAT if is_first else NEWEST_FORMAT, "trusts": trusts, "proof": proof}
     return json.loads(json.dumps(fields))
 
 
@@ -107,10 +110,10 @@ def _write(value: Any) -> Any:
         return [_write(item) for item in value]
     if isinstance(value, dict):
         return {key: _write(item) for key, item in value.items()}
-    return str(value) if isinstance(value, Term | Relation) else value
+    return str(value) if isinstance(value, Term | Relation | Cited) else value
 
 
-def read_step(step: object, scope: Scope = NO_SCOPE) -> tuple[str, dict[str, Any]]:
+def read_step(step: object, scope: Scope = NO_SCOPE, lemmas: Mapping[str, Cited] | None = None) -> tuple[str, dict[str, Any]]:
     if not isinstance(step, dict) or not isinstance(step.get("rule"), str) or step["rule"] not in RULES:
         raise CertificateError("it names no known rule")
     rule, parameters = step["rule"], _PARAMETERS[step["rule"]]
@@ -118,7 +121,16 @@ def read_step(step: object, scope: Scope = NO_SCOPE) -> tuple[str, dict[str, Any
     required = {key for key, parameter in parameters.items() if parameter.default is parameter.empty}
     if not required <= set(given) <= set(parameters):
         raise CertificateError(f"{rule} takes {', '.join(parameters) or 'no arguments'}")
-    return rule, {key: _read_argument(rule, key, value, scope) for key, value in given.items()}
+    cited = {"lemma": _read_cited(given.pop("lemma"), lemmas or {})} if rule == "use" else {}
+    for each in cited.values():
+        scope |= {(name, kind) for name, kind in each.claim.domain.scope if name in each.quantities}
+    return rule, cited | {key: _read_argument(rule, key, value, scope) for key, value in given.items()}
+
+
+def _read_cited(name: object, lemmas: Mapping[str, Cited]) -> Cited:
+    if not isinstance(name, str) or name not in lemmas:
+        raise CertificateError(f"no lemma {name!r:.60} stands before this proof")
+    return lemmas[name]
 
 
 def _read_argument(rule: str, key: str, value: object, scope: Scope) -> Any:

@@ -14,6 +14,7 @@ from ..terms import (
     Claim,
     Domain,
     InputError,
+    Sort,
     Term,
     apply,
     read_claim,
@@ -32,6 +33,7 @@ from .opening import spelt_out
 from .queries import renamed
 from .records.atoms import is_integer
 from .records.interval import precision
+from .rules.citing import Cited, quantities_of
 
 #: Whatever stops a step is a refusal. ArithmeticError covers Declined, and numbers too large for a library.
 REFUSALS = (CertificateError, InputError, ArithmeticError, RecursionError)
@@ -47,6 +49,8 @@ class Replayed(NamedTuple):
     trusts: tuple[str, ...] = ()
     #: The variables on which a rate's constant may depend.
     depends_on: tuple[str, ...] = ()
+    #: The lemmas that the certificate takes on trust. The status holds given these.
+    assumes: tuple[Cited, ...] = ()
 
 
 def replay(certificate: object) -> Replayed:
@@ -63,25 +67,62 @@ def replay(certificate: object) -> Replayed:
     with precision():
         try:
             stated, goals = opening_goals(certificate)
-            steps = certificate.get("proof")
-            if not isinstance(steps, list):
-                raise CertificateError('it has no list of steps under "proof"')
+            steps, listed = _steps_of(certificate), read_lemmas(certificate.get("lemmas", []))
         except REFUSALS as error:
             raise CertificateError(f"the certificate is damaged: {error}") from None
-        _run(goals, steps)
-    return stated._replace(trusts=trusted_by(steps))
+        _run(goals, steps, _established(listed))
+    every_step = [*steps, *(step for _, proof in listed for step in proof or ())]
+    return stated._replace(trusts=trusted_by(every_step), assumes=tuple(lemma for lemma, proof in listed if proof is None))
+
+
+def read_lemmas(entries: object) -> list[tuple[Cited, list[Any] | None]]:
+    """Each lemma with its steps, or with None if it is assumed. The quantities of an assumed lemma are fixed from there on."""
+    if not isinstance(entries, list) or not all(isinstance(entry, Mapping) for entry in entries):
+        raise CertificateError('it has no list of objects under "lemmas"')
+    listed: dict[str, tuple[Cited, list[Any] | None]] = {}
+    fixed = frozenset[str]()
+    for entry in entries:
+        name, is_assumed = _field(entry, "name", "str"), entry.get("assumed") is True
+        claim = read_claim(_field(entry, "claim", "str"), _field(entry, "where", "str"))
+        if name in listed or claim.is_rate:
+            raise CertificateError(f"the lemma {name!r:.60} is listed twice, or holds only up to a constant")
+        if is_assumed:
+            fixed |= quantities_of(claim)
+        functions = {name for name, kind in claim.domain.scope if kind.sort is Sort.FUNCTION}
+        listed[name] = Cited(name, claim, fixed & functions), None if is_assumed else _steps_of(entry)
+    return list(listed.values())
+
+
+def _established(listed: list[tuple[Cited, list[Any] | None]]) -> dict[str, Cited]:
+    """A lemma's proof may use only those before it, so no proof goes in a circle."""
+    lemmas: dict[str, Cited] = {}
+    for lemma, steps in listed:
+        if steps is not None:
+            try:
+                _run([Goal.on(lemma.statement.domain, link) for link in lemma.statement.links], steps, lemmas)
+            except REFUSALS as error:
+                raise CertificateError(f"in the lemma {lemma.name!r:.60}: {error}") from None
+        lemmas[lemma.name] = lemma
+    return lemmas
+
+
+def _steps_of(entry: Mapping[str, Any]) -> list[Any]:
+    steps = entry.get("proof")
+    if not isinstance(steps, list):
+        raise CertificateError('it has no list of steps under "proof"')
+    return steps
 
 
 def confirm(certificate: object, asked: Claim) -> Replayed:
     """The last step before a verdict: replay with nothing remembered, and see that the claim is the one that was asked."""
     forget_all()
     replayed = replay(certificate)
-    if replayed.claim is None or _meaning(replayed.claim) != _meaning(asked):
+    if replayed.claim is None or meaning(replayed.claim) != meaning(asked):
         raise CertificateError(f"the certificate is about {replayed.claim or replayed.subject}, and not about {asked}")
     return replayed
 
 
-def _meaning(claim: Claim) -> tuple[object, ...]:
+def meaning(claim: Claim) -> tuple[object, ...]:
     """What is left of a claim when the names of its indices and the spelling of e and pi are set aside."""
 
     def settled(term: Term) -> Term:
@@ -92,14 +133,14 @@ def _meaning(claim: Claim) -> tuple[object, ...]:
     return tuple(map(settled, claim.sides)), claim.ops, conditions, domain.integers, domain.scope
 
 
-def _run(goals: list[Goal], steps: list[Any]) -> None:
+def _run(goals: list[Goal], steps: list[Any], lemmas: Mapping[str, Cited]) -> None:
     """The steps are the proof tree, depth first: each is applied to the first goal that is still open."""
     waiting = goals[::-1]
     for number, step in enumerate(steps, 1):
         if not waiting:
             raise CertificateError(f"the certificate is damaged: the proof is complete before step {number}")
         try:
-            rule, arguments = read_step(step, waiting[-1].scope)
+            rule, arguments = read_step(step, waiting[-1].scope, lemmas)
         except REFUSALS as error:
             raise CertificateError(f"the certificate is damaged at step {number}: {error}") from None
         try:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import importlib
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ..entries.bound import Bound
 from ..entries.bound_formulas import nearest
 from ..terms import InputError
+
+if TYPE_CHECKING:
+    from ..entries.theorem import Theorem
 
 __all__ = ["PAPERS", "bound", "catalogue"]
 
@@ -45,6 +49,18 @@ def bound(name: str) -> Bound:
     guesses = matches or [full for full in known if short[full] == close] or list(filter(None, [nearest(name, known)]))
     hint = f"Did you mean {' or '.join(guesses)}? " if guesses else ""
     raise InputError(f"there is no bound named {name!r:.80}. {hint}`boundcheck list` shows them all.")
+
+
+def theorem_named(name: str) -> Theorem:
+    """The theorem of a bound, of its repair, or of a part. "/theorem" may be left out."""
+    head = name.removesuffix("/theorem")
+    try:
+        return bound(head).own_theorem()
+    except InputError:
+        whole, _, part = head.rpartition("/")
+        if not whole or part in ("repaired", "explicit"):
+            raise
+    return bound(whole).own_theorem(part)
 
 
 def _with_variants(bounds: tuple[Bound, ...]) -> dict[str, Bound]:

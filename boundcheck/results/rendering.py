@@ -62,7 +62,7 @@ def block(status: str, evidence: str, subject: str, lines: list[str]) -> str:
 def html_block(status: str, evidence: str, subject: str, lines: list[str]) -> str:
     """The same for a notebook. The class keeps MathJax from reading a user's dollar signs."""
     body = "".join(f'<div style="margin-left:1.5em;white-space:pre-wrap">{html.escape(line)}</div>' for line in lines if line)
-    label = f'<b style="color:{_COLOURS.get(status, "#6e7781")}">{status}</b> ({evidence})'
+    label = f'<b style="color:{_COLOURS.get(status.partition(",")[0], "#6e7781")}">{html.escape(status)}</b> ({evidence})'
     return f'<div class="tex2jax_ignore mathjax_ignore">{label} &ensp;<code>{html.escape(subject)}</code>{body}</div>'
 
 

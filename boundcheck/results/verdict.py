@@ -63,6 +63,16 @@ class Verdict:
         return self.status in (Status.PROVED, Status.TESTED)
 
     @property
+    def assumes(self) -> tuple[str, ...]:
+        """The names of the assumed lemmas on which a proof rests."""
+        return tuple(self.details.get("assumes", ()))
+
+    @property
+    def standing(self) -> str:
+        """The status, and what it is given."""
+        return f"{self.status}, given {', '.join(self.assumes)}" if self.assumes else str(self.status)
+
+    @property
     def witness(self) -> dict[str, Any] | None:
         """Where it fails: exact SymPy numbers for a claim, the function's own arguments for a test."""
         convert = _nested_sympy if self._structured_claim else as_sympy
@@ -118,7 +128,7 @@ class Verdict:
         """The verdict in full: every step of the proof and what it trusts, or the witness, or what stayed open."""
         trusts = self.details.get("trusts")
         lines = [*self._findings(), *self.proof, *self._remarks(), *([f"Trusts: {', '.join(trusts)}."] if trusts else [])]
-        return block(self.status, self.evidence, self._title(), lines)
+        return block(self.standing, self.evidence, self._title(), lines)
 
     def suggest(self, *, budget: float = 10, seed: int = 0) -> Any:
         """For a claim that fails, nearby claims that were checked and hold."""
@@ -133,10 +143,10 @@ class Verdict:
         return plot_verdict(self, **options)
 
     def __repr__(self) -> str:
-        return block(self.status, self.evidence, self._title(), self._lines())
+        return block(self.standing, self.evidence, self._title(), self._lines())
 
     def _repr_html_(self) -> str:
-        return html_block(self.status, self.evidence, self._title(), self._lines())
+        return html_block(self.standing, self.evidence, self._title(), self._lines())
 
     def _title(self) -> str:
         return "   ".join(part for part in (self.subject, str(self.claim or "")) if part)
@@ -184,7 +194,10 @@ class Verdict:
         return place and f"{place.rstrip()}."
 
     def _remarks(self) -> list[str]:
-        lines = []
+        assumed = [lemma for lemma in (self.certificate or {}).get("lemmas", ()) if lemma.get("assumed") is True]
+        lines = [
+            f"Assumed, {each['name']}: {each['claim']}" + (each["where"] and f"   where {each['where']}") for each in assumed
+        ]
         if self.status == Status.TESTED and self.tightness is not None:
             point = self.tightest or {}
             numbers = numbers_text(self._structured_claim, point) if self._structured_claim else point_text(point)

@@ -46,6 +46,14 @@ class Script:
                 return entry
         raise InputError(f"{self.path} has no bound named {name!r}")
 
+    def entry(self, name: str) -> Bound | Lemma:
+        entries = entries_in(vars(self.module()).values())
+        if found := [entry for entry in entries if entry.name == name]:
+            return found[0]
+        raise InputError(
+            f"{self.path} has nothing named {name!r}. It has {', '.join(each.name for each in entries) or 'nothing'}."
+        )
+
 
 def entries_in(values: Iterable[Any]) -> list[Bound | Lemma]:
     """The bounds and lemmas among the values or inside them, each once. A repair is reached through what it repairs."""

@@ -59,6 +59,11 @@ class Declared:
     any_failure: bool = False
     #: A display with no comment. Its conditions are not known, so its verdict fails nothing.
     unmarked: bool = False
+    #: It puts an assumed lemma to the refuter, so no proof is asked for. If `quiet`, it is reported only if it fails.
+    screens: bool = False
+    quiet: bool = False
+    #: It is the theorem of its bound, on the whole domain.
+    is_theorem: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class Result:
         if self.error is not None:
             return self.error
         if status == Status.UNKNOWN:
-            return Outcome.UNDECIDED
+            return Outcome.MET if self.declared.quiet else Outcome.UNDECIDED
         if expected in FAILURES:
             still_fails = status == expected or (self.declared.any_failure and status == Status.UNDEFINED)
             return Outcome.MET if still_fails else Outcome.FAILED
@@ -135,7 +140,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Assumption:
-    """A step taken on trust: a cited theorem, or an argument that is not scalar."""
+    """A step taken on trust: a cited theorem, or what a quantity means."""
 
     name: str
     statement: str

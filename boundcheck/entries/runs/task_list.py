@@ -75,7 +75,8 @@ class Plan:
         work = [task.work for task in self.tasks]
         options = {"seed": seed} if budget is None else {"seed": seed, "budget": budget}
         answers = run_all(partial(_attempt, options), work, jobs=jobs, executor=executor, lost=lambda _: died, progress=tell)
-        return _settled([_result(task.declared, answer, require_proof) for task, answer in zip(self.tasks, answers, strict=True)])
+        results = [_result(task.declared, answer, require_proof) for task, answer in zip(self.tasks, answers, strict=True)]
+        return [result for result in _excused(_settled(results)) if result.remark or not result.declared.quiet]
 
     def verdicts(self, seed: int = 0, executor: Executor | None = None) -> dict[str, Verdict]:
         """The verdicts by name, for a caller who wants bad input and faults raised."""
@@ -105,6 +106,15 @@ def _result(declared: Declared, answer: Verdict | _Stopped, require_proof: bool)
         return Result(declared, answer, require_proof)
     evidence = Evidence.RIGOROUS if declared.claim else Evidence.FLOATING
     return Result(declared, Verdict(Status.UNKNOWN, evidence, declared.claim, reason=answer.reason), require_proof, answer.error)
+
+
+def _excused(results: list[Result]) -> list[Result]:
+    """No proof is required of an assumed lemma, nor of the tests of a bound whose theorem is proved."""
+    proved = {id(each.declared.bound) for each in results if each.declared.is_theorem and each.verdict.status == Status.PROVED}
+    return [
+        replace(result, require_proof=False) if result.declared.screens or id(result.declared.bound) in proved else result
+        for result in results
+    ]
 
 
 def _settled(results: list[Result]) -> list[Result]:

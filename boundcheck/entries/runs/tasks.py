@@ -13,6 +13,7 @@ from ...results import Status, Verdict
 from ...results.rendering import jsonable
 from ...terms import InputError
 from ...workers.executors import pickles
+from ..theorem import Theorem
 from .outcome import Declared, Unread
 from .portable import Portable
 from .task_list import Plan, Task
@@ -29,6 +30,7 @@ def plan_bound(portable: Portable, group: str = "") -> Plan:
         declared = Declared(
             name, Status(tested.expect), group, bound.source, note=bound.note, entry=bound.name, repairs=repairs, bound=bound
         )
+        declared = replace(declared, is_theorem=isinstance(tested, Theorem) and tested.is_whole)
         plan.tasks.append(Task(declared, partial(_run_property, portable, name)))
     return plan
 

@@ -1,0 +1,1 @@
+"""Proofs that take instances of given lemmas."""

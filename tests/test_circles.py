@@ -2,8 +2,9 @@
 
 import grimp
 
-#: `.suggest()` and `.plot()` import upward, when they are called.
+#: `.suggest()` and `.plot()`, and a name in `uses=`, import upward, when they are called.
 LAZY = [
+    ("checking.using", "papers"),
     ("results.verdict", "questions.repairs"),
     ("results.verdict", "report.pictures.plots"),
     ("entries.bound", "report.pictures.plots"),

@@ -82,7 +82,7 @@ class Lemma:
             raise InputError(f'a lemma needs a name first, as in Lemma("tangent", "log(x) <= x - 1", "x > 0"), not {name!r:.60}.')
         self.name, self.expect, self.source, self.note = name, expect, str(source), str(note)
         self.supports = tuple(getattr(bound, "name", bound) for bound in _several(supports))
-        #: A single claim as it was read; a chain's steps; or the sentence that is assumed. An assumed claim has its text there too.
+        #: A single claim as it was read; a chain's steps; or the sentence that is assumed.
         self.claim: Claim | None = None
         self.derivation: Derivation | None = None
         self.assumption = ""

@@ -167,10 +167,13 @@ class Term:
         if any(old.sort is not new.sort for old, new in changes.items()):
             raise SortError("a term can give way only to one of its own sort")
         done = dict(changes)
+        names = variables_of(changes) if all(old.variables for old in changes) else None
 
         def visit(term: Term) -> Term:
             if term in done:
                 return done[term]
+            if names is not None and names.isdisjoint(term.variables):
+                return term
             if term.is_binder:
                 body, index = term.body, term.index
                 taken = variables_of([*changes, *changes.values()])
@@ -321,6 +324,8 @@ def apply(op: str, *arguments: Like) -> Term:
     Among the operations that are written alike, the sorts decide: "add" on two vectors gives a node "plus".
     """
     args = tuple(map(as_term, arguments))
+    if (existing := _shared.get((op, args))) is not None:
+        return existing
     if op not in SIGNATURES or not args:
         raise SortError(f"there is no operation {op!r} on {len(args)} arguments")
     if not all(argument.is_scalar for argument in args):

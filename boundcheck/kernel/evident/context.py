@@ -73,7 +73,9 @@ class Context:
         self.known: dict[Form, int] = {}
         self.facts: dict[Form, tuple[Polynomial, int]] = {}
         implied = (condition for part in self.defined for condition in _needed_by(part) if condition.variables)
-        relations = sorted(dict.fromkeys([*hypotheses, *implied]), key=lambda relation: relation.gap.size)
+        # t == t says only that t is defined.
+        stated = (relation for relation in hypotheses if relation.op != "==" or relation.left is not relation.right)
+        relations = sorted(dict.fromkeys([*stated, *implied]), key=lambda relation: relation.gap.size)
         self._forget()
         for relation in relations:
             self._bound_sides(relation)

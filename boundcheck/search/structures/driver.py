@@ -61,6 +61,15 @@ def evidence(goal: Goal) -> Iterator[Move]:
         yield Move(0, lambda node: node.close("evident"))
 
 
+@tactic(0)
+def early_evidence(goal: Goal) -> Iterator[Move]:
+    """A goal's whole context is costly. It waits until the premises have taken in the sums of the conclusion."""
+    stated = {part for relation in goal.premises for side in relation.sides for part in side.subterms()}
+    folds = (part for part in goal.conclusion.gap.subterms() if part.is_binder and not part.is_scalar)
+    if goal.conclusion.op == "==" or stated.issuperset(folds):
+        yield from evidence(goal)
+
+
 def _count_contexts(node: Node) -> None:
     effort.spend(0.3)
     if "context" in vars(node.goal):
@@ -115,7 +124,8 @@ class _Plans:
         return None
 
     def _is_worth_trying(self, goal: Goal) -> bool:
-        if goal.conclusion in goal.premises:
+        # An equation that a plan leaves beyond real variables is bookkeeping, or has been tried by its tactic.
+        if goal.conclusion in goal.premises or (goal.scope and goal.conclusion.op == "==" and goal != self.goal):
             return True
         return goal != self.goal and (seems_true(goal) if is_scalar_goal(goal) else self.methods.is_plausible(goal))
 

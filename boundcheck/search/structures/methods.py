@@ -26,10 +26,11 @@ FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
 METHODS = Methods(
     preparing=(
         instances.instances,
-        driver.evidence,
         sum_signs.forgetting,
+        driver.early_evidence,
         inducting.unfolding,
         sum_signs.fold_facts,
+        driver.evidence,
         atom_facts.domain_conditions,
         sum_signs.vanishing_sums,
         extremes.members_of_extremes,

@@ -21,6 +21,8 @@ from .probes import draw_for
 
 #: The constants that are tried for a rate.
 CONSTANTS = ("1", "2", "4", "16", "256")
+#: Most proofs end within so many steps, and then spare the refuter its second round.
+FEWEST_STEPS = 900
 
 
 class StructuredSearch(ProofSearch):
@@ -31,7 +33,7 @@ class StructuredSearch(ProofSearch):
         self.heads = [self.head | {"constant": constant} for constant in CONSTANTS] if claim.is_rate else [self.head]
 
     def advance(self, level: int, deadline: float) -> Attempt:
-        return self.run(2 * STEPS[level], deadline)
+        return self.run(max(2 * STEPS[level], FEWEST_STEPS), deadline)
 
     def run(self, steps: float, deadline: float) -> Attempt:
         with effort.allowing(steps, deadline, self.engine.memory) as spent, precision(), suppress(*DEAD_ENDS):

@@ -162,6 +162,8 @@ def _normalise(node: Node, chosen: Callable[[Goal], list[Term]] = _all_folds) ->
         if (found := _next_step(origin, chosen(node.goal))) is None:
             break
         node = substituting(node, found[0], *found[1])
+        if node.goal.conclusion.op == "==" and index_context(origin).shows(node.goal.conclusion):
+            break
 
 
 def _parameters(goal: Goal) -> list[Term]:

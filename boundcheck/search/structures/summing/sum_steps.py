@@ -12,6 +12,7 @@ from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
 from ...proving.plan import Node
 from ..abstraction import try_scalars
 from ..driver import is_provable, routine, shows
+from ..instances import instantiated
 from ..probes import probe_of
 from .views import is_fold, is_weight, view_of, with_atom
 
@@ -55,8 +56,19 @@ def adding_up(node: Node, relation: Relation) -> AddedUp:
     pointwise, *_, rest = node.apply("add_up", relation=relation)
     left, right = map(without_weight, pointwise.goal.conclusion.sides)
     if left is not None and right is not None:
-        pointwise = pointwise.apply("cut", lemma=Relation(left, relation.op, right))[0]
+        pointwise, weighted = pointwise.apply("cut", lemma=Relation(left, relation.op, right))
+        _weighing(weighted, Relation(left, relation.op, right))
     return AddedUp(pointwise, rest)
+
+
+def _weighing(node: Node, relation: Relation) -> None:
+    """The goal is the relation times a weight. That needs none of the other premises, which are costly to read."""
+    each = next((part for part in node.goal.conclusion.gap.subterms() if is_weight(part)), None)
+    if each is None or node.goal.conclusion in node.goal.premises:
+        return
+    needed = [r for r in node.goal.premises if r.gap.is_scalar], [each > 0, relation]
+    if shows(node.goal.keeping(*needed).without_idle_integers(), node.goal.conclusion):
+        instantiated(node, each).keeping(*needed).close("evident")
 
 
 def defining(node: Node, *terms: Term) -> Node:

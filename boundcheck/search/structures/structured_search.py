@@ -21,8 +21,8 @@ from .probes import draw_for
 
 #: The constants that are tried for a rate.
 CONSTANTS = ("1", "2", "4", "16", "256")
-#: Most proofs end within so many steps, and then spare the refuter its second round.
-FEWEST_STEPS = 900
+#: The steps of the first turns. Most proofs end within them, and then spare the refuter its long rounds.
+FIRST_TURNS = (1200, 2400, 2400)
 
 
 class StructuredSearch(ProofSearch):
@@ -33,7 +33,7 @@ class StructuredSearch(ProofSearch):
         self.heads = [self.head | {"constant": constant} for constant in CONSTANTS] if claim.is_rate else [self.head]
 
     def advance(self, level: int, deadline: float) -> Attempt:
-        return self.run(max(2 * STEPS[level], FEWEST_STEPS), deadline)
+        return self.run(FIRST_TURNS[level] if level < len(FIRST_TURNS) else 2 * STEPS[level], deadline)
 
     def run(self, steps: float, deadline: float) -> Attempt:
         with effort.allowing(steps, deadline, self.engine.memory) as spent, precision(), suppress(*DEAD_ENDS):

@@ -7,20 +7,41 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from ..kernel.rules.citing import quantities_of
+from ..kernel.records.atoms import is_integer
+from ..kernel.rules.citing import put_in, quantities_of
 from ..results import Evidence, Status, Verdict
-from ..terms import ONE, ZERO, Claim, InputError, Kind, Sort, Term, apply, names_in, read_term, var, variables_of
+from ..terms import (
+    ARRAYS,
+    NAME,
+    ONE,
+    ZERO,
+    Claim,
+    Domain,
+    InputError,
+    Kind,
+    Sort,
+    Term,
+    apply,
+    fresh_name,
+    is_random,
+    read_term,
+    relations_of,
+    symbol,
+    var,
+    variables_of,
+)
 from .using import Source
 
 #: For each quantity, its parameters and a formula in them.
 Model = dict[str, tuple[tuple[Term, ...], Term]]
+Pairs = tuple[tuple[str, str], ...]
 Check = Callable[..., Verdict]
 MOST_GUESSES, SECONDS_A_GUESS = 8, 3
 
 
 def read_model(pairs: Iterable[tuple[str, str]]) -> Model:
     model: Model = {}
-    for key, text in pairs:
+    for key, text in (pair for pair in pairs if "(" in pair[0]):
         name = key.partition("(")[0].strip()
         head = read_term(key, scope=frozenset({(name, Kind(Sort.FUNCTION))}))
         parameters, formula = head.args[1:], read_term(text)
@@ -58,14 +79,59 @@ def in_model(claim: Claim, model: Model) -> Claim:
     return Claim(tuple(map(visit, claim.sides)), claim.ops, replace(claim.domain, scope=scope).mapped(visit))
 
 
-def screened(check: Check, claim: Claim, model: Iterable[tuple[str, str]], **options: object) -> Verdict:
-    """The verdict on an assumed statement, with its model for its quantities. Without one it cannot be put to the refuter."""
+def check_existence(claim: Claim, exists: frozenset[str]) -> None:
+    others = claim.variables - quantities_of(claim)
+    if strangers := exists - others:
+        raise InputError(f"`exists` names {min(strangers)}, which is a quantity or is not in the lemma.")
+    if left := {name for name, kind in claim.domain.scope if not kind.fixed} & others - exists:
+        raise InputError(f"{min(left)} must be in `exists` too: such a lemma holds for all values of real variables only.")
+
+
+def with_witnesses(claim: Claim, model: Iterable[tuple[str, str]], exists: frozenset[str]) -> list[Claim]:
+    """The claim with the model's terms for what it says to exist, and then each condition on those, as a claim of its own."""
+    kinds, at = dict(claim.domain.scope), dict[str, Term]()
+    places = [var(f"place{number}") for number in range(max((kind.rank for kind in kinds.values()), default=0))]
+    for key, text in (pair for pair in model if "(" not in pair[0]):
+        name, *letters = NAME.findall(key) or [key]
+        kind = kinds.get(name, Kind(Sort.REAL))
+        if name not in exists or len(letters) != kind.rank:
+            raise InputError(f'the model gives {key}, which is neither a quantity, as "q(x)", nor an entry of what `exists`.')
+        value = read_term(text, letters, claim.domain.scope).subs(dict(zip(letters, places, strict=False)))
+        if value is ZERO and kind.sort in ARRAYS:
+            value = ZERO * (apply("entry", symbol(name, kind), *places[: kind.rank]) if kind.rank else symbol(name, kind))
+        at[name] = value
+    if not at:
+        return [claim]
+    stated = (*(relation.term for relation in claim.domain.conditions), *claim.domain.assumptions)
+    said = [term for term in stated if term.variables & at.keys() and term.op != "independent"]
+    said += [is_integer(var(name)).term for name in sorted(claim.domain.integers & at.keys())]
+    left = tuple(term for term in stated if term.variables.isdisjoint(at))
+    rest = Domain((), claim.domain.integers - at.keys(), left, frozenset(each for each in kinds.items() if each[0] not in at))
+    sides = tuple(put_in(side, at, places) for side in claim.sides)
+    return [Claim(sides, claim.ops, rest), *(each for term in said for each in _as_claims(put_in(term, at, places), rest))]
+
+
+def _as_claims(condition: Term, domain: Domain) -> Iterator[Claim]:
+    if condition.op == "all":
+        index = var(fresh_name(condition.index.name, domain.variables | condition.variables))
+        inside = Domain((condition.first <= index, index <= condition.last), frozenset({index.name}))
+        yield from _as_claims(condition.at(index), domain & inside)
+    elif is_random(condition) or not relations_of(condition):
+        yield Claim.of(apply("probability" if is_random(condition) else "indicator", condition).eq(1), domain)
+    else:
+        yield from (Claim.of(link, domain) for link in relations_of(condition) or ())
+
+
+def screened(check: Check, claim: Claim, model: Pairs, exists: frozenset[str], **options: object) -> Verdict:
+    """The verdict on an assumed statement in its model. With a quantity and no model it cannot be put to the refuter."""
     formulas = read_model(model)
     if missing := quantities_of(claim) - formulas.keys():
         return Verdict(Status.UNKNOWN, Evidence.RIGOROUS, claim, reason=f"It has no model for {', '.join(sorted(missing))}.")
-    verdict = check(in_model(claim, formulas), **options)
-    is_modelled = bool(formulas.keys() & names_in(claim.domain.scope))
-    return replace(verdict, notes=(*verdict.notes, f"this is {claim.text} in its model")) if is_modelled else verdict
+    main, *conditions = (check(each, **options) for each in with_witnesses(in_model(claim, formulas), model, exists))
+    # A condition on an empty range is met.
+    doubted = [each for each in conditions if each.status not in (Status.PROVED, Status.VACUOUS)]
+    verdict = min([main, *doubted], key=lambda each: (each.survived, each.status in (Status.PROVED, Status.UNKNOWN)))
+    return replace(verdict, notes=(*verdict.notes, "this is the assumed lemma in its model")) if model else verdict
 
 
 def doubts(check: Check, assumed: Iterable[Source], seed: int) -> tuple[str, ...]:

@@ -71,11 +71,10 @@ def decide(
 
 
 def _citing_search(claim: Claim, library: Library) -> CitingSearch:
-    from ..kernel.queries import renamed
     from ..search.lemmas.citing_search import CitingSearch
     from ..search.lemmas.lemma_instances import Offer
 
-    lemmas, conditional, domain = library.lemmas, library.conditional(), renamed(claim).domain
+    lemmas, conditional, domain = library.lemmas, library.conditional(), library.domain
     offers = [Offer(lemmas[name], hint, domain, name in conditional) for name, hint in library.offered]
     return CitingSearch(claim, offers, library.entries)
 

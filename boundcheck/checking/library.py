@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..kernel.certificate import CITING_RULES
 from ..kernel.opening import is_random_family
 from ..kernel.queries import renamed
 from ..kernel.replay import read_lemmas
 from ..kernel.rules.citing import Cited
 from ..results import Status
-from ..terms import NAME, Claim, InputError, Kind, Sort, Term, apply, is_random, read_term, symbol, var
+from ..terms import NAME, Claim, Domain, InputError, Kind, Sort, Term, apply, is_random, names_in, read_term, symbol, var
 from .using import Source, Use
 
 Entry = dict[str, Any]
@@ -25,12 +26,14 @@ class Library:
     entries: list[Entry] = field(default_factory=list)
     #: What the proof may take instances of: an entry's name, and a hint.
     offered: list[tuple[str, Hint]] = field(default_factory=list)
+    #: It declares the names in the hints.
+    domain: Domain = field(default_factory=Domain)
 
     def add(self, entry: Entry) -> str:
         """The name under which it is listed. Two lemmas of one name are told apart by a number."""
         name, count = entry["name"], 1
         while twin := next((other for other in self.entries if other["name"] == name), None):
-            if all(twin.get(key) == entry.get(key) for key in ("claim", "where", "assumed")):
+            if all(twin.get(key) == entry.get(key) for key in ("claim", "where", "assumed", "exists")):
                 return name
             count += 1
             name = f"{entry['name']} ({count})"
@@ -41,7 +44,10 @@ class Library:
         names: dict[str, str] = {}
         own = {"name": name, **{key: certificate[key] for key in ("claim", "where", "proof")}}
         for entry in (*certificate.get("lemmas", ()), own):
-            steps = [step | {"lemma": names[step["lemma"]]} if step["rule"] == "use" else step for step in entry.get("proof", ())]
+            steps = [
+                step | {"lemma": names[step["lemma"]]} if step["rule"] in CITING_RULES else step
+                for step in entry.get("proof", ())
+            ]
             listed_as = names[entry["name"]] = self.add(entry | {"proof": steps} if "proof" in entry else dict(entry))
         return listed_as
 
@@ -49,7 +55,7 @@ class Library:
         """The names of the assumed lemmas, and of those that rest on one."""
         names: set[str] = set()
         for entry in self.entries:
-            if entry.get("assumed") or any(step["rule"] == "use" and step["lemma"] in names for step in entry["proof"]):
+            if entry.get("assumed") or any(step["rule"] in CITING_RULES and step["lemma"] in names for step in entry["proof"]):
                 names.add(entry["name"])
         return names
 
@@ -66,8 +72,20 @@ def library_of(claim: Claim, uses: Iterable[Use], seed: int) -> Library:
     library.entries.sort(key=lambda entry: entry["name"] in conditional)
     lemmas = library.lemmas
     quantities = frozenset().union(*(lemma.quantities for lemma in lemmas.values()))
-    library.offered = [(name, _read_hint(lemmas[name], hint, renamed(claim), quantities)) for name, hint in names]
+    wider = _with_what_exists(renamed(claim), (lemmas[name] for name, _ in names))
+    library.offered = [(name, _read_hint(lemmas[name], hint, wider, quantities)) for name, hint in names]
+    library.domain = wider.domain
     return library
+
+
+def _with_what_exists(claim: Claim, lemmas: Iterable[Cited]) -> Claim:
+    """The claim with the names that the lemmas bring, which a hint may use."""
+    for lemma in lemmas:
+        if taken := lemma.exists & claim.variables:
+            raise InputError(f"{lemma} says that some {min(taken)} exists, and that name is taken. Rename one of the two.")
+        scope = frozenset(each for each in lemma.claim.domain.scope if each[0] in lemma.exists)
+        claim = replace(claim, domain=claim.domain & Domain(integers=lemma.exists - names_in(scope), scope=scope))
+    return claim
 
 
 def _entered(library: Library, source: Source, seed: int) -> str:
@@ -75,7 +93,8 @@ def _entered(library: Library, source: Source, seed: int) -> str:
         raise InputError(f"{source.name} holds only up to a constant, and cannot be used. State it with its constant.")
     verdict = source.verdict(seed)
     if source.is_assumed and verdict.status not in (Status.REFUTED, Status.UNDEFINED, Status.VACUOUS):
-        return library.add({"name": source.name, **source.claim.to_dict(), "assumed": True})
+        exists = {"exists": sorted(source.exists)} if source.exists else {}
+        return library.add({"name": source.name, **source.claim.to_dict(), "assumed": True, **exists})
     if verdict.status == Status.PROVED and verdict.certificate:
         return library.add_proof(source.name, verdict.certificate)
     why = verdict.witness_text() or verdict.reason

@@ -28,6 +28,8 @@ class Source:
     is_assumed: bool = field(default=False, compare=False)
     #: For an assumed lemma, formulas for its quantities under which it is true: ("regret(c, T)", "0").
     model: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    #: The names of which an assumed lemma says only that they have some value.
+    exists: frozenset[str] = field(default=frozenset(), compare=False)
     #: What its own proof uses.
     uses: tuple[Use, ...] = field(default=(), compare=False)
     identity: uuid.UUID = field(default_factory=uuid.uuid4)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..checking.using import Source, Use, declaring, listed, quantities_in, resolved, use
 from ..results import Status, Verdict
+from ..results.rendering import lemma_text, printable
 from ..terms import Claim, InputError
 from .runs.locations import shown_path
 from .runs.outcome import FAILURES, Assumption, Declared
@@ -48,7 +49,8 @@ class Lemma:
     `uses` lists what the proof may take instances of: Lemmas, Bounds, and names in this file or in the catalogue.
 
     With `expect="assumed"` the claim is a cited theorem, or what a quantity means. A function of no class in it is one fixed
-    quantity, and `model` gives formulas for the quantities under which it is true. It may also be a sentence, which is only
+    quantity, and `model` gives formulas for the quantities under which it is true. It may hold only for some values of the names
+    in `exists`. It may also be a sentence, which is only
     listed and cannot be used.
 
     >>> cited = Lemma("cited", "regret(T) <= 2*sqrt(T)", "regret function, T >= 1", expect="assumed", model={"regret(T)": 0})
@@ -75,6 +77,7 @@ class Lemma:
         budget: float = 10,
         uses: Any = (),
         model: Mapping[str, Any] | None = None,
+        exists: str | Iterable[str] = (),
     ) -> None:
         from ..workers.capped import checked_budget
 
@@ -98,6 +101,7 @@ class Lemma:
                 "ignore_logs": ignore_logs,
             }
             self.model = _pairs(model)
+            self.exists = frozenset(name for text in _several(exists) for name in str(text).replace(",", " ").split())
             where = declaring(self._quantities_at_hand(sys._getframe(1)), claim, where)
             self._read(claim, where)
             self._expected = self._declared_outcomes()
@@ -110,8 +114,10 @@ class Lemma:
         from ..reading import read
         from ..reading.derivation import read_derivation
 
-        if self.model and self.expect != ASSUMED:
-            raise InputError('a model belongs to an assumed lemma. Add expect="assumed", or leave the model out.')
+        if (self.model or self.exists) and self.expect != ASSUMED:
+            raise InputError('`model` or `exists` belongs to an assumed lemma. Add expect="assumed", or leave it out.')
+        if self.exists and not self.model:
+            raise InputError('with `exists` it needs a model, which gives its quantities and shows an example: model={"n": 1}.')
         if self.expect == ASSUMED:
             self._read_assumed(claim, where)
         elif isinstance(claim, list | tuple) or (isinstance(claim, str) and _SEVERAL_ROWS.search(claim)):
@@ -121,18 +127,20 @@ class Lemma:
 
     def _read_assumed(self, claim: Any, where: Any) -> None:
         """Text that is no claim is a sentence, unless conditions or a model show that a claim was meant."""
-        from ..checking.assuming import read_model
+        from ..checking.assuming import check_existence, read_model
         from ..reading import read
 
         if self.uses:
             raise InputError("an assumed lemma has no proof, and so uses nothing. Leave `uses` out.")
         try:
             self.claim = read(claim, declaring(read_model(self.model), claim, where))
-            self.assumption = str(self.claim)
+            self.assumption = lemma_text({**self.claim.to_dict(), "assumed": True, "exists": sorted(self.exists)})
         except InputError as error:
             if self.model or not isinstance(claim, str) or not claim.strip():
                 raise
             self.assumption, self._unread = " ".join(claim.split()), str(error)
+        if self.claim and self.exists:
+            check_existence(self.claim, self.exists)
 
     def _quantities_at_hand(self, caller: FrameType) -> frozenset[str]:
         """Those of the lemmas that it uses, as far as they are made yet. They need no declaration."""
@@ -173,8 +181,10 @@ class Lemma:
             work = partial(check_conclusion, self.derivation, uses=uses, used_as=self.name, **self.options)
             self._source = Source(self.name, self.derivation.conclusion, work, quantities_in(uses), uses=uses)
         elif self.assumption and self.claim:
-            work = partial(screened, check, self.claim, self.model, **self.options)
-            self._source = Source(self.name, self.claim, work, quantities_of(self.claim), is_assumed=True, model=self.model)
+            work = partial(screened, check, self.claim, self.model, self.exists, **self.options)
+            self._source = Source(
+                self.name, self.claim, work, quantities_of(self.claim), is_assumed=True, model=self.model, exists=self.exists
+            )
         else:
             assert self.claim is not None
             work = partial(check, self.claim, uses=uses, **self.options)
@@ -234,8 +244,6 @@ class Lemma:
         return plan_lemma(self).verdicts(seed, executor)
 
     def __repr__(self) -> str:
-        from ..results.rendering import printable
-
         lines = [
             f"{self.name}   ({'; '.join(filter(None, (self.source, ASSUMED if self.assumption else f'expected {self.expect}')))})"
         ]

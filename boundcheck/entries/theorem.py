@@ -10,7 +10,7 @@ from typing import Any
 
 from ..checking.using import Source, Use, declaring, quantities_in, resolved
 from ..results import Verdict
-from ..terms import CertificateError, Claim, InputError
+from ..terms import CertificateError, Claim, Domain, InputError, var
 from .bound_statement import BoundStatement
 from .properties import Property
 
@@ -48,7 +48,9 @@ class Theorem(Property):
     def claim(self) -> Claim:
         from ..reading import read_expression
 
-        formula, relation, domain = self.bound.term, self.bound.relation, self.bound.domain
+        formula, relation = self.bound.term, self.bound.relation
+        # Where the formula has only a limit, there is nothing to state.
+        domain = self.bound.domain & Domain(tuple(var(name).ne(value) for name, value in self.bound.limit_at.items()))
         try:
             where = declaring(quantities_in(self.sources), self.quantity, self.where)
             quantity, wider = read_expression(self.quantity, [domain, *(where if isinstance(where, list | tuple) else [where])])

@@ -34,6 +34,7 @@ from .rules.citing import Cited, use
 from .rules.combination import combine
 from .rules.independent import independence
 from .rules.logic import cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
+from .rules.obtaining import obtain
 from .rules.orthant import subdivide
 from .rules.quantifiers import cases, forget, generalise, induction, instance
 from .rules.rearranging import exponentiate, single_out, swap
@@ -65,9 +66,12 @@ _LATER_RULES = (
     exchange,
     classical,
     use,
+    obtain,
 )
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in (*_FIRST_RULES, *_LATER_RULES)}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
+#: Their argument `lemma` names one of the certificate's lemmas.
+CITING_RULES = ("use", "obtain")
 #: Only these arguments may be infinite.
 _ENDS = {("slide", "to"), ("chord", "low"), ("chord", "high")}
 #: These speak of real variables of their own, whatever the goal calls by the same names.
@@ -121,7 +125,7 @@ def read_step(step: object, scope: Scope = NO_SCOPE, lemmas: Mapping[str, Cited]
     required = {key for key, parameter in parameters.items() if parameter.default is parameter.empty}
     if not required <= set(given) <= set(parameters):
         raise CertificateError(f"{rule} takes {', '.join(parameters) or 'no arguments'}")
-    cited = {"lemma": _read_cited(given.pop("lemma"), lemmas or {})} if rule == "use" else {}
+    cited = {"lemma": _read_cited(given.pop("lemma"), lemmas or {})} if rule in CITING_RULES else {}
     for each in cited.values():
         scope |= {(name, kind) for name, kind in each.claim.domain.scope if name in each.quantities}
     return rule, cited | {key: _read_argument(rule, key, value, scope) for key, value in given.items()}

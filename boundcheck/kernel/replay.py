@@ -86,10 +86,14 @@ def read_lemmas(entries: object) -> list[tuple[Cited, list[Any] | None]]:
         claim = read_claim(_field(entry, "claim", "str"), _field(entry, "where", "str"))
         if name in listed or claim.is_rate:
             raise CertificateError(f"the lemma {name!r:.60} is listed twice, or holds only up to a constant")
+        require_finitely_many_signs(claim)
+        exists = frozenset(_field(entry, "exists", "list[str]") if is_assumed and "exists" in entry else ())
+        if not exists <= claim.variables - quantities_of(claim) - fixed - {"e", "pi"}:
+            raise CertificateError(f"what the lemma {name!r:.60} says to exist is not among its own names")
         if is_assumed:
             fixed |= quantities_of(claim)
         functions = {name for name, kind in claim.domain.scope if kind.sort is Sort.FUNCTION}
-        listed[name] = Cited(name, claim, fixed & functions), None if is_assumed else _steps_of(entry)
+        listed[name] = Cited(name, claim, fixed & functions, exists), None if is_assumed else _steps_of(entry)
     return list(listed.values())
 
 
@@ -99,7 +103,10 @@ def _established(listed: list[tuple[Cited, list[Any] | None]]) -> dict[str, Cite
     for lemma, steps in listed:
         if steps is not None:
             try:
-                _run([Goal.on(lemma.statement.domain, link) for link in lemma.statement.links], steps, lemmas)
+                goals = [Goal.on(lemma.statement.domain, link) for link in lemma.statement.links]
+                for goal in goals:
+                    require_gradients(goal, goal.conclusion.gap)
+                _run(goals, steps, lemmas)
             except REFUSALS as error:
                 raise CertificateError(f"in the lemma {lemma.name!r:.60}: {error}") from None
         lemmas[lemma.name] = lemma

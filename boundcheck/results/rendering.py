@@ -44,6 +44,12 @@ def point_text(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {_value_text(jsonable(value))}" for name, value in point.items())
 
 
+def lemma_text(lemma: Mapping[str, Any]) -> str:
+    """A lemma's statement, from its entry in a certificate."""
+    some = f"for some {', '.join(lemma['exists'])}: " if lemma.get("assumed") and lemma.get("exists") else ""
+    return some + lemma["claim"] + (f"   where {lemma['where']}" if lemma["where"] else "")
+
+
 def _value_text(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_value_text, value))}]"

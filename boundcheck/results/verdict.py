@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..terms import Claim, Term
-from .rendering import FORMAT, block, html_block, jsonable, point_text
+from .rendering import FORMAT, block, html_block, jsonable, lemma_text, point_text
 from .status import Evidence, Status
 from .witness_tables import numbers_text, place_text
 
@@ -195,9 +195,7 @@ class Verdict:
 
     def _remarks(self) -> list[str]:
         assumed = [lemma for lemma in (self.certificate or {}).get("lemmas", ()) if lemma.get("assumed") is True]
-        lines = [
-            f"Assumed, {each['name']}: {each['claim']}" + (each["where"] and f"   where {each['where']}") for each in assumed
-        ]
+        lines = [f"Assumed, {lemma['name']}: {lemma_text(lemma)}" for lemma in assumed]
         if self.status == Status.TESTED and self.tightness is not None:
             point = self.tightest or {}
             numbers = numbers_text(self._structured_claim, point) if self._structured_claim else point_text(point)

@@ -23,6 +23,7 @@ from ...terms import (
     variables_of,
     with_indices,
 )
+from ..admission import require_gradients
 from ..goal import AnyTerm, Goal, Goals, is_plainly_whole
 from ..opening import is_random_family, outcome_count, spelt_out
 from ..queries import renamed
@@ -38,6 +39,8 @@ class Cited:
     name: str
     claim: Claim
     quantities: frozenset[str] = frozenset()
+    #: An assumed claim may hold only for some values of these.
+    exists: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         return self.name
@@ -51,8 +54,13 @@ class Cited:
         """Those that an instance gives terms for. The space's own names, and the quantities, stay."""
         kinds = dict(self.statement.domain.scope)
         every = (symbol(name, kinds[name]) if name in kinds else var(name) for name in sorted(self.statement.variables))
-        free = (name for name in every if name.name not in self.quantities)
+        free = (name for name in every if name.name not in self.quantities | self.exists)
         return {name.name: name for name in free if not name.kind.fixed or is_random_family(name)}
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """Those that are said to exist, with the names of their space."""
+        return self.statement.variables - self.names.keys() - self.quantities if self.exists else frozenset()
 
     @cached_property
     def conditions(self) -> tuple[Term, ...]:
@@ -75,8 +83,8 @@ def use(goal: Goal, lemma: Cited, at: dict[str, AnyTerm], indices: list[Term]) -
     new. Where such a term has no value, let the entry be 0: what is defined in the instance then reads no such entry.
     """
     statement = lemma.statement
-    if statement.is_rate:
-        raise CertificateError(f"{lemma} holds only up to a constant")
+    if statement.is_rate or lemma.exists:
+        raise CertificateError(f"{lemma} holds only up to a constant, or only for some values")
     goal = with_quantities(goal, lemma)
     _require_terms(goal, lemma, at, indices)
     _require_laws(goal, lemma, at, indices)
@@ -92,6 +100,8 @@ def use(goal: Goal, lemma: Cited, at: dict[str, AnyTerm], indices: list[Term]) -
     conditions = [put(condition) for condition in lemma.conditions if condition.op not in _LAWS]
     premises = [each for condition in conditions if _canonical(condition) not in assumed for each in obligations(goal, condition)]
     links = Claim(tuple(map(put, statement.sides)), statement.ops).links
+    for link in links:
+        require_gradients(goal, link.gap)
     defined = [goal.asking(link.gap.eq(link.gap)) for link in links if reshaped]
     return *premises, *defined, goal.knowing(*links)
 
@@ -223,7 +233,7 @@ def _require_whole_ranges(lemma: Cited) -> None:
     parts = [part for term in (*statement.sides, *lemma.conditions) for part in term.subterms(bound=True) if part.is_binder]
     whole = statement.domain.integers | {part.index.name for part in parts if part.index.name not in statement.variables}
     for part in parts:
-        reads_chance = any(is_random_family(symbol(name, kind)) for name, kind in part.body.scope)
+        reads_chance = any(is_random_family(symbol(name, kind)) for name, kind in part.scope)
         is_whole = part.op not in ("every", "integral") and all(is_plainly_whole(end, whole) for end in part.ends)
         if reads_chance and not is_whole:
             raise CertificateError(f"the range of {part} is not plainly one of integers")

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from ...kernel.certificate import CITING_RULES
 from ...kernel.goal import Goal
 from ...kernel.opening import spelt_out
 from ...kernel.queries import renamed
@@ -20,7 +21,7 @@ from ...terms import Claim, Declined
 from ..prove import Attempt
 from ..proving.engine import Engine
 from ..proving.plan import DEAD_ENDS, Move, Node, Tactic
-from ..structures.driver import ROUNDS, Driver, is_scalar_goal
+from ..structures.driver import ROUNDS, Driver, is_scalar_goal, shows
 from ..structures.methods import METHODS
 from ..structures.probes import draw_for
 from ..structures.structured_search import StructuredSearch
@@ -29,7 +30,7 @@ from .lemma_instances import Instance, Offer, instances_of
 
 #: How many instances of each lemma are taken in a pass, and how many passes there are.
 BREADTHS = ((1, 1), (2, 1), (4, 2))
-MOST_MOVES, MOST_INSTANCES = 3, 24
+MOST_MOVES, MOST_INSTANCES, MOST_CASES = 3, 24, 4
 
 
 def citing(offers: Sequence[Offer]) -> Tactic:
@@ -48,8 +49,8 @@ class CitingSearch(StructuredSearch):
     def __init__(self, claim: Claim, offers: Sequence[Offer], entries: list[dict[str, Any]]) -> None:
         super().__init__(claim, replaying=False)
         self.offers, self.entries = list(offers), entries
-        # What is assumed is taken only at the start, where it can be seen whether the proof needs it.
-        tactic = citing([offer for offer in offers if not offer.is_conditional or not offer.lemma.quantities])
+        # What is said of a quantity is taken only at the start, where it can be seen whether the proof needs it.
+        tactic = citing([offer for offer in offers if not offer.lemma.quantities and not offer.lemma.exists])
         self.engine = Engine(TACTICS._replace(general=(tactic, *TACTICS.general)))
         self.driver = Driver(METHODS._replace(general=(tactic, *METHODS.general)), self.engine)
         self.has_quantities = any(offer.lemma.quantities & claim.variables for offer in offers)
@@ -72,18 +73,18 @@ class CitingSearch(StructuredSearch):
 
     def _with_lemmas(self, head: dict[str, Any]) -> Attempt:
         nodes = (node for goal in opening_goals(head)[1] for node in self.engine.steps(goal))
-        needed = {node.arguments["lemma"].name for node in nodes if node.rule == "use"}
+        needed = {node.arguments["lemma"].name for node in nodes if node.rule in CITING_RULES}
         for entry in reversed(self.entries):
             if entry["name"] in needed:
-                needed |= {step["lemma"] for step in entry.get("proof", ()) if step["rule"] == "use"}
+                needed |= {step["lemma"] for step in entry.get("proof", ()) if step["rule"] in CITING_RULES}
         kept = [entry for entry in self.entries if entry["name"] in needed]
         return self._finished(head | {"lemmas": kept} if kept else head)
 
     def _solves(self, goal: Goal) -> bool:
         return self.driver.solve(goal, self.driver.round.allowance)
 
-    def _proves_goal(self, goal: Goal) -> bool:
-        if goal in self.engine.proofs:
+    def _proves_goal(self, goal: Goal, cases: int = 0) -> bool:
+        if goal in self.engine.proofs or (cases < MOST_CASES and self._proves_by_cases(goal, cases)):
             return True
         for breadth, passes in BREADTHS[: self.round + 2]:
             plan, last, taken = self._gathered(goal, breadth, passes)
@@ -93,6 +94,26 @@ class CitingSearch(StructuredSearch):
                 self.engine.proofs[goal] = plan
                 return True
         return self._solves(goal)
+
+    def _proves_by_cases(self, goal: Goal, cases: int) -> bool:
+        """Where a lemma is the goal itself but for a condition, that condition splits it."""
+        guards = None
+        for instance in (each for offer in self.offers for each in self._instances(goal, offer)[:1] if each.fit > 1):
+            if any(shows(goal, guard.negated()) for guard in instance.guards):
+                continue
+            unmet = [
+                guard for guard in instance.guards if not shows(goal, guard) and not self._solves_cheaply(goal.asking(guard))
+            ]
+            if not unmet:
+                return False
+            guards = guards or unmet
+        if not guards or goal.obstacle(guards[0].gap):
+            return False
+        plan = Node(goal)
+        if not all(self._proves_goal(case.goal, cases + 1) for case in plan.apply("split", on=guards[0])):
+            return False
+        self.engine.proofs[goal] = plan
+        return True
 
     def _gathered(self, goal: Goal, breadth: int, passes: int) -> tuple[Node, Node, list[Instance]]:
         """A plan that takes the likeliest instances whose conditions can be shown; its last node; and those instances."""

@@ -12,7 +12,7 @@ from ...kernel.goal import Goal
 from ...kernel.opening import is_random_family, outcome_count, spelt_out
 from ...kernel.records.atoms import is_integer
 from ...kernel.rules.citing import Cited, with_quantities
-from ...terms import Claim, Domain, Relation, Sort, Term, apply, fresh_name, relations_of, symbol, var, variables_of
+from ...terms import NO_SCOPE, Claim, Domain, Relation, Sort, Term, apply, fresh_name, relations_of, symbol, var, variables_of
 from ..proving.plan import DEAD_ENDS, Node
 from .patterns_of_lemmas import Matcher, Values, canonical
 
@@ -59,12 +59,18 @@ class Instance:
     links: tuple[Relation, ...]
     #: The share of the conclusion's landmarks that the goal has too.
     fit: float
+    #: Its conditions on real variables alone, by which a goal may be split into cases.
+    guards: tuple[Relation, ...]
 
     def taken(self, node: Node) -> Node:
         """Go on with the instance at hand. Its conditions are left as holes."""
         lemma, values = self.offer.lemma, dict(self.values)
         numbers = [value for key, value in self.values if not lemma.names[key].kind.rank and value.sort is Sort.REAL]
-        node = node.defining(*numbers).knowing(*(is_integer(values[name]) for name in sorted(lemma.statement.domain.integers)))
+        whole = [is_integer(value) for key, value in self.values if key in lemma.statement.domain.integers]
+        node = node.defining(*numbers).knowing(*whole)
+        if lemma.exists:
+            node.saying(f"By {lemma.name} there are {', '.join(sorted(lemma.exists))} with {self.links[0]}.")
+            return node.then("obtain", lemma=lemma, at=values)
         rank = max((name.kind.rank for name in lemma.names.values()), default=0)
         node.saying(f"By {lemma.name}, {' and '.join(map(str, self.links))}.")
         return node.then("use", lemma=lemma, at=values, indices=list(self.indices[:rank]))
@@ -118,7 +124,7 @@ class Finder:
     def instances(self) -> list[Instance]:
         hinted = self.offer.hinted(self.indices)
         allowed = self.goal.variables | variables_of(self.indices)
-        if not variables_of(hinted.values()) <= allowed:
+        if not variables_of(hinted.values()) <= allowed or self.lemma.own_names & self.goal.variables:
             return []
         found: dict[tuple[Term, ...], Instance] = {}
         starts = itertools.chain(itertools.islice(self._starts(hinted), MOST_STARTS), [hinted])
@@ -191,7 +197,10 @@ class Finder:
         fit = sum(1 if self._is_among(mark, near) else 0.8 if self._is_among(mark, self.targets) else 0 for mark in marks)
         is_goal = any(self.matcher.alike(link.gap, self.goal.conclusion.gap) for link in Claim(sides, statement.ops).links)
         links = Claim(sides, statement.ops).links
-        return Instance(self.offer, tuple(sorted(values.items())), tuple(self.indices), links, fit / len(marks) + is_goal)
+        plain = (self.matcher.put(each.term, values) for each in statement.domain.conditions if each.term.scope == NO_SCOPE)
+        guards = tuple(link for term in plain if term.variables <= self.goal.variables for link in relations_of(term) or ())
+        ordered = tuple(sorted(values.items()))
+        return Instance(self.offer, ordered, tuple(self.indices), links, fit / len(marks) + is_goal, guards)
 
     def _is_among(self, mark: Term, terms: list[Term]) -> bool:
         return any(term.op == mark.op and self.matcher.alike(mark, term) for term in terms)

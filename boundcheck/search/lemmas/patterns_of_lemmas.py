@@ -36,7 +36,7 @@ def _product(factors: list[Term]) -> Term:
 class Matcher:
     def __init__(self, goal: Goal, lemma: Cited, indices: list[Term]) -> None:
         self.goal, self.lemma, self.indices = goal, lemma, indices
-        self.space = space_of(goal, lemma)
+        self.space = {} if lemma.exists else space_of(goal, lemma)
 
     def open_names(self, pattern: Term, values: Values, bound: Bound | None = None) -> frozenset[str]:
         return (pattern.variables & self.lemma.names.keys()) - values.keys() - variables_of(bound or ())

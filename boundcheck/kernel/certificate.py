@@ -27,7 +27,7 @@ from .goal import Goals
 from .records.facts import FIRST_FACTS
 from .rules.adding_up import add_up, alike, attained, member
 from .rules.algebra import algebra
-from .rules.array_rules import classical, exchange, expand
+from .rules.array_rules import classical, diagonalise, exchange, expand
 from .rules.boxes import enclose
 from .rules.calculus import chord, slide
 from .rules.citing import Cited, use
@@ -67,6 +67,7 @@ _LATER_RULES = (
     classical,
     use,
     obtain,
+    diagonalise,
 )
 RULES: dict[str, Callable[..., Goals]] = {rule.__name__: rule for rule in (*_FIRST_RULES, *_LATER_RULES)}
 _PARAMETERS = {key: dict(list(inspect.signature(rule).parameters.items())[1:]) for key, rule in RULES.items()}
@@ -77,7 +78,11 @@ _ENDS = {("slide", "to"), ("chord", "low"), ("chord", "high")}
 #: These speak of real variables of their own, whatever the goal calls by the same names.
 _GENERAL = {("lemma", "statement"), ("lemma", "conditions")}
 #: The rules that are classical facts.
-_NAMED_FACTS = {"attained": "a finite maximum is attained", "independence": "independence factorises"}
+_NAMED_FACTS = {
+    "attained": "a finite maximum is attained",
+    "independence": "independence factorises",
+    "diagonalise": "the spectral theorem",
+}
 _LATER_CALL = re.compile(rf"\b({'|'.join(op for op, s in SIGNATURES.items() if s.is_call and not s.scalar)})\(")
 
 

@@ -16,6 +16,10 @@ def _classical(name, *at, **more):
     return step("classical", name=name, at=list(at), **more)
 
 
+def _diagonalise(matrix, *reals, vectors=(), new=("lam",)):
+    return step("diagonalise", matrix=matrix, vectors=list(vectors), reals=list(reals), new=list(new))
+
+
 # fmt: off
 IDENTITIES = [
     ("norm(x - t*y)^2 == norm(x)^2 - 2*t*inner(y, x) + t^2*inner(y, y)", XYZ),
@@ -29,6 +33,8 @@ IDENTITIES = [
     ("trace(A*B*C) == trace(transpose(A)*transpose(C)*transpose(B))", ABC),
     ("trace(A*outer(x, y)*outer(z, x)) == inner(x, A*x)*inner(y, z)", f"{XYZ}, {ABC}"),
     ("trace(inv(A)*(B + 2*Id)*A) == trace(B) + 2*dim", f"{ABC}, det(A) != 0"),
+    ("inner(inv(A + B)*x, (A + B)*y) == inner(x, y)", f"{XYZ}, A pd, B psd, det(A + B) != 0"),
+    ("trace((t*A*B + Id)*inv(Id + t*A*B)*C) == trace(C)", f"{ABC}, t > 0, det(Id + t*A*B) != 0"),
     ("trace((A + B)^2) == trace(A^2) + 2*trace(A*B) + trace(B*B)", ABC),
     ("schatten(outer(x, y), 2) == norm(x)*norm(y)", XYZ),
     ("schatten(A + B - transpose(A + B), 2) == 0", "A symmetric, B pd"),
@@ -46,6 +52,8 @@ PROVED = {
         "f(z) == f(y + x)", f"{XYZ}, f function, z == x + y", step("exchange", old="z", new="x + y"), EVIDENT, EXPAND),
     "a class's inequality": certificate(
         "f(y) >= f(x) + inner(grad(f, x), y - x)", f"{XYZ}, f convex", _classical("convex.tangent", "f", "x", "y"), EVIDENT),
+    "an eigenbasis": certificate(
+        "trace(expm(A)) >= 0", "A symmetric", _diagonalise("A", "trace(expm(A))"), EVIDENT, EVIDENT),
     "a unit vector": certificate(
         "G >= 0", f"{XYZ}, f lipschitz(G)", _classical("norm.unit", new=["u"]),
         _classical("lipschitz.values", "f", "G", "0*u", "u"), step("substitute", old="norm(u - 0*u)", new="norm(u)"), EXPAND,
@@ -67,6 +75,22 @@ REFUSED = [
     refusal(NO, "inner(x, A*B*y) == inner(y, A*B*x)", f"{XYZ}, A psd, B psd", EXPAND),
     refusal(NO, "trace(inv(A)*transpose(A)) == dim", f"{ABC}, det(A) != 0", EXPAND),
     refusal(NO, "inner(x, inv(A + B)*y) == inner(y, inv(A + B)*x)", f"{XYZ}, A psd, B matrix, det(A + B) != 0", EXPAND),
+    refusal(NO, "inner(inv(A + B)*x, (A + B)*y) == inner(x, y)", f"{XYZ}, {ABC}, det(A + B) != 0", EXPAND),
+    refusal(NO, "trace(inv(A + B)*C*(A + B)) == trace(transpose(C)*C)", f"{ABC}, det(A + B) != 0", EXPAND),
+    # An eigenbasis is that of one symmetric matrix.
+    refusal("== 0 is not evident", "trace(A*A) >= 0", ABC, _diagonalise("A", "trace(A*A)")),
+    refusal("B is not known in the eigenbasis", "trace(A*B) >= 0", "A psd, B symmetric", _diagonalise("A", "trace(A*B)")),
+    refusal("x is not known in the eigenbasis", "norm(x) < 0", f"{XYZ}, A psd", _diagonalise("A", "norm(A*x)")),
+    refusal("has no formula", "t < 0", f"{XYZ}, A psd", _diagonalise("A", "norm(x, 1)", vectors="x", new="lc")),
+    refusal("has no formula", "t < 0", "A psd", _diagonalise("A", "A[1, 1]")),
+    refusal("not shown to be defined", "t < 0", "A psd", _diagonalise("A", "trace(inv(A))")),
+    refusal("a new name for each", "t < 0", f"{XYZ}, A psd", _diagonalise("A", vectors="x")),
+    refusal("it takes a matrix", "t < 0", XYZ, _diagonalise("x")),
+    refusal("t is not a new variable", "t < 0", "A psd", _diagonalise("A", new="t")),
+    refusal("c is not a new variable", "t < 0", "A psd", _diagonalise("A", "trace(c*A)", new="c")),
+    refusal("c is not a new variable", "t < 0", f"{XYZ}, A psd", _diagonalise("A", vectors="x", new="cc")),
+    refusal(r"eigmin\(A\)", "t < 0", ABC, _classical("psd.det", "A")),
+    refusal("not a sum of vectors", "t < 0", ABC, _classical("psd.total", "A")),
     # What has the index stays in its sum, and a sum that may be empty has no count.
     refusal(NO, "E[norm(X)^2] == norm(E[X])^2", "X random vector", EXPAND),
     refusal(NO, "sum(inner(x[i], y[i]), i, 1, n) == inner(sum(x[i], i, 1, n), sum(y[i], i, 1, n))", TERMS, EXPAND),
@@ -108,3 +132,4 @@ def test_the_refusal_says_why(refused, message):
 
 def test_a_theorem_is_listed_among_what_is_trusted():
     assert "fact convex.tangent" in replay(PROVED["a class's inequality"]).trusts
+    assert "the spectral theorem" in replay(PROVED["an eigenbasis"]).trusts

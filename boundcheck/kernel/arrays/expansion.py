@@ -215,8 +215,27 @@ class Expansion:
     def _product(self, left: Array, right: Array) -> Array:
         if len(left) * len(right) > MOST_PRODUCTS:
             raise TooLarge("too many products of vectors or matrices")
-        pairs = ((*words.joined(a, b), multiply(left[a], right[b])) for a in left for b in right)
-        return collected((word, multiply(c, self.closed(number)) if number else c) for number, word, c in pairs)
+        pairs = ((self.word_product(a, b), multiply(left[a], right[b])) for a in left for b in right)
+        return collected((word, multiply(c, factor)) for product, factor in pairs for word, c in product.items())
+
+    def word_product(self, left: Word, right: Word) -> Array:
+        for piece, value in self._cancellations(left + right):
+            for start in range(max(0, len(left) - len(piece) + 1), len(left)):
+                if (left + right)[start : start + len(piece)] == piece:
+                    before, after = left[:start], right[start + len(piece) - len(left) :]
+                    return self._product(self._product({before: UNITY}, value), {after: UNITY})
+        number, word = words.joined(left, right)
+        return {word: self.closed(number) if number else UNITY}
+
+    def _cancellations(self, word: Word) -> Iterator[tuple[Word, Array]]:
+        """If X is c*W + R, then inv(X)*W is (Id - inv(X)*R)/c; likewise W*inv(X). W is the last word of X, so this ends."""
+        for inverse in (letter for letter in word if letter.is_inverted and letter.base.op in ("plus", "minus")):
+            *others, (last, c) = self.array(inverse.inverted().term).items() or [((), NOTHING)]
+            if others and not words.has_vectors(last) and self.context.shows(c.term.ne(0)):
+                rest, alone = scaled(dict(others), UNITY.scaled(-1)), {(inverse,): UNITY}
+                for piece, product in (((inverse, *last), (alone, rest)), ((*last, inverse), (rest, alone))):
+                    if any(word[start : start + len(piece)] == piece for start in range(len(word))):
+                        yield piece, scaled(collected([((), UNITY), *self._product(*product).items()]), power(c, -1))
 
     def _inverse(self, matrix: Term) -> Array:
         """If a product of square matrices has an inverse, so has each factor."""

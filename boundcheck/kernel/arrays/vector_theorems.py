@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...terms import DIM, OO, CertificateError, Kind, Sort, Term, apply
+from ...terms import DIM, OO, Kind, Sort, Term, apply
 from ..opening import are_equal
 from ..records.atoms import is_integer
-from .theorem import Statement, Theorem, ranging
+from .theorem import Statement, Theorem, ranging, require_total
 
 REAL, VECTOR, MATRIX = Sort.REAL, Sort.VECTOR, Sort.MATRIX
 
@@ -27,19 +27,14 @@ def _products(x: Term, y: Term) -> Statement:
     return [], [apply("inner", x, y).eq(products)]
 
 
-def _require_total(term: Term) -> None:
-    if term.op != "total":
-        raise CertificateError(f"{term} is not a sum of vectors or matrices")
-
-
 def _split_total(total: Term, middle: Term) -> Statement:
-    _require_total(total)
+    require_total(total)
     halves = total.rebound(last=middle) + total.rebound(first=middle + 1)
     return [is_integer(middle), total.first - 1 <= middle, middle <= total.last], [are_equal(total, halves)]
 
 
 def _shift_total(total: Term) -> Statement:
-    _require_total(total)
+    require_total(total)
     return [], [are_equal(total, total.rebound(total.at(total.index + 1), first=total.first - 1, last=total.last - 1))]
 
 

@@ -70,7 +70,7 @@ def _stretched(steps: Array, parents: Array) -> Array:
 
 
 def _noise(arena: Arena, shape: tuple[int, int]) -> Array:
-    """Moves of all numbers, of one or a few, of a whole name or cell together, and of a name's earlier entries against its later."""
+    """Moves of all numbers, of one or a few, of a whole name or cell, and of a name's earlier entries against its later."""
     rng, count = arena.rng, arena.count
     noise = rng.normal(size=(*shape, count))
     free = np.flatnonzero(arena.is_free)

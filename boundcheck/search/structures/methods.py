@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..matrices import matrix_definitions, matrix_tactics
 from ..vectors import class_constants, contracting, uncorrelated, vector_tactics
 from . import abstraction, atom_facts, driver, instances, probes
 from .driver import Methods
@@ -25,12 +26,14 @@ FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
 
 METHODS = Methods(
     preparing=(
+        matrix_definitions.growing_sums,
         instances.instances,
         sum_signs.forgetting,
         driver.early_evidence,
         inducting.unfolding,
         sum_signs.fold_facts,
         driver.evidence,
+        matrix_tactics.matrix_conditions,
         atom_facts.domain_conditions,
         sum_signs.vanishing_sums,
         extremes.members_of_extremes,
@@ -44,6 +47,8 @@ METHODS = Methods(
         abstraction.scalar_core,
         uncorrelated.uncorrelated_vectors,
         uncorrelated.independent_sums,
+        matrix_tactics.bounds_by_theorems,
+        matrix_tactics.longer_chains,
         vector_tactics.gram_matrix,
         vector_tactics.adding_up_steps,
         contracting.contractions,

@@ -44,8 +44,9 @@ def _is_a_mean(array: Term) -> bool:
 class Eliminations:
     """Call it on a term, to have each definition put in. What holds at the index `moving` defines nothing that lacks it."""
 
-    def __init__(self, goal: Goal, moving: str = "") -> None:
-        self.moving = moving
+    def __init__(self, goal: Goal, moving: str = "", among: Iterable[Relation] | None = None) -> None:
+        """Only the premises `among` may be definitions, if that is given."""
+        self.moving, self.among = moving, set(goal.premises if among is None else among)
         self.context, self.kernel = goal.context, expansion_in(goal.context)
         self.definitions: list[Definition] = []
         self._done: dict[Term, Term] = {}
@@ -80,7 +81,7 @@ class Eliminations:
     def _options(self) -> Iterator[tuple[tuple[int, ...], Relation, Definition]]:
         """Parameters go first, and gradients last, since what they are taken at may still change."""
         for premise in self.others:
-            if premise.op in ("==", "<=", ">="):
+            if premise.op in ("==", "<=", ">=") and premise in self.among:
                 relation = self.relation(premise)
                 array = vanishing_array(relation)
                 found = self._of_array(relation, array) if array else self._of_real(relation) if premise.op == "==" else ()
@@ -109,7 +110,12 @@ class Eliminations:
                 yield Definition(old, new, relation)
         array = self.kernel.array(difference)
         for word, coefficient in array.items():
-            if len(word) == 1 and word[0].term is word[0].base and not _is_a_mean(word[0].base) and self.context.shows(coefficient.term.ne(0)):
+            if (
+                len(word) == 1
+                and word[0].term is word[0].base
+                and not _is_a_mean(word[0].base)
+                and self.context.shows(coefficient.term.ne(0))
+            ):
                 old, rest = word[0].base, {other: c for other, c in array.items() if other != word}
                 new = array_term(scaled(rest, power(coefficient, -1).scaled(-1)), old)
                 if (not rest or not _occurs(old, new)) and self.context.obstacle(new) is None:
@@ -117,8 +123,10 @@ class Eliminations:
 
     def identity(self, node: Node) -> None:
         """Close a goal that the expansion shows, once the definitions are put in."""
-        if self._is_closed_by_expanding(node):
-            return
+        if not self._is_closed_by_expanding(node):
+            self.put_in(node).apply("expand")
+
+    def put_in(self, node: Node) -> Node:
         for old, new, premise, divisor in self.definitions:
             if not premise.variables <= node.goal.variables:
                 continue
@@ -130,7 +138,7 @@ class Eliminations:
                 premise = premise.replace({spelling: old})
             equality, node = node.apply(rule, old=old, new=new)
             _show_equal(equality, premise, divisor, old, new)
-        node.apply("expand")
+        return node
 
     def _is_closed_by_expanding(self, node: Node) -> bool:
         gap = node.goal.conclusion.gap

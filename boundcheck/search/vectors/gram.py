@@ -173,7 +173,7 @@ class Gram:
         return all(len(m) <= 1 and all(e == 1 and self.linear.atoms[atom].is_size for atom, e in m) for m in row.poly)
 
     def _is_split_at_a_divisor(self, node: Node, identity: Identity) -> bool:
-        """Where a divisor of the multipliers is 0, or what makes the sum strictly positive is, the goal needs an argument of its own."""
+        """Where a divisor of the multipliers is 0, or what makes the sum strictly positive is, the goal is argued apart."""
         context, strict = node.goal.context, strict_multiplier(node.goal, identity.parts)
         doubtful = [d for c in (*(c for c, _ in identity.parts), *identity.inner) for d in doubtful_divisors(context, c)]
         doubtful += [name for name in doubtful_divisors(context, UNIT / strict) if not name.args] if strict else []

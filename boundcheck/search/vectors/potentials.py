@@ -45,7 +45,9 @@ def sums_over(goal: Goal, binder: Term) -> list[Term]:
 def ranges_of(goal: Goal) -> list[Term]:
     """A binder for each range that is worth adding up over: first those of the conclusion."""
     found: dict[object, Term] = {}
-    stated, derived = (list(filter(has_structure, _sums(r.gap for r in each))) for each in ((goal.conclusion, *goal.hypotheses), goal.known))
+    stated, derived = (
+        list(filter(has_structure, _sums(r.gap for r in each))) for each in ((goal.conclusion, *goal.hypotheses), goal.known)
+    )
     for binder in (*stated, *recurrences(goal), *derived):
         found.setdefault(_range(goal, binder), binder)
     return list(found.values())

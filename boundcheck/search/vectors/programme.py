@@ -44,7 +44,7 @@ class Row:
 
 @dataclass(eq=False)
 class Block:
-    """For any real combination v of the basis, `square(v)` is not negative. `products[i][j]`, for j <= i, is its bilinear form."""
+    """`square(v)` is not negative for any real combination v of the basis. `products[i][j]`, j <= i, is its bilinear form."""
 
     basis: Sequence[Term]
     products: Sequence[Sequence[Poly]]

@@ -150,7 +150,11 @@ def _has_growing_margins(goal: Goal, binder: Term) -> bool:
 def _by_summing(node: Node, binder: Term, is_peeled: bool, is_wide: bool) -> None:
     # Instances of a recurrence at the ends would only stand in the way.
     goal = node.goal
-    known = [relation for relation in goal.known if not vanishing_array(relation) and (relation.op != "==" or has_structure(relation.gap))]
+    known = [
+        relation
+        for relation in goal.known
+        if not vanishing_array(relation) and (relation.op != "==" or has_structure(relation.gap))
+    ]
     node = node.keeping(list(goal.hypotheses), known) if len(known) < len(goal.known) else node
     if is_peeled:
         node, binder = peeled(node, binder)

@@ -1,0 +1,1 @@
+"""Proofs about matrices: classical theorems at the claim's own terms, eigenbases, and sums of squares."""

@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
 STANDARD_INPUT = 0
 explain_option = click.option("--explain", is_flag=True, help="Print the whole proof, and what it trusts.")
+latex_option = click.option("--latex", is_flag=True, help="Explain in LaTeX, to paste into a paper.")
 
 
 @click.command(cls=Command)
 @click.argument("claim")
 @where_option
 @explain_option
+@latex_option
 @click.option("--suggest", is_flag=True, help="If it fails, look for nearby claims that hold.")
 @click.option("--certificate", type=click.Path(), metavar="FILE", help="Save the proof, for `boundcheck replay`.")
 @click.option("--plot", type=click.Path(), metavar="FILE", help="If it fails, draw both sides around the witness.")
@@ -36,6 +38,7 @@ def check(
     claim: str,
     where: str | list[str],
     explain: bool,
+    latex: bool,
     suggest: bool,
     certificate: str | None,
     plot: str | None,
@@ -66,14 +69,15 @@ def check(
     verdict = check_claim(text, where, constant_depends_on=names, ignore_logs=ignore_logs, uses=map(_usable, uses), **effort)
     fails = verdict.status in ("refuted", "undefined")
     if not as_json:
-        say_verdict(verdict.explain() if explain else verdict)
+        say_verdict(verdict.explain(latex=latex) if explain or latex else verdict)
     suggestions = verdict.suggest(**effort) if suggest and fails else None
     if as_json:
         say_json(
-            _document(verdict, explain) | given(suggestions=None if suggestions is None else suggestions.to_dict()["suggestions"])
+            _document(verdict, explain, latex)
+            | given(suggestions=None if suggestions is None else suggestions.to_dict()["suggestions"])
         )
     elif suggestions is not None:
-        say(f"\n{suggestions}")
+        say("\n".join(f"% {line}" for line in str(suggestions).split("\n")) if latex else f"\n{suggestions}")
     if certificate is not None:
         _save_certificate(verdict, certificate)
     if plot is not None and fails:
@@ -125,8 +129,8 @@ def exit_code(answer: Any) -> int:
     return int(outcome_of(answer.status))
 
 
-def _document(verdict: Verdict, explain: bool) -> dict[str, Any]:
-    return verdict.to_dict() | ({"explanation": verdict.explain()} if explain else {})
+def _document(verdict: Verdict, explain: bool, latex: bool = False) -> dict[str, Any]:
+    return verdict.to_dict() | ({"explanation": verdict.explain(latex=latex)} if explain or latex else {})
 
 
 def _read_file(path: str) -> bytes:

@@ -6,6 +6,7 @@ import html
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .latex_proofs import PACKAGES
 from .rendering import FORMAT, block
 from .status import Evidence, Status, weakest
 from .verdict import Verdict
@@ -52,8 +53,11 @@ class Chain:
         head = {"format": FORMAT, "status": str(self.status), "evidence": str(self.evidence), "summary": self._summary()}
         return head | {"steps": steps, "conclusion": self.conclusion.to_dict()}
 
-    def explain(self) -> str:
-        """Every verdict in full, with its proof."""
+    def explain(self, *, latex: bool = False) -> str:
+        """Every verdict in full, with its proof. With `latex`, as LaTeX to paste into a paper."""
+        if latex:
+            parts = [verdict.explain(latex=True).removeprefix(PACKAGES).strip() for verdict in self._titled(brief=False)]
+            return f"{PACKAGES}\n" + "\n\n\\medskip\n".join(parts)
         return "\n".join([self._summary(), *(verdict.explain() for verdict in self._titled(brief=False))])
 
     def __repr__(self) -> str:

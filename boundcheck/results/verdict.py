@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..terms import Claim, Term
-from .rendering import FORMAT, block, html_block, jsonable, lemma_text, point_text
+from .latex_proofs import PACKAGES, document
+from .rendering import FORMAT, block, html_block, jsonable, lemma_text, point_text, printable
 from .status import Evidence, Status
 from .witness_tables import numbers_text, place_text
 
 #: A longer proof is cut to its first line when a verdict is printed; `explain` gives it whole.
-PRINTED_PROOF_LINES = 6
+PRINTED_PROOF_LINES, PRINTED_PROOF_LETTERS = 6, 600
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,11 +125,28 @@ class Verdict:
         extra = {key: value for key, value in self.details.items() if key not in data}
         return {**jsonable(data | extra), "certificate": self.certificate}
 
-    def explain(self) -> str:
-        """The verdict in full: every step of the proof and what it trusts, or the witness, or what stayed open."""
-        trusts = self.details.get("trusts")
-        lines = [*self._findings(), *self.proof, *self._remarks(), *([f"Trusts: {', '.join(trusts)}."] if trusts else [])]
+    def explain(self, *, latex: bool = False) -> str:
+        """The verdict in full: every step of the proof and what it trusts, or the witness, or what stayed open.
+
+        With `latex`, the same as LaTeX to paste into a paper.
+        """
+        if latex:
+            return f"{PACKAGES}\n{self._latex()}"
+        lines = [*self._findings(), *self.proof, *self._remarks(), *self._trusts()]
         return block(self.standing, self.evidence, self._title(), lines)
+
+    def _trusts(self) -> list[str]:
+        trusts = self.details.get("trusts")
+        return [f"Trusts: {', '.join(trusts)}."] if trusts else []
+
+    def _latex(self) -> str:
+        findings, is_proof = self._findings(), self.status == Status.PROVED and bool(self.proof)
+        proof, remarks = ([*findings, *self.proof], []) if is_proof else ([], [*findings, *self.proof])
+        # How the text was read is for the author, and not for the paper.
+        readings = [f"Note: {_ended(note)}" for note in self.claim.notes] if self.claim else []
+        remarks += [remark for remark in self._remarks() if remark not in readings]
+        text = document(self.standing, self.claim, self.subject, proof, remarks)
+        return "\n".join([text, *(f"% {printable(line)}" for line in (*readings, *self._trusts()))])
 
     def suggest(self, *, budget: float = 10, seed: int = 0) -> Any:
         """For a claim that fails, nearby claims that were checked and hold."""
@@ -153,9 +171,9 @@ class Verdict:
 
     def _lines(self) -> list[str]:
         proof = list(self.proof)
-        if len(proof) > PRINTED_PROOF_LINES:
+        if len(proof) > PRINTED_PROOF_LINES or (len(proof) > 1 and sum(map(len, proof)) > PRINTED_PROOF_LETTERS):
             # A line that only opens a case says nothing by itself.
-            opening = [] if proof[0].endswith(":") else proof[:1]
+            opening = [] if proof[0].endswith(":") or len(proof[0]) > PRINTED_PROOF_LETTERS / 2 else proof[:1]
             proof = [*opening, f"All {len(proof)} lines of the proof: explain(), or --explain."]
         return [*self._findings(), *proof, *self._remarks()]
 

@@ -15,10 +15,10 @@ from ..kernel.replay import opening_goals, replay
 from ..numerics import effort
 from ..terms import CertificateError, Claim, Term
 from .proving.engine import Engine, seems_true
-from .proving.explaining import explain
 from .proving.plan import DEAD_ENDS
 from .proving.samples import samples_of
 from .tactics import TACTICS
+from .telling.explaining import explain
 
 #: The steps that each level adds.
 STEPS = (100, 700, 2200, 2500, 6000, 12_000, 30_000, 100_000)
@@ -84,10 +84,7 @@ class ProofSearch:
             stated = replay(certificate) if self.replaying else stated
         except CertificateError as error:
             raise RuntimeError(f"the kernel refused a finished proof: {error}") from error
-        return Attempt(stated.status, certificate, self.in_words(goals), constant=stated.constant, escape=stated.escape)
-
-    def in_words(self, goals: list[Goal]) -> tuple[str, ...]:
-        return explain(self.engine, goals)
+        return Attempt(stated.status, certificate, explain(self.engine, goals), constant=stated.constant, escape=stated.escape)
 
     def _open_part(self, goal: Goal) -> Goal:
         """Follow the first plans while they only prepare the goal or take it apart into cases."""

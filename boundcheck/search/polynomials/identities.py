@@ -12,7 +12,7 @@ from ...kernel.evident.quotients import monomial_signs
 from ...kernel.goal import Goal
 from ...kernel.records.signs import ANY, NONNEGATIVE, NONZERO, within
 from ...numerics.effort import remembered, spend
-from ...terms import ZERO, Term, num
+from ...terms import ZERO, num
 from .sums_of_squares import Block, proposed_roots
 from .systems import Signed, System, product, system_of
 from .weights import vanishing_weights
@@ -184,14 +184,3 @@ def _monomials(system: System, least: int, most: int) -> list[Any]:
     powers = (chosen for degree in range(least, most + 1) for chosen in itertools.combinations_with_replacement(gens, degree))
     monomials = (math.prod(chosen, start=system.one.polynomial) for chosen in powers)
     return [monomial for monomial in monomials if system.reduced(monomial) == monomial]
-
-
-def told(found: Identity) -> str:
-    """The step in words."""
-    summands: list[Term] = found["summands"]
-    if not summands:
-        return "Multiplied out, each term of the difference has the sign."
-    total = " + ".join(map(str, summands))
-    if "multiplier" not in found and len(total) <= 110:
-        return f"The difference is {total}."
-    return "This follows from an exact identity among squares and products of the conditions."

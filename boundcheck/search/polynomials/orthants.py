@@ -85,7 +85,7 @@ def by_orthant(found: OrthantProof, node: Node) -> None:
     system, names = system_of(goal), _variables(len(chart.coordinates))
     general = _general((chart.polynomial, chart.signs), goal.conclusion.op in ("<", ">"))
     at = {name.name: coordinate.term for name, coordinate in zip(names, chart.coordinates, strict=True)}
-    node.saying(_told(chart, moves), summarised=True)
+    node.saying(_told(chart, moves, general.conclusion.left.subs(at)), summarised=True)
     rest, instance = node.instance_of(general, at)
     lemma, *conditions = node.children[:-1]
     for condition in conditions:
@@ -121,9 +121,10 @@ def _cancelling(system: System, total: Term) -> Iterator[Term]:
     return (multiple if divisor is ONE else multiple / divisor for multiple in system.multiples(-above)[1])
 
 
-def _told(chart: Chart, moves: str) -> str:
+def _told(chart: Chart, moves: str, polynomial: Term) -> str:
     names = ", ".join(str(coordinate.term) for coordinate in chart.coordinates if coordinate.degree)
-    start = f"Write the difference as a polynomial in {names}, which are not negative."
+    shown = f"{polynomial}, " * (polynomial.size < 300)
+    start = f"Cleared of denominators, the difference is {shown}a polynomial in {names}, which are not negative."
     if "-" not in moves:
         return f"{start} It is a sum of squares times these." if "g" in moves else f"{start} No coefficient is negative."
     end = "no coefficient is negative, or it is a sum of squares times these" if "g" in moves else "no coefficient is negative"

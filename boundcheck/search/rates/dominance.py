@@ -11,12 +11,12 @@ from ...kernel.evident.normal import summands
 from ...kernel.goal import Goal
 from ...numerics.effort import share_of_steps, spend
 from ...terms import ONE, ZERO, CertificateError, Relation, Term, apply
-from ..proving.explaining import explain
 from ..proving.gaps import total
 from ..proving.plan import DEAD_ENDS, Node, domain_cases, is_evident
 from ..proving.samples import samples_of
 from ..standard_bounds import bounds_on
 from ..tactics.scalar.tidying import equalities
+from ..telling.explaining import explain
 from .constants import rounded_up
 from .exponents import Unproved
 from .found import Majorant, Strength, stated, told, under

@@ -16,6 +16,7 @@ from ..prove import Attempt, ProofSearch
 from ..proving.engine import Engine
 from ..proving.plan import DEAD_ENDS
 from ..proving.samples import samples_of
+from ..telling.explaining import retold
 from .dominance import Dominance
 from .escapes import prove_escape
 from .found import Strength
@@ -24,7 +25,7 @@ from .polylog import sizes
 from .proof_store import ProofStore
 from .rough_values import has_sums
 
-MOST_LINES, UNLIMITED = 16, 1e9
+UNLIMITED = 1e9
 
 
 class RateRound(NamedTuple):
@@ -136,14 +137,10 @@ class Question:
                 lines += [f"{small} <~ {large}:", *(f"  {line}" for line in told)] if len(bounds) > 1 else told
             attempt = self._finish({"constant": str(constant)}, plan.constant_steps, deadline)
             if attempt.status:
-                return replace(attempt, proof=_shortened(lines)) if attempt.status == "proved" else attempt
+                return replace(attempt, proof=retold(lines, self.domain)) if attempt.status == "proved" else attempt
         return None
 
     def _finish(self, fields: dict[str, Any], steps: int, deadline: float) -> Attempt:
         """The general prover does what is left, and whoever asked replays the whole."""
         depends = {"depends_on": list(self.depends_on)} if self.depends_on else {}
         return ProofSearch(self.claim, fields=fields | depends, engine=self.engine, replaying=False).run(steps, deadline)
-
-
-def _shortened(lines: list[str]) -> tuple[str, ...]:
-    return tuple(lines) if len(lines) <= MOST_LINES else (*lines[: MOST_LINES - 1], "The other cases are in the certificate.")

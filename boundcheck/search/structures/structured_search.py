@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ...kernel.goal import Goal
 from ...kernel.opening import spelt_out
 from ...kernel.queries import renamed
 from ...kernel.records.interval import precision
@@ -16,7 +15,6 @@ from ..prove import STEPS, Attempt, ProofSearch
 from ..proving.plan import DEAD_ENDS
 from .driver import ROUNDS, Driver
 from .methods import METHODS
-from .narrating import narrate
 from .probes import draw_for
 
 #: The constants that are tried for a rate.
@@ -45,9 +43,6 @@ class StructuredSearch(ProofSearch):
                     return self._finished(proved)
                 self.round += 1
         return Attempt(out_of_time=spent.out_of_time)
-
-    def in_words(self, goals: list[Goal]) -> tuple[str, ...]:
-        return narrate(self.engine, goals)
 
     def _proves(self, head: dict[str, Any]) -> bool:
         goals = opening_goals(head)[1]

@@ -66,6 +66,11 @@ class Eliminations:
             self._done[term] = changed
         return self._done[term]
 
+    def in_words(self, *terms: Term) -> str:
+        """A sentence for each definition that these terms need."""
+        needed = [each for each in self.definitions if any(_occurs(each.old, term) for term in terms)]
+        return "".join(f"Put {old} = {ZERO if new is ZERO * old else new}. " for old, new, *_ in needed)
+
     def relation(self, relation: Relation) -> Relation:
         return Relation(self(relation.left), relation.op, self(relation.right))
 

@@ -195,7 +195,7 @@ class SummedGram(Gram):
         if steps:
             potential = reduce(Term.__add__, held) if held else None
             node, relation = by_steps(with_signs(self.setting, node, each), total, potential, partial(self._one_step, each=each))
-            outer.append((UNIT, Row({}, relation.gap, sources=(Source(relation, None, "Added up"),))))
+            outer.append((UNIT, Row({}, relation.gap, sources=(Source(relation, None, ""),))))
         write(self.setting, node, outer, factor)
 
     def _one_step(self, node: Node, each: Parts) -> None:

@@ -21,9 +21,10 @@ def by_steps(node: Node, total: Term, potential: Term | None, prove_step: Callab
         return rest, relation
     compared = total.rebound(potential - potential.subs({name: total.index + 1})) <= total
     relation = total >= potential.subs({name: first}) - potential.subs({name: after})
-    showing, rest = node.saying(f"Take the potential {potential}.").apply("cut", lemma=relation)
+    showing, rest = node.apply("cut", lemma=relation)
     termwise, showing = showing.apply("cut", lemma=compared)
     prove_step(termwise.then("termwise"))
+    showing.summarised = True
     whole = total.rebound(potential, last=after)
     showing = _defining(with_bounds(showing, [relation.right]), whole)
     summands = [compared.gap]

@@ -37,7 +37,7 @@ def expanding(goal: Goal) -> Iterator[Move]:
 
 def _by_expanding(node: Node) -> None:
     eliminations = Eliminations(node.goal)
-    put_in = "".join(f"Put {old} = {ZERO if new is ZERO * old else new}. " for old, new, *_ in eliminations.definitions)
+    put_in = eliminations.in_words(node.goal.conclusion.gap)
     eliminations.identity(node.saying(f"{put_in}It follows by expanding both sides."))
 
 

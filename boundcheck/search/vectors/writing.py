@@ -7,6 +7,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from ...kernel.goal import Goal
+from ...kernel.opening import WEIGHTS
 from ...terms import ONE, ZERO, Term
 from ..proving.plan import Node
 from .coefficients import Coefficient
@@ -42,27 +43,53 @@ def write(setting: Setting, node: Node, parts: Parts, factor: Term = ONE) -> Non
     total = reduce(Term.__add__, summands if len(summands) > 1 else [ZERO, *summands])
     expanding, rest = with_signs(setting, node, parts).apply("via", bound=total if factor is ONE else total / factor)
     setting.identity(expanding)
-    labels: dict[Term, str] = {}
-    for source in (source for _, row in parts for source in row.sources):
-        if source.relation.gap not in labels:
-            labels[source.relation.gap] = label = f"({setting.next_label()})"
-            rest.saying(f"{label} {source.reason}, {source.relation}.")
-            following = source.derive(rest) if source.derive else rest
-            for child in rest.children[:-1]:
-                child.summarised = True
-            rest = following
-    rest.saying(_in_words(summands, labels))
+    sources = {source.relation.gap: source for _, row in parts for source in row.sources}
+    is_alone = len(summands) == 1 and any(_multiplier(summands[0], gap) for gap in sources)
+    labels = {gap: "this" if is_alone or not each.reason else f"({setting.next_label()})" for gap, each in sources.items()}
+    for gap, source in sources.items():
+        if source.reason:
+            rest.saying(f"{labels[gap].removeprefix('this')} {source.reason}, {source.relation}.")
+        following = source.derive(rest) if source.derive else rest
+        for child in rest.children[:-1]:
+            # What is cited by its name needs no proof.
+            child.summarised = source.reason.startswith("By ") or source.relation != node.goal.conclusion
+        rest = following
+    is_the_goal = is_alone and node.goal.conclusion.gap in sources
+    rest.saying(
+        "" if is_the_goal else _in_words(summands, labels, setting.eliminations.in_words(node.goal.conclusion.gap, *sources)),
+        summarised=True,
+    )
     if rest.goal.context.is_empty:
         rest.apply("evident")
     else:
         rest.apply("combine", summands=summands, multiplier=factor)
 
 
-def _in_words(summands: list[Term], labels: dict[Term, str]) -> str:
-    text = " + ".join(map(str, summands))
-    for gap, label in sorted(labels.items(), key=lambda item: -item[0].size):
-        text = text.replace(f"({gap})", label).replace(str(gap), label)
-    if not text or text in labels.values():
-        return f"Expanded, that is {text}." if text else "The two sides are the same when they are expanded."
-    meaning = " A number in brackets stands for the larger side minus the smaller." * (len(labels) > 0 and "(1)" in text)
-    return f"Expanded, the difference is {text}, where no term is negative.{meaning}"
+def _multiplier(term: Term, gap: Term) -> Term | None:
+    """What the gap is multiplied by in the term, apart from an outcome's weight."""
+    if term is gap:
+        return ONE
+    if term.op == "mul" and term.args[0] is gap:
+        return term.args[1]
+    inner = _multiplier(term.args[1], gap) if term.op == "mul" else None
+    if inner is None or (term.args[0].op == "entry" and term.args[0].args[0] is WEIGHTS):
+        return inner
+    return term.args[0] if inner is ONE else term.args[0] * inner
+
+
+def _in_words(summands: list[Term], labels: dict[Term, str], put_in: str) -> str:
+    cited, others = list[str](), list[Term]()
+    for term in summands:
+        found = [(label, c) for gap, label in labels.items() if (c := _multiplier(term, gap))]
+        cited += [label if c is ONE else f"{label} times {c}" for label, c in found[:1]]
+        others += [] if found else [term]
+    if not cited and not others:
+        return f"{put_in}The two sides are the same when they are expanded."
+    if not cited:
+        *before, final = map(str, others)
+        total = f"the sum of {', '.join(before)} and {final}, none of which is negative" if before else final
+        return f"{put_in}Expanded, the difference is {total}."
+    *first, last = [*cited, *(f"{term} >= 0" for term in others)]
+    if first:
+        return f"{put_in}Add {', '.join(first)} and {last}, and expand."
+    return f"{put_in}Now expand." if last in labels.values() else f"{put_in}Take {last}, and expand."

@@ -77,7 +77,7 @@ def factorised(goal: Goal, mean: Term) -> Found:
 def _factorise(node: Node, inside: Inside, mean: Term, parts: tuple[Term, Term]) -> tuple[Node, Node]:
     """The goal that the mean's term is the product of the parts, and the node that knows that the mean factorises."""
     first, second = (_mean_of(inside, part) for part in parts)
-    proof, rest = node.saying("The factors are independent.").apply("cut", lemma=mean.eq(first * second))
+    proof, rest = node.saying(f"By independence, {mean.eq(first * second)}.").apply("cut", lemma=mean.eq(first * second))
     proof = defining(proof, second).then("independence", **_two_outcomes(node.goal, inside.index, *parts))
     diagonal, double = proof.goal.known[-1].sides
     same, proof = proof.apply("alike", left=mean, right=diagonal)
@@ -154,6 +154,7 @@ def _multiply_out(node: Node, inside: Inside, mean: Term, factor: Term, fold: Te
 
     def prove(equal: Node) -> None:
         statement = _mean_of(inside, outside(fold.rebound(last=k))).eq(product.rebound(last=k))
+        equal.summarised = True
         rest = by_induction(equal, statement, k, index_context(equal.goal).form(fold.first - 1).term, fold.last, step)
         adding_up(rest, mean.eq(factor * whole))
 

@@ -83,7 +83,7 @@ def by_induction(node: Node, statement: Relation, k: Term, start: Term, end: Ter
     """Go on with the statement at k = end. Its base and its step are left to the search."""
     index = var(fresh_name("k_", node.goal.variables | statement.variables))
     claim = apply("all", statement.replace({k: index}).term, index, start, end)
-    each, rest = node.saying(f"By induction on {k} from {start}, show that {statement}.").apply("induction", statement=claim)
+    each, rest = node.apply("induction", statement=claim)
     j, earlier = each.goal.hypotheses[-1].left, each.goal.assumptions[-1]
     base, step = each.apply("split", on=j <= start)
     base.apply("substitute", old=j, new=start)

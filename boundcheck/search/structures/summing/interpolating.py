@@ -140,8 +140,8 @@ def _build(node: Node, fold: Term, fit: Fit) -> None:
         node = node.knowing(chart.spread(fit.known))
     node = defining(node, *points, *weights)
     bound = view.simplified(combination((each, view.value_of(known)) for each, known in zip(weights, fit.known, strict=True)))
-    side, places = "above" if fit.op == "<=" else "below", " and ".join(map(str, points))
-    node.saying(f"Bound the term of {fold} from {side}, with equality where {chart.coordinate} is {places}.")
+    side, places = "above" if fit.op == "<=" else "below", " or ".join(map(str, points))
+    node.saying(f"Bound the terms of {fold} from {side}, with equality where {chart.coordinate} is {places}.")
     [proof] = bounding(defining(node, bound), Relation(fold, fit.op, bound))
     shown = weights if len(weights) < 3 else map(view.simplified, weights)
     each = adding_up(proof, Relation(fold, fit.op, combination(zip(shown, fit.known, strict=True)))).pointwise

@@ -53,15 +53,17 @@ def _one_side(node: Node, size: Term, a: Term, b: Term, share: Term) -> None:
     for each in (a, b):
         if not node.goal.context.shows(each > 0):
             node, zero = node.apply("split", on=each > 0)
-            point = zero.saying(f"If {each} is 0, so is each of its terms.").apply("add_up", relation=size <= 0)[0]
+            point = zero.saying("Then each term vanishes, and so do both sides.", summarised=True).apply(
+                "add_up", relation=size <= 0
+            )[0]
             point.apply("member", fold=each, at=point.goal.hypotheses[-1].left)
     first, second = _weights(b / a, share)
-    point, rest = node.saying("Scale the two sums to one size.").apply("add_up", relation=size <= first * a + second * b)
-    j = point.goal.hypotheses[-1].left
+    point, rest = node.apply("add_up", relation=size <= first * a + second * b)
+    j = point.saying("This is Young's inequality.", summarised=True).goal.hypotheses[-1].left
     point = defining(instantiated(point, *point.goal.conclusion.sides), a.at(j), b.at(j))
     point = point.then("cut", lemma=point.goal.conclusion.left <= _geometric_mean(a.at(j), b.at(j), share))
     at = {"u": a.at(j), "v": b.at(j), "k": b / a} | ({} if share.op == "num" else {"theta": share})
-    last = point.saying("Use Young's inequality.").instance_of(_young(share), at).rest
+    last = point.instance_of(_young(share), at).rest
     try_scalars(last, hiding=[last.goal.conclusion.left, last.goal.conclusion.right, _geometric_mean(a.at(j), b.at(j), share)])
     try_scalars(rest, hiding=[share])
 
@@ -71,14 +73,19 @@ def _build(node: Node, fold: Term, a: Term, b: Term, share: Term) -> None:
     for each in (a, b):
         node = node if node.goal.context.shows(each >= 0) else adding_up(node, each >= 0).rest
     mean, name = _geometric_mean(a, b, share), "Cauchy-Schwarz" if share is HALF else "Hoelder's inequality"
-    node = defining(node.saying(f"By {name}, abs({fold}) <= {mean}."), fold, mean)
+    node = defining(node, fold, mean)
     if needed_side(node.goal, fold) == [">="]:
+        node.saying(f"By {name}, {fold >= -mean}.")
         _one_side(bounding(node, fold >= -mean)[0], -fold, a, b, share)
         return
     is_enough = node.goal.context.shows(fold >= 0) or needed_side(node.goal, fold) == ["<="]
     proofs = bounding(node, fold <= mean, *([] if is_enough else [fold >= -mean]))
     for proof, size in zip(proofs, (fold, -fold), strict=False):
         _one_side(proof, size, a, b, share)
+    node.saying(f"By {name}, {fold <= mean}.")
+    if not is_enough:
+        node.children[-1].saying(f"In the same way, {fold >= -mean}.")
+        proofs[1].summarised = True
 
 
 @tactic(0.04, looks_for=["sum"])

@@ -24,7 +24,7 @@ def _by_logarithms(node: Node, fold: Term) -> None:
         equal = equal.then("alike", left=logs, right=logs).then("exponentiate", fold=logs)
         equal.apply("alike", left=fold, right=equal.goal.known[-1].right)
 
-    substituting(node.saying(f"Write {fold} as {exp(logs)}."), fold, exp(logs), prove)
+    substituting(node.saying(f"Take logarithms: {fold.eq(exp(logs))}."), fold, exp(logs), prove)
 
 
 def _unless_zero(node: Node, fold: Term) -> None:

@@ -124,6 +124,7 @@ def forgetting(goal: Goal) -> Iterator[Move]:
 
 def _vanishing(node: Node, fold: Term) -> None:
     each = node.saying(f"Each term of {fold} is 0.").apply("generalise", statement=_all_zero(fold))[0]
+    each.summarised = True
     each.apply("member", fold=fold, at=each.goal.hypotheses[-1].left)
 
 

@@ -87,7 +87,8 @@ def _markov(node: Node, threshold: Term, rate: Term) -> None:
     node, rate = _rate_as_a_variable(assuming(defining(node, rate), rate >= 0), threshold, rate)
     for mean, inside, event in itertools.islice(_tails(node.goal), 1):
         moment = exp(view_of(node.goal).simplified(-rate * event.right)) * _mean(inside, exp(rate * event.left))
-        adding_up(bounding(node.saying(f"By Chernoff's method, {mean} <= {moment}."), mean <= moment)[0], mean <= moment)
+        [proof] = bounding(node.saying(f"By Markov's inequality for the exponential, {mean} <= {moment}."), mean <= moment)
+        adding_up(proof.saying("", summarised=True), mean <= moment)
 
 
 @tactic(0.03, looks_for=["indicator"])
@@ -145,7 +146,8 @@ def _both_tails(node: Node, mean: Term, halves: list[Term], level: Relation) -> 
 def _union(node: Node, mean: Term, count: Term) -> None:
     inside = inside_of(node.goal, count)
     if (found := swapped(node.goal, count, inside.body(count).args[1])) is not None:
-        [proof] = bounding(node.saying("Use the union bound."), mean <= found.new)
+        [proof] = bounding(node.saying(f"By the union bound, {mean} <= {found.new}."), mean <= found.new)
+        proof.summarised = True
         equal, proof = proof.apply("cut", lemma=count.eq(found.new))
         found.prove(equal)
         adding_up(proof, mean <= count)

@@ -182,5 +182,5 @@ def _bisect(term: Term, scale: Term | None, most: int, node: Node) -> None:
     if moves is None:
         raise CertificateError("too many pieces")
     pieces = sum(move[0] in "th" for move in moves)
-    node.saying("Ball arithmetic shows this" + (f" on each of {pieces} pieces." if pieces > 1 else "."))
+    node.saying("Interval arithmetic shows this" + (f", with the range cut into {pieces} pieces." if pieces > 1 else "."))
     node.close("enclose", lower=search.lower, upper=search.upper, moves=" ".join(moves))

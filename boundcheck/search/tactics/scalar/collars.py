@@ -92,9 +92,6 @@ def _climb(view: View, end: Term, side: int, order: int, cut: Term | None, node:
     if cut is not None:
         node = cases_on(x <= cut if side > 0 else x >= cut, node)[0]
     node = view.enter(node)
-    flat = {1: "", 2: " with its derivative"}.get(order, f" with its first {order - 1} derivatives")
-    following = "its derivative" if order == 1 else "the next"
-    node.saying(f"{view.named} vanishes at {x} = {end}{flat}, and {following} keeps one sign.", summarised=True)
     strict = is_strict(node.goal.conclusion)
     for _ in range(order):
         node = node.defining(node.goal.conclusion.gap)

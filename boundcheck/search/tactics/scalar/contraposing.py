@@ -83,7 +83,7 @@ def _contrapose(opposite: Goal, node: Node) -> None:
 
 
 def _contradict(opposite: Goal, node: Node) -> None:
-    proof, rest = node.saying(f"{opposite.conclusion.negated()} fails wherever the other conditions hold.").apply(
+    proof, rest = node.saying(f"Show that the other conditions rule out {opposite.conclusion.negated()}.").apply(
         "cut", lemma=opposite.conclusion
     )
     proof.keeping(list(opposite.hypotheses), [])

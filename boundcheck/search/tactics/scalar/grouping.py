@@ -61,7 +61,7 @@ def _scaled_rows(goal: Goal, terms: list[Term]) -> list[list[float]]:
 def _share(first: Term, second: Term, whole: Term, scale: Term, node: Node) -> None:
     goal = node.goal
     node = to_core(
-        whole, scale, node.saying(f"Each of {goal.context.form(first)} and {goal.context.form(second)} has the sign by itself.")
+        whole, scale, node.saying(f"Treat the parts {goal.context.form(first)} and {goal.context.form(second)} one by one.")
     )
     strict = is_strict(goal.conclusion) and not samples_of(goal).signs(first) & NOUGHT and not is_evident(goal, second > 0)
     node.apply("via", bound=second, **({"strict": True} if strict else {}))

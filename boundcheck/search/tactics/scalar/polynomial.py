@@ -11,7 +11,7 @@ from ....kernel.goal import Goal
 from ....kernel.rules.algebra import has_no_solution, has_z3, script
 from ....numerics.effort import current, spend
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, var, variables_of
-from ...polynomials.identities import identity, told
+from ...polynomials.identities import identity
 from ...polynomials.orthants import by_orthant, is_rational, orthant_proof
 from ...proving.gaps import by_base, by_variable, core_of, difficulty, is_algebraic, is_inequality, is_strict, powers_in
 from ...proving.plan import Move, Node, is_evident, tactic
@@ -59,17 +59,17 @@ def by_algebra(work: int, node: Node) -> None:
     if not proved:
         spend(0 if work < 10_000 else work / WORK_PER_STEP / 4)
         raise CertificateError("z3 found no proof")
-    node.saying("This follows by polynomial arithmetic.").close("algebra")
+    node.saying("This is a polynomial inequality, which z3 decides.").close("algebra")
 
 
 def by_evidence(level: int, node: Node) -> None:
     goal = node.goal
     if found := identity(goal, 0):
-        node.saying(told(found)).apply("combine", **found)
+        node.apply("combine", **found)
     elif proof := orthant_proof(goal, level):
         by_orthant(proof, node)
     elif found := identity(goal, level):
-        node.saying(told(found)).apply("combine", **found)
+        node.apply("combine", **found)
     else:
         raise CertificateError("no identity was found")
 

@@ -32,22 +32,12 @@ class View:
     scale: Term
     slope: Term
 
-    @property
-    def named(self) -> str:
-        """How a proof on paper would refer to it."""
-        subject = "The result" if self.scale.variables else "The difference"
-        return f"{subject}, {self.term}," if self.term.size < 30 else subject
-
     def enter(self, node: Node) -> Node:
         if self.term is node.goal.conclusion.gap:
             return node
         if self.scale.variables:
             inverse = node.goal.context.form(1 / self.scale).term
-            node.saying(
-                f"Multiply the difference by {inverse}."
-                if inverse.size < self.scale.size
-                else f"Divide the difference by {self.scale}."
-            )
+            node.saying(f"Multiply by {inverse}." if inverse.size < self.scale.size else f"Divide by {self.scale}.")
         return node.rewritten(like(node.goal, self.term), self.scale).defining(self.term)
 
 
@@ -212,8 +202,6 @@ def _slide(view: View, end: Destination, side: int, value: Term, limit: bool, no
         if other.source is not None and not samples_of(_segment(node.goal, view, end, side)).allows(side * view.slope >= 0):
             node, bound = isolate(node, other.source, view.name)
             node = node if bound in node.goal.premises else node.then("cut", lemma=bound)
-    trend = "increases" if side > 0 else "decreases"
-    node.saying(f"{view.named} {trend} with {x}, so it is least {'as' if limit else 'at'} {x} {'->' if limit else '='} {end.to}.")
     slide_along(node, view.name, end.to, side, limit, strict)
 
 

@@ -95,7 +95,7 @@ def _name_lambertw(part: Term, node: Node) -> None:
 
 def _by_fact(name: str, at: list[Term], remainder: Term, node: Node) -> None:
     rest, fact = node.using(name, *at)
-    node.saying(f"Use {fact}.")
+    node.saying(f"By Stirling's series, {fact}." if "stirling" in name else f"Use {fact}.")
     normalised(eliminate(rest, remainder, is_strict(fact)).back_to(node.goal))
 
 

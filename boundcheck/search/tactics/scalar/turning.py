@@ -82,7 +82,6 @@ def _to_root(goal: Goal, view: View, here: float, by_factors: bool) -> Iterator[
 def _slide_to_root(view: View, root: Term, value: Term, node: Node) -> None:
     x = var(view.name)
     node = view.enter(node.defining(root))
-    node.saying(f"{view.named} falls and then rises with {x}, and turns at {x} = {root}.")
     wanted = like(node.goal, view.term).subs({view.name: root})
     if not is_strict(wanted) or not samples_of(node.goal).signs(value) & NOUGHT:
         for half, side in zip(node.apply("split", on=x <= root), (-1, 1), strict=True):
@@ -111,5 +110,4 @@ def _chords(goal: Goal, view: View, here: float) -> Iterator[Move]:
 def _chord(view: View, chosen: list[tuple[Destination, Term, bool]], node: Node) -> None:
     (low, _, low_limit), (high, _, high_limit) = chosen
     node = view.enter(reach(reach(node, view, low), view, high))
-    node.saying(f"{view.named} is concave in {view.name}, so it is least at {low.to} or at {high.to}.")
     node.apply("chord", variable=view.name, low=low.to, high=high.to, low_limit=low_limit, high_limit=high_limit)

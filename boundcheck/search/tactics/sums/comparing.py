@@ -103,8 +103,8 @@ def _product_by_sum(fold: Term, op: str, node: Node) -> None:
     goal, (n, along) = node.goal, index_along(node.goal, fold, fold.first - 1)
     statement = Relation(fold.rebound(last=n), op, _by_a_sum(fold.rebound(last=n), op))
     rest, stated = node.instance_of(along.asking(statement), {n.name: fold.last})
-    node.saying(f"By induction, {stated}.")
-    step = node.children[0].saying("", summarised=True).then("induct", variable=n.name, start=fold.first - 1)
+    rest.saying(f"So {stated}.")
+    step = node.children[0].then("induct", variable=n.name, start=fold.first - 1)
     product, excess = (part.subs({n.name: n - 1}) for part in folds(statement.left + statement.right))
     p, s, f = map(var, "psf")
     if op == "<=":

@@ -137,7 +137,7 @@ def _integral_test(goal: Goal, fold: Term) -> Iterator[Move]:
 
 def _telescope(fold: Term, n: Term, after: Term, op: str, bound: Term, step_proof: Callable[[Node], object], node: Node) -> None:
     rest, stated = bound_by_induction(node, fold, n, after, op, bound, step_proof)
-    node.saying(f"By induction, {fold} {op} {node.goal.context.form(stated.right)}.")
+    rest.saying(f"So {fold} {op} {node.goal.context.form(stated.right)}.")
     normalised(replace(rest, fold, op, stated.right).back_to(node.goal))
 
 
@@ -148,6 +148,8 @@ def _mean_value(body: Term, primitive: Term, n: Term, shift: Fraction | int, op:
     statement = Relation(t * body, op, upper - lower)
     conditions = [*goal.hypotheses, t >= 0, t <= 1]
     general = node.apply("lemma", statement=statement, conditions=conditions, integers=sorted(goal.integers), at={t.name: ONE})[0]
-    general.saying("The terms are monotone." if shift in (0, 1) else "The terms are convex or concave.")
+    shape = "monotone" if shift in (0, 1) else "convex or concave"
+    compared = f"{statement.subs({t.name: ONE})}, where the right side is an integral of the terms over a unit interval"
+    general.saying(f"As the terms are {shape}, {compared}.", summarised=True)
     for _ in range(2 if shift in (0, 1) else 3):
         general = general.defining(general.goal.conclusion.gap).apply("slide", variable=t.name, to=ZERO, side=1)[-2]

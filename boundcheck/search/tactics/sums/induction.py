@@ -65,6 +65,7 @@ def bound_by_induction(
     plain, earlier = step.goal.keeping(step.goal.hypotheses, ()), statement.subs({n.name: n - 1})
     step = unfold(step.defining(statement.gap), n.name)
     if op == "==":
+        step.saying(f"The new term is {fold.at(n).eq(bound - earlier.right)}.", summarised=True)
         step = step.then("substitute", old=earlier.left, new=earlier.right)
     else:
         step = step.then("via", bound=step.goal.context.form(step.goal.conclusion.gap - earlier.gap).term)
@@ -73,7 +74,7 @@ def bound_by_induction(
 
 
 def _induct(name: str, start: Term, node: Node) -> None:
-    step = node.saying(f"Induct on {name} from {start}.").then("induct", variable=name, start=start)
+    step = node.then("induct", variable=name, start=start)
     earlier = step.goal.conclusion.subs({name: var(name) - 1})
     plain = step.goal.keeping(step.goal.hypotheses, (r for r in step.goal.known if r != earlier))
     step = unfold(step.defining(step.goal.conclusion.gap), name)
@@ -85,4 +86,4 @@ def _induct(name: str, start: Term, node: Node) -> None:
     if not options:
         raise CertificateError("the step does not follow from the hypothesis alone")
     rest = eliminate(step, min(options, key=lambda option: option[0])[1], is_strict(earlier))
-    rest.saying(f"The step needs {rest.goal.context.form(rest.goal.conclusion.gap)} {rest.goal.conclusion.op} 0.").back_to(plain)
+    rest.back_to(plain)

@@ -1,0 +1,1 @@
+"""A finished proof, in words. Nothing here bears on a verdict."""

@@ -97,6 +97,10 @@ def test_a_refuted_claim_leaves_the_old_certificate(cli):
     assert run.code == 1 and "not written" in run.err and Path("proof.json").read_text() == "old"
 
 
+def test_latex_implies_explain(cli):
+    assert r"\begin{proof}" in cli("check", "exp(x) >= 1 + x", "--latex", "--json").json["explanation"]
+
+
 def test_explain_and_suggest(cli):
     assert cli("check", "exp(x) >= 1 + x", "--explain", "--json").json["explanation"].count("\n") >= 1
     run = cli("check", "x^2 > 0", "--suggest", "--json")

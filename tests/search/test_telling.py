@@ -103,7 +103,7 @@ def test_an_induction_shows_its_base_and_its_step():
     proof = told("sum(1/sqrt(t), t, 1, T) <= 2*sqrt(T)", "T integer, T >= 1")
     assert said(proof, "Base:") and "1/sqrt(n) <= 2*sqrt(n) - 2*sqrt(n - 1)" in proof[proof.index(said(proof, "Step:")) + 1]
     proof = told("x[n] <= r^n*x[0]", f"{RANGE}, r > 0, all(x[t + 1] <= r*x[t], t, 0, n - 1)")
-    assert said(proof, "Base:") and "r*x[j - 1] - x[j]" in proof[-1]
+    assert said(proof, "Base:") and "x[j] <= r*x[j - 1]" in proof[-1]
 
 
 def test_a_mean_is_told_by_what_holds_at_each_outcome():

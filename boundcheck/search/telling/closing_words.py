@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -10,13 +12,14 @@ from ...kernel.evident.quotients import Quotients, difference
 from ...kernel.goal import Goal
 from ...results.sentences import Formula
 from ...terms import ONE, ZERO, Relation, Term, fresh_name, var, variables_of
-from ..proving.plan import Node
+from ..proving.plan import DEAD_ENDS, Node
 from .neat_terms import neat, summands, written
 from .outline import ROUTINE
 from .passage import Passage
 
 #: An identity with more characters than this is left to the certificate, and a shorter term than this needs no name.
 LONGEST_IDENTITY, LONGEST_UNNAMED = 900, 16
+MOST_FACTS = 10
 
 
 def factored(passage: Passage, goal: Goal) -> Term | None:
@@ -42,6 +45,19 @@ def evidently(passage: Passage, node: Node) -> None:
             passage.say("What is left, {}, is evident.", shown)
     elif not passage.lines and (product := factored(passage, goal)):
         passage.say("The difference is {}.", product)
+
+
+def needed_facts(passage: Passage, start: Node) -> list[Relation]:
+    """For a proof with no idea in it: those of the derived facts from which its last goal is evident."""
+    node = start
+    while (node := passage.outline.resolved(node)).children:
+        node = node.children[-1]
+    goal, needed = node.goal, list(node.goal.known)
+    with suppress(*DEAD_ENDS):
+        for fact in goal.known if len(needed) <= MOST_FACTS else ():
+            fewer = [other for other in needed if other != fact]
+            needed = fewer if replace(goal, known=tuple(fewer)).context.shows(goal.conclusion) else needed
+    return needed if len(needed) <= MOST_FACTS else []
 
 
 def _has_factor(term: Term, factor: Term) -> bool:

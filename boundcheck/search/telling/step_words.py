@@ -8,7 +8,7 @@ from ...results.sentences import Formula
 from ...terms import Relation, Term, var
 from ..proving.plan import Node
 from .calculus_words import turning
-from .closing_words import by_real_numbers, evidently
+from .closing_words import by_real_numbers, evidently, needed_facts
 from .neat_terms import unordered
 from .outline import ROUTINE, is_side_condition, is_sign_of_a_fold
 from .passage import Passage
@@ -167,7 +167,9 @@ def _base_and_step(passage: Passage, n: Term, start: Term, base: Node, step: Nod
     lines = passage.aside(step, wanted)
     passage.lines += [line.deeper() for line in lines]
     if not lines:
-        passage.lines[-1] = passage.lines[-1].ending(". The conditions then give it at once.")
+        used = needed_facts(passage, step)
+        passage.say("Then {}, which {}.", passage.listed(used) if used else wanted, "gives it" if used else "is evident")
+        passage.lines[-1] = passage.lines[-1].deeper()
 
 
 def inducting(passage: Passage, node: Node) -> None:

@@ -207,9 +207,8 @@ class Planner:
     def _seems_true(self, relation: Relation, before: Relation) -> bool:
         probe = self.probe
         gap = probe.values(relation.gap)
-        is_lost = np.isnan(gap) & ~np.isnan(probe.values(before.gap))
         has_ties = relation.op in ("<", ">") and (gap == 0).any()
-        return is_lost.mean() < 0.03 and not has_ties and probe.allows(relation)
+        return not probe.loses_values(relation.gap, before.gap) and not has_ties and probe.allows(relation)
 
     def _doubts(self, step: Step) -> int | None:
         """How many of its conditions are left to the search; None if one seems false."""

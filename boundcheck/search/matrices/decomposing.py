@@ -17,7 +17,8 @@ MOST_SUMMANDS = 5
 
 
 def has_matrices(term: Term) -> bool:
-    return any(kind.sort is Sort.MATRIX for _, kind in term.scope)
+    sorts = {kind.sort for _, kind in term.scope}
+    return Sort.MATRIX in sorts or (Sort.VECTOR in sorts and any(part.op == "outer" for part in term.subterms(bound=True)))
 
 
 def factors_of(term: Term) -> list[Term]:
@@ -92,7 +93,8 @@ class Decomposer:
             if other.sort is term.sort and not set(self.array(other)).isdisjoint(array):
                 for part in (other, -other):
                     rest = difference(array, self.array(part))
-                    if rest and (len(rest) < len(array) + len(self.array(part))):
+                    is_idle = set(rest) == set(array) == set(self.array(part))
+                    if rest and not is_idle and len(rest) < len(array) + len(self.array(part)):
                         found.append((part, array_term(rest, term)))
         if 1 < len(array) <= MOST_SUMMANDS:
             for word, c in array.items():
@@ -113,6 +115,11 @@ class Decomposer:
         """A matrix, and the array that it multiplies."""
         written = factors_of(term)
         found = [(product_of(written[:k]), product_of(written[k:])) for k in range(1, len(written))]
+        if term.op == "minus" and term.args[0].op == term.args[1].op == "inv":
+            # The resolvent identity.
+            first, second = term.args
+            rest = self.tidy(second.args[0] - first.args[0]) * second
+            found += [(first, rest)] if self.are_equal(term, first * rest) else []
         array = self.array(term)
         for cut in range(1, min(map(len, array), default=0) + 1):
             heads, tails = {word[:cut] for word in array}, {word[-cut:] for word in array}

@@ -91,6 +91,11 @@ class Probe:
         has_ties = relation.op in ("<", ">", "!=") and (gap == 0).any()
         return self.allows(relation) and not np.isnan(gap).any() and not has_ties
 
+    def loses_values(self, term: Term, before: Term) -> bool:
+        """Whether the term has no value at more than a few instances at which the other has one."""
+        is_lost = np.isnan(self.values(term)) & ~np.isnan(self.values(before))
+        return bool((is_lost & ~self._is_wild).mean() >= 0.03)
+
     def direction(self, relation: Relation, part: Term) -> int:
         """1 if the relation's gap seems to rise with the part, -1 if to fall, and 0 if neither."""
         gap, value = self.values(relation.gap), self.values(part)

@@ -144,8 +144,13 @@ class Linearisation:
         if op == "norm" and is_euclidean(term):
             return self._norm(term)
         if op == "schatten" and is_euclidean(term):
-            return self._leaf(term) if self.kernel.form(term).term.op == op else self._root(term, term**2)
+            return self._frobenius(term)
         return self._leaf(term)
+
+    def _frobenius(self, term: Term) -> Poly:
+        form = self.kernel.form(term)
+        is_itself = form.term.op == term.op or term in self.kernel.real(term**TWO).subterms()
+        return self._atom(form, lambda: Atom(term)) if is_itself else self._root(term, term**TWO)
 
     def _leaf(self, term: Term) -> Poly:
         form = self.kernel.form(term)

@@ -30,6 +30,8 @@ class Step:
     #: Whether the words round it let it be false, as in a proof by contradiction, or let it define anew.
     is_excused: bool = False
     hypotheses: tuple[Hypothesis, ...] = ()
+    #: What the next displays say, and the statement that is being proved. They are no hypotheses, but show what was meant.
+    sequel: tuple[Hypothesis, ...] = ()
     table: dict[Key, Symbol] = field(default_factory=dict)
 
     @property

@@ -14,7 +14,12 @@ MATRICES = r"Let $A, B \in \mathbb{R}^{d \times d}$ and $x, y \in \mathbb{R}^d$.
 #: The words before a step, the step with a gap, what makes it true, and a slip.
 SLIPS = [
     (VECTORS, r"\|x - \eta g\|^2 = \|x\|^2 - ? \langle g, x \rangle + \eta^2 \|g\|^2", r"2\eta", r"\eta"),
-    (VECTORS + r" Let $z_{t+1} = z_t - \eta g$.", r"\langle z_{k+1}, y \rangle = \langle z_k, y \rangle ? \eta g^\top y", "-", "+"),
+    (
+        VECTORS + r" Let $z_{t+1} = z_t - \eta g$.",
+        r"\langle z_{k+1}, y \rangle = z_k^\top y ? \eta g^\top y",
+        "-",
+        "+",
+    ),
     (VECTORS, r"\|x + y\| ? \|x\| + \|y\|", r"\le", r"\ge"),
     (MATRICES, r"\operatorname{tr}((A + B)^2) = \operatorname{tr}(A^2 + B^2) + ? \operatorname{tr}(BA)", "2", "4"),
     ("", r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{?}", "T+1", "T"),

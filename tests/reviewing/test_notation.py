@@ -63,8 +63,9 @@ def test_a_broken_side_hides_no_other():
 
 def test_no_soup_of_tokens_stops_a_review(findings):
     rng = random.Random(0)
-    pieces = r"a x_t 2 0 + - = \le = ( ) [ ] | \| ^2 ^T _i , / \sum_i \int \frac{a}{b} \sqrt{x} \log \mathbb{E} \max \dots d \nabla"
-    pieces = [*pieces.split(), r"\text{ and }", r"\langle", r"\rangle", r"\\", r"\hat{x}", r"\mathbf{A}", r"\in", "e^", "{}"]
+    pieces = r"a x_t 2 0 + - = \le = ( ) [ ] | \| ^2 ^T _i , / \sum_i \int \frac{a}{b} \sqrt{x} \log \mathbb{E} \max"
+    pieces = [*pieces.split(), r"\dots", "d", r"\nabla"]
+    pieces += [r"\text{ and }", r"\langle", r"\rangle", r"\\", r"\hat{x}", r"\mathbf{A}", r"\in", "e^", "{}"]
     displays = [" ".join(rng.choices(pieces, k=rng.randint(1, 12))) + " z" for _ in range(250)]
     found = findings("\n".join(rf"\section{{A}} So \begin{{align}} {display} \end{{align}}" for display in displays))
     assert {each.line for each in found} == set(range(1, 251))

@@ -29,7 +29,7 @@ def _slots(unknown: Node) -> Iterator[tuple[str, Node]]:
 
 @lru_cache(maxsize=1 << 12)
 def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
-    """The symbols for which other terms may be put: they stand on both sides, and only as indices or arguments do they show that."""
+    """The symbols for which other terms may be put: the indices and the arguments that stand on both sides."""
     unknowns = unknowns_in(link.left) if defines else unknowns_in(link.left) | unknowns_in(link.right)
     slots = [slot for unknown in unknowns for slot in _slots(unknown)]
     indices = {name for op, slot in slots if op != "apply" for name in slot.symbols if len(name) == 1 and name.islower()}
@@ -143,9 +143,9 @@ def _completions(patterns: list[Node], targets: list[Node], variables: frozenset
     if not found or not pattern.symbols & variables <= {variable.text for variable in found}:
         for target in targets:
             attempt = dict(found)
-            if head_of(target).text == head_of(pattern).text and match(pattern, target, variables, attempt):
-                if len({_bare(value) for value in attempt.values()}) == len(attempt):
-                    has_matched = True
-                    yield from _completions(patterns[1:], targets, variables, attempt)
+            fits = head_of(target).text == head_of(pattern).text and match(pattern, target, variables, attempt)
+            if fits and len({_bare(value) for value in attempt.values()}) == len(attempt):
+                has_matched = True
+                yield from _completions(patterns[1:], targets, variables, attempt)
     if found and not has_matched:
         yield from _completions(patterns[1:], targets, variables, found)

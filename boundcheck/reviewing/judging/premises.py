@@ -81,10 +81,9 @@ class Setting:
         has_two = any(part.op == "script" and part.args[0] is TWO and part.args[1].symbols for part in parts)
         self.has_log = any(part.op == "fn" and part.text == "log" for part in parts)
         self.bits = self.has_log and has_two and not has_e if bits is None else bits
-        self.step, self.resolve = (
-            step,
-            Resolver(step.table, self.bits, has_e or any(part.text in ("ln", "log") for part in parts)),
-        )
+        is_index = any(part.op in ("sub", "over") and "e" in part.args[part.op == "sub"].symbols for part in parts)
+        has_e = not is_index and (has_e or any(part.text in ("ln", "log") for part in parts))
+        self.step, self.resolve = step, Resolver(step.table, self.bits, has_e, _ranges(step))
         self.link = Link(self.resolve(step.left), ORDERS[step.sign], self.resolve(step.right))
         bound = frozenset().union(*[bound_by(part.args[0]) for part in parts if part.op in BIG])
         kept = [h for h in step.hypotheses if not _is_of_one_index(h, bound)]
@@ -106,6 +105,25 @@ class Setting:
     def afresh(self) -> Normaliser:
         """A normaliser that has not yet noted any law."""
         return Normaliser(self.normaliser.constants, self.normaliser.symmetric)
+
+
+def _ranges(step: Step) -> dict[tuple[str, Node], Node]:
+    """For an operator with a bare variable, as in \\sum_i, the one range that it has in the nearest formulas that give any."""
+    nearby = [(h.left, h.right) for h in step.hypotheses if h.is_latest or h.bearing in ("beside", "cited")]
+    found: dict[tuple[str, Node], set[Node]] = {}
+    for sides in (step.sides, [side for pair in nearby for side in pair]):
+        own: dict[tuple[str, Node], set[Node]] = {}
+        for part in (part for side in sides for part in side.walk() if part.op in ("sum", "prod", "sup", "inf")):
+            binder, first = part.args[0], part.args[0].args[0]
+            if binder.op == "range" or first.op == "relation":
+                own.setdefault((part.op, first if binder.op == "range" else first.args[0]), set()).add(binder)
+        found = own | found
+    # Beside a bare sum, one over "j != i" or from 2 is most likely a part of it.
+    return {
+        key: binder
+        for key, [binder, *others] in found.items()
+        if not others and (binder.args[1].text in ("0", "1") if binder.op == "range" else binder.args[0].text == r"\in")
+    }
 
 
 def _is_of_one_index(hypothesis: Hypothesis, bound: frozenset[str]) -> bool:

@@ -50,7 +50,7 @@ def _terms_in(tree: Node, found: dict[Node, None]) -> dict[Node, None]:
 
 
 class Search:
-    """`found` is a route that needs no further condition, `conditional` one that does, and `near` the others, the nearest first."""
+    """`found` is a route that needs no further condition, `conditional` one that does, and `near` the rest, nearest first."""
 
     def __init__(self, setting: Setting, signs: Signs, link: Link, expansions: int = EXPANSIONS) -> None:
         self.setting, self.normaliser, self.signs, self.link = setting, setting.normaliser, signs, link.rising

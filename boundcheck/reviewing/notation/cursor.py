@@ -11,6 +11,8 @@ from .vocabulary import DECORATIONS
 
 END = Lexeme("end", "", 0)
 ROUND = ("(", "[", r"\{")
+#: These take their own arguments with them into a script, as in x^\frac{1}{2}.
+_ARITIES = dict.fromkeys((*DECORATIONS, r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
 _MARKS = {"*": "^*", "+": "^+", "-": "^-", r"\prime": "'", r"\dagger": r"^\dagger", r"\perp": r"^\perp"}
 
 
@@ -35,8 +37,8 @@ class Cursor:
         lexeme = self.take()
         if lexeme is END:
             raise Unreadable("a command or a script lacks its argument")
-        if lexeme.is_sign(*DECORATIONS):
-            return lexeme, Lexeme("group", "{", lexeme.place, self.argument())
+        if lexeme.is_sign(*_ARITIES):
+            return lexeme, *(Lexeme("group", "{", lexeme.place, self.argument()) for _ in range(_ARITIES[lexeme.text]))
         inside = lexeme.inside if lexeme.kind == "group" else (lexeme,)
         while len(inside) == 1 and inside[0].kind == "group":
             inside = inside[0].inside
@@ -46,6 +48,8 @@ class Cursor:
         inside = self.argument()
         if len(inside) == 1 and inside[0].kind == "text":
             return node("word", text=rf"\mathrm{{{inside[0].text.strip()}}}")
+        if len(inside) > 1 and all(lexeme.is_sign("*", r"\prime") for lexeme in inside):
+            return node("word", text="".join(_MARKS[lexeme.text] for lexeme in inside))
         return self.read(inside)
 
     def read(self, lexemes: Sequence[Lexeme]) -> Node:
@@ -79,4 +83,6 @@ def scripted(tree: Node, below: Node, above: Node) -> Node:
     tree = tree if below is NOTHING else node("sub", tree, below)
     if above.op in ("word", "sym") and above.text in _MARKS:
         return marked(tree, _MARKS[above.text])
+    if above.op == "word" and re.fullmatch(r"('|\^\*)+", above.text):
+        return marked(tree, above.text)
     return tree if above is NOTHING else node("script", tree, above)

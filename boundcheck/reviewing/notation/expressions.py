@@ -11,6 +11,7 @@ from .nodes import BIG, DOTS, NOTHING, Node, added, bound_by, negated, node, ter
 from .vocabulary import BIG_OPERATORS, CONNECTIVES, OPERATORS, QUANTIFIERS, RELATIONS, SET_SIGNS
 
 _LOOSE = (";", ":", r"\mid", r"\|", *CONNECTIVES, "\\\\", ",")
+_INFIX = {r"\over": ("div", ""), r"\choose": ("fn", "binomial")}
 _DIFFERENTIALS = ("d", r"\partial")
 
 
@@ -57,8 +58,8 @@ def expression(lexemes: Sequence[Lexeme]) -> Node:
         return node("relation", *map(expression, cut[0]), text=" ".join(sign.text for sign in cut[1]))
     for sign in (sign for sign in (r"\over", r"\choose", *SET_SIGNS) if sign in present):
         if len(parts := split(lexemes, sign)[0]) > 1:
-            is_fraction = sign == r"\over" and len(parts) == 2
-            return node("div", *map(expression, parts)) if is_fraction else node("join", *map(expression, parts), text=sign)
+            op, text = _INFIX[sign] if sign in _INFIX and len(parts) == 2 else ("join", sign)
+            return node(op, *map(expression, parts), text=text)
     return _sum(_with_integrands(lexemes) if r"\int" in present else lexemes)
 
 

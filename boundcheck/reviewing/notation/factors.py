@@ -61,6 +61,8 @@ class Factors(NamedOperators):
 
     def primary(self) -> Node:
         lexeme = self.take()
+        if lexeme.text == "1" and lexeme.kind == "digits" and self.at_event():
+            return self.event(r"\mathbb{1}")
         if lexeme.kind == "digits" or (lexeme.is_sign(".") and self.peek().kind == "digits"):
             return self.numeral(lexeme.text)
         if lexeme.kind == "group":
@@ -90,6 +92,8 @@ class Factors(NamedOperators):
     def fenced(self, fence: Lexeme) -> Node:
         inside = self.read(fence.inside)
         is_list = inside.op == "join" and inside.text in (",", r"\mid")
+        if fence.text == r"\langle" and inside.text == r"\mid" and len(inside.args) == 3:
+            inside = node("join", inside.args[0], node("mul", *inside.args[1:]), text=",")
         if fence.text in _KNOWN_FENCES and not self.peek().is_sign("_"):
             return node("fn", inside, text=_KNOWN_FENCES[fence.text])
         if fence.text == r"\lVert" or (fence.text == r"\langle" and is_list and len(inside.args) == 2):
@@ -159,6 +163,9 @@ class Factors(NamedOperators):
             letters = flat(inside)
             if re.fullmatch(r"[A-Za-z0-9-]+", letters):
                 return self.named(f"{decoration}{{{letters}}}")
+        if decoration == r"\mathrm" and inside and (inside[0].is_sign(decoration) or [x.kind for x in inside] == ["text"]):
+            self.lexemes[self.at : self.at] = inside
+            return self.primary()
         tree = self.read(inside)
         head = head_of(tree)
         if head.op in ("sym", "num") and tree.op != "call":

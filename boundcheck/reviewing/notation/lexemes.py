@@ -6,13 +6,26 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .vocabulary import DROPPED, DROPPED_WITH_ARGUMENT, FONT_SWITCHES, OPERATORS, RELATIONS, SIZES, SPELLINGS, TEXTS, UNWRAPPED
+from .vocabulary import (
+    DECORATIONS,
+    DROPPED,
+    DROPPED_WITH_ARGUMENT,
+    FONT_SWITCHES,
+    OPERATORS,
+    RELATIONS,
+    SHORT_NAMES,
+    SIZES,
+    SPELLINGS,
+    TEXTS,
+    UNWRAPPED,
+)
 
 _CLOSERS = {"(": ")]", "[": "])[", r"\{": [r"\}"], r"\langle": [r"\rangle"], r"\lfloor": [r"\rfloor"], r"\lceil": [r"\rceil"]}
 _CLOSERS |= {r"\lvert": [r"\rvert"], r"\lVert": [r"\rVert"], r"\llbracket": [r"\rrbracket"]}
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _TRANSPARENT = ("aligned", "split", "gathered", "alignedat", "multlined", "subarray")
 _SPACES = ("\\ ", "~", r"\;")
+_WORD = re.compile(r"(?=.{1,3}[aeiou])[A-Za-z][a-z]{4,}")
 DEEPEST = 60
 
 
@@ -71,7 +84,7 @@ class _Scanner:
                 found += [Lexeme("sign", FONT_SWITCHES[text], place), Lexeme("group", "{", place, self.until(end, depth + 1))]
                 break
             found += self.one(SPELLINGS.get(text, text), place, depth)
-        return _paired(_joined(found))
+        return _paired(_joined(_with_words(found)))
 
     def one(self, text: str, place: int, depth: int) -> Sequence[Lexeme]:
         if text in _SPACES and [token for token in self.tokens[place : place + 6] if token != " "][:3] == [text] * 3:
@@ -121,6 +134,26 @@ class _Scanner:
         return inside if name in _TRANSPARENT else [Lexeme("environment", name, place, inside)]
 
 
+def _with_words(found: list[Lexeme]) -> list[Lexeme]:
+    """Letters that spell a name, as in Regret_T and vol(S), are no product."""
+    done: list[Lexeme] = []
+    at = 0
+    while at < len(found):
+        end = at
+        while end < len(found) and _is_letter(found[end]) and found[end].place == found[at].place + end - at:
+            end += 1
+        word = "".join(lexeme.text for lexeme in found[at:end])
+        is_argument = bool(done) and done[-1].is_sign("^", "_", r"\frac", r"\sqrt", *DECORATIONS)
+        is_word = word in SHORT_NAMES or (_WORD.fullmatch(word) is not None and list(word) != sorted(word))
+        done.append(Lexeme("text", word, found[at].place) if is_word and not is_argument else found[at])
+        at = end if is_word and not is_argument else at + 1
+    return done
+
+
+def _is_letter(lexeme: Lexeme) -> bool:
+    return lexeme.kind == "sign" and lexeme.text.isascii() and lexeme.text.isalpha()
+
+
 def _joined(found: list[Lexeme]) -> list[Lexeme]:
     """Signs that are typed in several pieces, such as := and a relation with a note above it."""
     joined: list[Lexeme] = []
@@ -134,6 +167,8 @@ def _joined(found: list[Lexeme]) -> list[Lexeme]:
             joined[-1] = last._replace(text={"==": "=", "..": r"\dots"}.get(pair, pair))
         elif pair == r"\dots.":
             continue
+        elif last.is_sign(r"\bigcap", r"\bigcup") and len(joined) > 1 and not lexeme.is_sign("_", "^"):
+            joined[-1:] = [last._replace(text="\\" + last.text[4:]), lexeme]
         elif last.is_sign(r"\not"):
             joined[-1] = last._replace(text={"=": "!=", r"\in": r"\notin"}.get(lexeme.text, r"\nsim"))
         elif len(joined) > 1 and joined[-2].is_sign(r"\overset", r"\underset") and lexeme.is_sign(*RELATIONS):
@@ -166,7 +201,7 @@ def _paired(found: list[Lexeme]) -> tuple[Lexeme, ...]:
         if lexeme.is_sign(*_CLOSERS):
             waiting.append(len(done))
         done.append(lexeme)
-    return _barred(done)
+    return _barred([x._replace(text=r"\|") if x.is_sign(r"\lVert", r"\rVert") else x for x in done])
 
 
 def _barred(found: list[Lexeme]) -> tuple[Lexeme, ...]:

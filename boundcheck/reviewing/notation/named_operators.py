@@ -9,6 +9,8 @@ from .cursor import END, Cursor, scripted
 from .nodes import DOTS, NOTHING, ONE, Node, head_of, multiplied, node, sym
 from .vocabulary import BIG_OPERATORS, FUNCTIONS, INDICATORS, MEANS, PROBABILITIES, TRACES
 
+_EVENT_LETTERS = {"P": r"\mathbb{P}", r"\mathbf{P}": r"\mathbb{P}", "I": r"\mathbb{1}", r"\mathbf{I}": r"\mathbb{1}"}
+
 
 class NamedOperators(Cursor, ABC):
     @abstractmethod
@@ -32,7 +34,17 @@ class NamedOperators(Cursor, ABC):
             return node("trace", self.read(self.take().inside) if self.at_bracket() else self.product())
         if name in PROBABILITIES or name in INDICATORS or (name == "P" and self.at_bracket("[")):
             return self.event(name)
+        if name in _EVENT_LETTERS and self.at_event():
+            return self.event(_EVENT_LETTERS[name])
         return sym("e" if name == r"\mathrm{e}" else name)
+
+    def at_event(self) -> bool:
+        """Whether an inequality follows, in brackets or as a subscript."""
+        inside = self.peek(1 if self.peek().is_sign("_") else 0).inside
+        while len(inside) == 1 and inside[0].inside:
+            inside = inside[0].inside
+        is_set = any(lexeme.is_sign(":", r"\mid") for lexeme in inside)
+        return not is_set and any(lexeme.is_sign("<", ">", "<=", ">=", "!=") for lexeme in inside)
 
     def function(self, name: str) -> Node:
         below, above = self.scripts()
@@ -77,7 +89,10 @@ class NamedOperators(Cursor, ABC):
         below, above = self.scripts()
         op = "indicator" if name in INDICATORS else "prob"
         if self.at_bracket():
-            return node(op, self.read(self.take().inside), scripted(NOTHING, below, above))
+            event = self.read(self.take().inside)
+            if above.op in ("num", "div") and op == "prob":
+                return node("pow", node(op, event, scripted(NOTHING, below, NOTHING)), above)
+            return node(op, event, scripted(NOTHING, below, above))
         if op == "indicator" and below.has(lambda part: part.op == "relation"):
             return node(op, below.args[0] if below.op == "fence" else below, NOTHING)
         if op == "indicator" and self.peek().kind == "group":

@@ -76,7 +76,7 @@ def _build(op: str, args: tuple[Node, ...], text: str) -> Node:
         found.symbols = found.letters = (
             frozenset([text]) if op == "sym" else frozenset().union(*[argument.symbols for argument in args])
         )
-        if any([argument.letters is not argument.symbols for argument in args]):
+        if any(argument.letters is not argument.symbols for argument in args):
             found.letters = frozenset().union(*[argument.letters for argument in args])
         if op in BIG:
             found.symbols -= bound_by(args[0])

@@ -56,9 +56,10 @@ SPELLINGS = _spelt(
     }
 )
 DROPPED = _set(
-    r"""\, \; \: \! \> ~ \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \scriptscriptstyle \nonumber \notag \qedhere \qed
-    \allowbreak \displaybreak \thinspace \enspace \medspace \thickspace \negthinspace \strut \mathstrut \relax \protect \hline
-    \small \footnotesize \scriptsize \normalsize \large \Large \tiny \MoveEqLeft \xspace \nobreak \boldmath \leanok $ \noindent"""
+    r"""\, \; \: \! \> ~ \/ \limits \nolimits \displaystyle \textstyle \scriptstyle \scriptscriptstyle \nonumber \notag \qed
+    \qedhere \allowbreak \displaybreak \thinspace \enspace \medspace \thickspace \negthinspace \strut \mathstrut \relax \protect
+    \hline \small \footnotesize \scriptsize \normalsize \large \Large \tiny \MoveEqLeft \xspace \nobreak \boldmath \leanok $
+    \noindent"""
 )
 DROPPED_WITH_ARGUMENT = _set(
     r"\hspace \vspace \phantom \hphantom \vphantom \color \textcolor \label \tag \mspace \footnote \cite \index \raisebox"
@@ -100,6 +101,10 @@ QUANTIFIERS = (r"\forall", r"\exists")
 DECORATIONS = _set(
     r"""\hat \tilde \bar \vec \dot \ddot \check \breve \underline \mathring \overrightarrow
     \mathbf \mathbb \mathcal \mathscr \mathfrak \mathrm"""
+)
+#: Names that are often typed without a backslash.
+SHORT_NAMES = _set(
+    "Var var Cov cov Reg vol dist diag rank loss Loss gap err span sign sgn cost prox dom conv det dim exp log max min sup"
 )
 FUNCTIONS = _set("exp log ln lg sin cos tan sinh cosh tanh")
 BIG_OPERATORS = {

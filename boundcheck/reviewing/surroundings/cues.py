@@ -44,7 +44,8 @@ _PREMISE = re.compile(r" ?(always |would |then )?(impl(y|ies)|or|if|iff|only if|
 _NEW_CASE = re.compile(r"\b(case|otherwise|conversely|converse|on the other hand|other direction|induct\w+ step|contradict\w+)\b")
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\beq)(?<!\bcf)(?<!\bresp)(?<!\bw\.r\.t)[.?!](?=\s|$)")
 _GROUNDS = re.compile(
-    r"[\s,.(]*(where|since|because|as(?! long| soon)|using|by|for|with|here|provided|due|thanks|in which|the (first|second|last))\b"
+    r"[\s,.(]*(where|since|because|as(?! long| soon)|using|by|for|with|here|provided|due|thanks|in which"
+    r"|the (first|second|last))\b"
 )
 
 

@@ -1,10 +1,10 @@
-"""With the table of symbols: is a bracket an argument or a factor, a superscript a power or a name, an unknown a number or not?"""
+"""By the table of symbols: is a bracket an argument or a factor, a superscript a power or a name, an unknown a number?"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..notation.nodes import BIG, ONE, TWO, Node, head_of, multiplied, node, sym
+from ..notation.nodes import BIG, NOTHING, ONE, TWO, Node, head_of, multiplied, node, sym
 from .usage import Key, Symbol, is_capital, is_row, is_transposition, key_of, letter
 
 _ARITHMETIC = ("add", "neg", "mul", "div", "pow", "transpose", "sum", "mean", "int", "brace")
@@ -16,10 +16,13 @@ def is_array(tree: Node) -> bool:
 
 
 class Resolver:
-    """`bits` makes log the logarithm to base 2, and `has_e` makes a bare e the constant."""
+    """`bits` makes log the logarithm to base 2, and `has_e` makes a bare e the constant.
 
-    def __init__(self, table: Mapping[Key, Symbol], bits: bool = False, has_e: bool = False) -> None:
-        self.table, self.bits, self.has_e = table, bits, has_e
+    `ranges` has the binder that is meant where an operator has only a variable under it.
+    """
+
+    def __init__(self, table: Mapping[Key, Symbol], bits: bool, has_e: bool, ranges: Mapping[tuple[str, Node], Node]) -> None:
+        self.table, self.bits, self.has_e, self.ranges = table, bits, has_e, ranges
         self.done: dict[Node, Node] = {}
 
     def __call__(self, tree: Node) -> Node:
@@ -38,6 +41,8 @@ class Resolver:
         if op == "fn" and tree.text in ("log", "ln"):
             natural = node("fn", self(tree.args[0]), text="ln")
             return node("div", natural, node("fn", TWO, text="ln")) if self.bits and tree.text == "log" else natural
+        if op in BIG and tree.args[0].args[1] is NOTHING and (binder := self.ranges.get((op, tree.args[0].args[0]))):
+            return self(tree.rebuilt([binder, tree.args[1]]))
         if op in BIG and tree.args[0].op == "range":
             variable, first, last = tree.args[0].args
             # Under a sum over t, the symbol t_0 is no function of t.

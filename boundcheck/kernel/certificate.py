@@ -33,6 +33,7 @@ from .rules.calculus import chord, slide
 from .rules.citing import Cited, use
 from .rules.combination import combine
 from .rules.independent import independence
+from .rules.integration import antiderivative, continuous, quadrature, rescale, reverse, split_range, squeeze
 from .rules.logic import cut, evident, fact, lemma, name, restate, rewrite, split, substitute, via
 from .rules.obtaining import obtain
 from .rules.orthant import subdivide
@@ -60,6 +61,13 @@ _LATER_RULES = (
     swap,
     exponentiate,
     independence,
+    antiderivative,
+    squeeze,
+    continuous,
+    quadrature,
+    split_range,
+    reverse,
+    rescale,
     combine,
     subdivide,
     expand,

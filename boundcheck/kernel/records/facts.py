@@ -97,3 +97,19 @@ FACTS: dict[str, Callable[..., Statement]] = {
 FACTS |= {key: fact for name, atom in ATOMS.items() if atom.monotone for key, fact in _two_point(name, atom.monotone).items()}
 #: Those that a certificate of format 1 can name. Add later facts below this line.
 FIRST_FACTS = frozenset(FACTS)
+
+
+def _integral(term: Callable[[Term], Term], last: Term | int, *others: Term) -> Term:
+    x = var(fresh_name("x", variables_of(others)))
+    return apply("integral", term(x), x, 0, last)
+
+
+# Euler's two integrals.
+FACTS["gamma.integral"] = lambda s, c, q: (
+    [s > 0, c > 0, q > 0],
+    _integral(lambda x: x ** (s - 1) * exp(-c * x**q), OO, s, c, q).eq(gamma(s / q) / (q * c ** (s / q))),
+)
+FACTS["beta.integral"] = lambda a, b: (
+    [a > 0, b > 0],
+    _integral(lambda x: x ** (a - 1) * (1 - x) ** (b - 1), 1, a, b).eq(gamma(a) * gamma(b) / gamma(a + b)),
+)

@@ -25,7 +25,7 @@ def slide(goal: Goal, variable: str, to: Term, side: int, limit: bool = False, s
     goal.require_inequality()
     x, gap = var(variable), goal.conclusion.gap
     goal.require_defined(gap)
-    _require_no_zero_to_zero(goal, variable, x)
+    require_no_zero_to_zero(goal, variable, x)
     position, end = _end(goal, variable, to, side, limit, strict)
     inside = _beyond(x, to, side, True)
     far_side = ("==", "<", "<=") if side > 0 else ("==", ">", ">=")
@@ -86,14 +86,14 @@ def _end(goal: Goal, variable: str, to: Term, side: int, limit: bool, strict: bo
             raise CertificateError(f"the limit at {variable} = {to} is infinite")
         conclusion = value > 0 if goal.require_inequality() else value >= 0
     else:
-        _require_no_zero_to_zero(goal, variable, to)
+        require_no_zero_to_zero(goal, variable, to)
         conclusion = conclusion.subs({variable: to})
     if strict:
         conclusion = Relation(conclusion.left, conclusion.op[0] + "=", conclusion.right)
     return tuple(map(goal.asking, _beyond(var(variable), to, side, limit or strict))), goal.asking(conclusion)
 
 
-def _require_no_zero_to_zero(goal: Goal, variable: str, at: Term) -> None:
+def require_no_zero_to_zero(goal: Goal, variable: str, at: Term) -> None:
     """A power jumps only where its base and its exponent both move, and are both 0."""
     gap = goal.conclusion.gap
     under_sums = {inner for part in gap.subterms() if part.is_binder for inner in part.body.subterms(bound=True)}

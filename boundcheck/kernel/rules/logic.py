@@ -104,13 +104,14 @@ def fact(goal: Goal, name: str, at: list[Term]) -> Goals:
     """P implies Q, a listed fact     D |- P     Q is defined     D, Q |- C
     ----------------------------------------------------------------------- fact
                                     D |- C
-    The parts of P are defined once P is proved. A fact also asserts that an infinite sum of its own making converges.
+    The parts of P are defined once P is proved. A fact also asserts that an infinite sum or an integral of its own making converges.
     """
     if name not in FACTS or FACTS[name].__code__.co_argcount != len(at):
         raise CertificateError(f"no fact {name!r} takes {len(at)} terms")
     premises, conclusion = FACTS[name](*at)
     given = {part for term in at for part in term.subterms()}
-    made = {part for part in conclusion.gap.subterms() if part.op == "sum" and part.last is OO and part not in given}
+    limits = (part for part in conclusion.gap.subterms() if part.op == "integral" or (part.op == "sum" and part.last is OO))
+    made = set(limits) - given
     assumed = frozenset(part for premise in premises for side in premise.sides for part in side.subterms())
     goal.require_defined(*at, assumed=assumed)
     goal.require_defined(*conclusion.sides, assumed=assumed | made)

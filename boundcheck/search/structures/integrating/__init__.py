@@ -1,0 +1,1 @@
+"""Tactics for integrals: closed forms, convergence and comparison."""

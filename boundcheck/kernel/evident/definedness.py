@@ -48,7 +48,13 @@ def _refutes(context: Context, condition: Relation) -> bool:
 
 
 def evident_truth(context: Context, condition: Term) -> bool | None:
-    """Whether a relation or a chain is true wherever it is defined, or false there; None if neither is evident."""
+    """Whether a condition is true wherever it is defined, or false there; None if neither is evident."""
+    if condition.op == "or":
+        # An `or` always has a value, and a side with none is not met. So only a defined side can make it true.
+        truths = {side: evident_truth(context, side) for side in condition.args}
+        if any(truth and context.obstacle(side) is None for side, truth in truths.items()):
+            return True
+        return False if all(truth is False for truth in truths.values()) else None
     links = relations_of(condition)
     if links is None:
         return None
@@ -67,6 +73,8 @@ def _finite_arguments(term: Term) -> list[Term]:
 
 
 def _own_obstacle(context: Context, term: Term) -> Obstacle | None:
+    if term.op == "or":
+        return None
     if term.op in FOLDS:
         return _fold_obstacle(context, term, FOLDS[term.op])
     domain = domain_of(term)

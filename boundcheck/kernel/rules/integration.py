@@ -166,21 +166,24 @@ def reverse(goal: Goal, integral: Term) -> Goals:
 
 
 def rescale(goal: Goal, integral: Term, factor: Term) -> Goals:
-    """k > 0 is evident     J is defined     D, I == k*J |- C
-    ---------------------------------------------------------- rescale
-                            D |- C
+    """k > 0 or k < 0 is evident     J is defined     D, I == k*J |- C
+    ------------------------------------------------------------------- rescale
+                                 D |- C
     J is the integral of f(k*u) over u from a/k to b/k, with these ends in normal form. This is the substitution x = k*u.
     """
     _require_upwards(goal, integral)
-    goal.require_evident(factor > 0)
     scaled = rescaled(goal, integral, factor)
     goal.require_defined(scaled)
     return (goal.knowing(integral.eq(factor * scaled)),)
 
 
 def rescaled(goal: Goal, integral: Term, factor: Term) -> Term:
+    goal.require_defined(factor)
+    is_positive = goal.context.shows(factor > 0)
+    goal.require_evident(factor > 0 if is_positive else factor < 0)
+    infinities = {OO: OO, -OO: -OO} if is_positive else {OO: -OO, -OO: OO}
+    first, last = (infinities[end] if end in INFINITE else goal.context.form(end / factor).term for end in integral.ends)
     u = var(fresh_name("u", integral.variables | factor.variables | goal.variables))
-    first, last = (end if end in INFINITE else goal.context.form(end / factor).term for end in integral.ends)
     return integral.rebound(integral.at(factor * u), u, first, last)
 
 

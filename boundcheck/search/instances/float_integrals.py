@@ -16,6 +16,8 @@ _STEP = 1 / 12
 _GRID = np.arange(-36, 37) * _STEP
 #: The odds h/(1 - h) of the nodes h in (0, 1), and the steps of their logarithm.
 _ODDS, _STEPS = np.exp(np.pi * np.sinh(_GRID)), np.pi * np.cosh(_GRID) * _STEP
+#: The part of the terms that swings nearly as fast as the grid allows bounds the error. Being complex, it never cancels by chance.
+_RIPPLE = np.exp(0.9j * np.pi * np.arange(len(_GRID)))
 
 
 def integrate(batch: Batch, term: Term, at: Indices) -> Array:
@@ -41,6 +43,6 @@ def integrate(batch: Batch, term: Term, at: Indices) -> Array:
     masses = np.where(is_at_end, 0, values * density)
     parts, sizes = masses * steps, abs(masses)
     total = parts.sum(0)
-    batch.note_error(3 * abs(total - 2 * parts[::2].sum(0)) + 100 * (sizes[:3].sum(0) + sizes[-3:].sum(0)))
+    batch.note_error(3 * 2 * abs(np.tensordot(_RIPPLE, parts, 1)) + 100 * (sizes[:3].sum(0) + sizes[-3:].sum(0)))
     diverges = [(sizes[end] > 1e-3 * sizes.max(0)) & (sizes[end] > 0.8 * sizes[inner]) for end, inner in ((0, 2), (-1, -3))]
     return np.where(diverges[0] | diverges[1], np.nan, total)

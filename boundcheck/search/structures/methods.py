@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..matrices import matrix_definitions, matrix_tactics
 from ..vectors import class_constants, contracting, uncorrelated, vector_tactics
-from . import abstraction, atom_facts, driver, instances, probes
+from . import abstraction, atom_facts, branching, driver, instances, probes
 from .driver import Methods
+from .integrating import evaluating, squeezing
 from .summing import (
     extremes,
     factorising,
@@ -28,6 +29,7 @@ METHODS = Methods(
     preparing=(
         matrix_definitions.growing_sums,
         instances.instances,
+        evaluating.leaving_integrals,
         sum_signs.forgetting,
         driver.early_evidence,
         inducting.unfolding,
@@ -57,6 +59,15 @@ METHODS = Methods(
         vector_tactics.sizes_in_sums,
         vector_tactics.gram_entries,
         known_bounds.events_and_signs,
+        branching.branches,
+        branching.alternatives,
+        evaluating.closed_forms,
+        squeezing.continuity,
+        squeezing.same_ranges,
+        squeezing.nested_ranges,
+        squeezing.numerical_values,
+        squeezing.convergence,
+        squeezing.comparisons,
         linearity.inner_means,
         term_by_term.term_by_term,
         known_bounds.vanishing_bases,

@@ -15,7 +15,7 @@ from ..instances.float_operations import OPERATIONS
 from ..instances.tracked import Array, floats
 
 SHAPES, ROWS, MOST_VIEWS, NOISE = 8, 64, 18, 1e-7
-LARGEST_EXPONENT, CANCELLING = 150, 1e-9
+LARGEST_EXPONENT, CANCELLING, ROUGH = 150, 1e-9, 1e-5
 _INDICES = (1, 2, 3, 0, 4, 5, 8, -1)
 
 
@@ -112,13 +112,15 @@ def is_false(left: Array, op: str, right: Array) -> Array:
 
 
 def _at(view: _View, term: Term) -> Array:
+    view.batch.error = np.zeros(view.batch.size)
     try:
         with np.errstate(all="ignore"):
             values = floats(view.batch.value(term, view.at))[:, 0]
     except Declined:
         values = np.full(1, np.nan)
     view.batch.take_steps()
-    return np.where(view.batch.doubtful, np.nan, values)
+    # A rough integral is no ground for dropping an idea.
+    return np.where(view.batch.doubtful | (view.batch.error > ROUGH * abs(values)), np.nan, values)
 
 
 def _meeting(view: _View, conditions: list[Relation | Term]) -> _View:

@@ -11,16 +11,17 @@ from ....kernel.evident.derivative import derivative
 from ....kernel.evident.forms import Form, expand
 from ....kernel.evident.one_sided_limits import find_limit
 from ....kernel.goal import Goal
+from ....kernel.records.atoms import log
 from ....kernel.records.facts import FACTS
 from ....kernel.records.opaques import domain_of
-from ....kernel.rules.integration import INFINITE, rescaled
+from ....kernel.rules.integration import INFINITE, new_variable, rescaled
 from ....numerics.effort import remembered, spend
 from ....terms import ONE, OO, ZERO, Declined, Relation, Term, chain_of, fresh_name, var
 from ...proving.gaps import mentions, select
 from ...proving.plan import DEAD_ENDS, Move, Node, tactic
 from ..driver import shows
 from ..summing.sum_steps import combination, substituting
-from ..summing.views import free_parts, is_weight
+from ..summing.views import folds_in, free_parts, inside_of, is_weight
 from .integrands import Integrand, Kink, has_integral, in_the_case, integrand_of, seems
 from .primitives import primitive_of
 
@@ -90,7 +91,7 @@ def valued(node: Node, integral: Term, kinks: int = MOST_KINKS) -> Valued:
             raise
         return in_two(node, integral, kink.at, kinks - 1)
     if (total := _sum_of_integrals(integrand, term)) is not None:
-        return _as_equal(node.then("alike", left=total, right=total), integral, total, tests)
+        return as_equal(node.then("alike", left=total, right=total), integral, total, tests)
     if (primitive := primitive_of(integrand, term)) is not None:
         with suppress(Declined):
             return _by_antiderivative(node, integrand, primitive, tests)
@@ -99,7 +100,7 @@ def valued(node: Node, integral: Term, kinks: int = MOST_KINKS) -> Valued:
     if tests:
         simpler = integrand.integrated(term)
         rest, value = _valued_or_defined(node, simpler, 0)
-        return _with_parts(_as_equal(rest, integral, simpler, tests).rest, integral, {simpler: value})
+        return _with_parts(as_equal(rest, integral, simpler, tests).rest, integral, {simpler: value})
     if integral.ends == (-OO, ZERO) and kinks:
         return _from_parts(node, integral, [rescaled(node.goal, integral, -ONE)], kinks, "rescale", factor=-ONE)
     raise Declined(f"no closed form of {integral} is known")
@@ -142,13 +143,6 @@ def _with_parts(node: Node, integral: Term, values: dict[Term, Term]) -> Valued:
     return Valued(node, value)
 
 
-def _settle(pointwise: Node, tests: list[Relation], x: Term) -> None:
-    """The tests that decide the integrand's formula are proved first."""
-    here = pointwise.goal.variables - pointwise.goal.freeing(x.name).variables
-    if here:
-        pointwise.knowing(*tests)
-
-
 def _by_antiderivative(node: Node, integrand: Integrand, primitive: Term, tests: list[Relation]) -> Valued:
     integral, x = integrand.integral, integrand.x
     trial = with_values(start := Node(node.goal), primitive, within=integrand)
@@ -170,20 +164,22 @@ def _by_antiderivative(node: Node, integrand: Integrand, primitive: Term, tests:
     slope.knowing(*tests)
     value = rest.goal.known[-1].right
     shown = value if trial.goal.obstacle(value) else trial.goal.context.form(value).term
-    trial.saying(f"An antiderivative is {integrand.at(primitive, integrand.integrated(primitive).index)}, so {integral.eq(shown)}.")
+    trial.saying(
+        f"An antiderivative is {integrand.at(primitive, integrand.integrated(primitive).index)}, so {integral.eq(shown)}."
+    )
     node.rule, node.arguments, node.children = start.rule, start.arguments, start.children
     node.saying(start.note)
     return Valued(rest, value)
 
 
-def _as_equal(node: Node, integral: Term, other: Term, tests: list[Relation]) -> Valued:
+def as_equal(node: Node, integral: Term, other: Term, tests: list[Relation]) -> Valued:
     """The other is a defined combination of integrals, with the same term at each point."""
-    x = integrand_of(node.goal, integral).x
     proof, rest = node.apply("cut", lemma=integral.eq(other))
-    *_, above, below, _ = proof.apply("squeeze", chain=chain_of([other, integral, other], ["<=", "<="]))
+    chain = chain_of([other, integral, other], ["<=", "<="])
+    x = new_variable(proof.goal, chain)
+    *_, above, below, _ = proof.apply("squeeze", chain=chain)
     for each in (above, below):
-        [new] = each.goal.variables - proof.goal.variables or [x.name]
-        each.knowing(*(test.replace({x: var(new)}) for test in tests))
+        each.knowing(*(test.subs(dict.fromkeys(test.variables - node.goal.variables, x)) for test in tests))
     return Valued(rest, other)
 
 
@@ -229,9 +225,11 @@ def _gamma(integrand: Integrand, monomial: Form) -> _Euler | None:
     falling, rest = select(monomial, lambda base, e: mentions(base, e, x.name) and not integrand.moves(base.term))
     if not falling.powers:
         return None
-    exponent = integrand.tidy(-var("log_").replace({var("log_"): _log(falling.term)}))
+    exponent = integrand.tidy(-log(falling.term))
     s, q = integrand.tidy(_order(integrand, rest.term, x) + 1), _order(integrand, exponent, x)
-    return _Euler(integrand.tidy(rest.term / x ** (s - 1)), "gamma.integral", [s, integrand.tidy(exponent / x**q), q])
+    return _Euler(
+        integrand.tidy(monomial.term / (falling.term * x ** (s - 1))), "gamma.integral", [s, integrand.tidy(exponent / x**q), q]
+    )
 
 
 def _beta(integrand: Integrand, form: Form) -> _Euler:
@@ -245,17 +243,23 @@ def _by_euler(node: Node, integral: Term, parts: list[_Euler], tests: list[Relat
     values, pairs = {}, []
     for coefficient, fact, at in parts:
         premises, stated = FACTS[fact](*at)
-        node = with_values(node, coefficient, *at).knowing(*premises).saying(f"By Euler's integral, {stated}.").using(fact, *at).rest
+        node = (
+            with_values(node, coefficient, *at).knowing(*premises).saying(f"By Euler's integral, {stated}.").using(fact, *at).rest
+        )
         values[stated.left] = stated.right
         pairs.append((coefficient, stated.left))
     if pairs == [(ONE, integral)]:
         return Valued(node, values[integral])
-    return _with_parts(_as_equal(node, integral, combination(pairs), tests).rest, integral, values)
+    return _with_parts(as_equal(node, integral, combination(pairs), tests).rest, integral, values)
 
 
 def _evaluate(node: Node, integral: Term) -> None:
     rest, value = valued(node, integral)
     substituting(rest, integral, value)
+
+
+def _evaluate_terms(node: Node, fold: Term, new: Term) -> None:
+    substituting(node, fold, new, lambda equal: equal.apply("alike", left=fold, right=new))
 
 
 @tactic(0.004, looks_for=["integral"])
@@ -264,6 +268,13 @@ def closed_forms(goal: Goal) -> Iterator[Move]:
         if closed_value(goal, integral) is not None:
             yield Move(0.004, partial(_evaluate, integral=integral))
             return
+    for fold in (each for each in folds_in(goal.conclusion) if has_integral(each.body.eq(0))):
+        inside = inside_of(goal, fold)
+        body = inside.body(fold)
+        values = {each: value for each in integrals_in(body.eq(0)) if (value := closed_value(inside.goal, each)) is not None}
+        if values:
+            new = inside.summed(body.replace({each: inside.goal.context.form(v).term for each, v in values.items()}), fold.op)
+            yield Move(0.004, partial(_evaluate_terms, fold=fold, new=new))
 
 
 @tactic(0, looks_for=["integral"])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
 from ....kernel.evident.derivative import derivative
 from ....kernel.records.atoms import maximum
-from ....terms import ONE, ZERO, Declined, Term, fresh_name, var
+from ....terms import ONE, ZERO, Declined, Term, apply, fresh_name, var
 from ...proving.gaps import is_call
 from ...standard_bounds import bounds_on
 from ..summing.views import inverted
@@ -42,9 +43,9 @@ def tangents(integrand: Integrand, bound: Term | None) -> Iterator[tuple[Term, l
     u = var(fresh_name("u", integrand.inside.variables | term.variables))
     for inner in _moving_parts(integrand):
         outer = term.replace({inner: u})
-        if integrand.moves(outer) or not any(part.args[:1] == (u,) and is_call(part) for part in outer.subterms()):
-            if inner is not integrand.x:
-                continue
+        is_an_argument = any(part.args[:1] == (u,) and is_call(part) for part in outer.subterms())
+        if integrand.moves(outer) or not (is_an_argument or inner is integrand.x):
+            continue
         whole = closed_value(integrand.goal, integrand.integrated(inner))
         if whole is None or has_integral(whole.eq(0)):
             continue
@@ -67,10 +68,8 @@ def simpler_terms(integrand: Integrand) -> Iterator[Term]:
         with suppress(Declined):
             for other in _stand_ins(integrand, part):
                 yield integrand.term.replace({part: other})
-    if integrand.term.op in ("mul", "div"):
-        for end in integrand.finite_ends:
-            above, below = integrand.term.args
-            yield from (integrand.term.op == "mul" and a * b or a / b for a, b in ((integrand.at(above, end), below), (above, integrand.at(below, end))))
+    for end, place in itertools.product(integrand.finite_ends, (0, 1) if integrand.term.op in ("mul", "div") else ()):
+        yield apply(integrand.term.op, *(integrand.at(p, end) if k == place else p for k, p in enumerate(integrand.term.args)))
 
 
 def _stand_ins(integrand: Integrand, part: Term) -> Iterator[Term]:

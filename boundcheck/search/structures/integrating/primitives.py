@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ....kernel.evident.context import Context, context_of
 from ....kernel.evident.derivative import derivative
-from ....kernel.evident.forms import Form, expand
+from ....kernel.evident.forms import Form, expand, polynomial_term
 from ....kernel.records.atoms import cos, log, sin
 from ....numerics.effort import remembered, spend
 from ....terms import ONE, Declined, Term, fresh_name, var
@@ -31,9 +31,14 @@ def hints() -> dict[Term, Term]:
 def primitive_of(integrand: Integrand, term: Term) -> Term | None:
     """For a term with no kink on the integrand's range."""
     x, whole = integrand.x, integrand.integrated(term)
-    found = hints()[whole].replace({whole.index: x}) if whole in hints() else _primitive(integrand.inside.context, term, x, DEEPEST)
+    found = (
+        hints()[whole].replace({whole.index: x}) if whole in hints() else _primitive(integrand.inside.context, term, x, DEEPEST)
+    )
     if found is None:
         return None
+    if any(part.op == "erfc" for part in found.subterms()):
+        # A common factor exp(-x^2) would leave a growing term beside erfc, whose limit the kernel cannot take.
+        found = polynomial_term(expand(integrand.inside.context.form(found)))
     logarithms = (part for part in found.subterms() if part.op == "log" and integrand.moves(part))
     found = found.replace({part: log(-part.args[0]) for part in logarithms if integrand.seems(part.args[0] < 0)})
     return found if integrand.seems(term.eq(derivative(found, x.name))) else None
@@ -68,7 +73,7 @@ def _of_waves(context: Context, form: Form, x: Term, depth: int) -> Term | None:
     wave, rest = select(form, lambda base, e: base.term.op in ("sin", "cos") and mentions(base, e, x.name))
     if wave.term.op not in ("sin", "cos"):
         return None
-    angle, factor = wave.term.args[0], rest.term
+    angle, factor = wave.term.args[0], rest.scaled(form.coefficient).term
     speed = context.form(derivative(angle, x.name)).term
     if x.name in speed.variables:
         return None
@@ -82,7 +87,7 @@ def _of_waves(context: Context, form: Form, x: Term, depth: int) -> Term | None:
 
 def _by_parts(context: Context, form: Form, x: Term, depth: int) -> Term | None:
     chosen, rest = select(form, lambda base, e: base.term.op in _SIMPLER_SLOPE and mentions(base, e, x.name) and e in (1, 2))
-    outer = _primitive(context, rest.term, x, 0) if chosen.term is not ONE else None
+    outer = _primitive(context, rest.scaled(form.coefficient).term, x, 0) if chosen.term is not ONE else None
     left = None if outer is None else _primitive(context, outer * derivative(chosen.term, x.name), x, depth)
     return None if outer is None or left is None else outer * chosen.term - left
 

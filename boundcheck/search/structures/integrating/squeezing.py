@@ -11,7 +11,7 @@ from functools import partial
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import absolute
 from ....kernel.records.interval import fraction
-from ....kernel.rules.integration import INFINITE, rescaled
+from ....kernel.rules.integration import INFINITE, new_variable, rescaled
 from ....kernel.witnesses.closed_reals import NoValue
 from ....kernel.witnesses.quadrature import enclose_integral
 from ....numerics.effort import remembered, spend
@@ -24,7 +24,7 @@ from ..driver import routine, shows
 from ..probes import probe_of
 from ..summing.sum_steps import combination, needed_side, substituting
 from ..summing.term_by_term import isolated, linear_readings
-from ..summing.views import view_of, with_atom
+from ..summing.views import inverted, view_of, with_atom
 from .evaluating import as_equal, closed_value, in_two, integrals_in, is_downward, upwards, with_values
 from .integrands import Integrand, has_integral, integrand_of, sampled, seems
 from .majorants import from_the_bound, simpler_terms, tangents
@@ -80,12 +80,12 @@ def _dominate(node: Node, integral: Term, bound: Term, signs: tuple[int, int]) -
     node.apply("squeeze", chain=chain_of([low, integral, high], ["<=", "<="]))
 
 
-def _middles(integral: Term) -> list[Term]:
-    """Where to split a range whose two ends need different bounds."""
-    first, last = integral.ends
-    if first in INFINITE:
+def _middles(integrand: Integrand) -> list[Term]:
+    """Where to split a range whose two ends may need different bounds."""
+    first, last = integrand.integral.ends
+    if first in INFINITE or last not in INFINITE:
         return [ZERO] if last in INFINITE else []
-    return [ONE if first is ZERO else first + 1] if last in INFINITE and (first is ZERO or first.variables) else []
+    return [ONE] if first is ZERO else [first + 1] if integrand.goal.obstacle(integrand.at(integrand.term, first)) else []
 
 
 @tactic(0.03, looks_for=["integral"])
@@ -102,8 +102,8 @@ def convergence(goal: Goal) -> Iterator[Move]:
         above = (each for each in others if integrand.seems(absolute(term) <= each) and _seems_finite(integrand, each))
         for extra, each in itertools.islice(_easiest(integrand, above), MOST_MOVES):
             yield Move(0.03 + extra, partial(_dominate, integral=integral, bound=integrand.integrated(each), signs=signs))
-        for at in _middles(integral):
-            yield Move(0.15, lambda node, each=integral, at=at: in_two(node, each, at))
+        for at in _middles(integrand):
+            yield Move(0.15, partial(in_two, integral=integral, at=at))
 
 
 def _seems_finite(integrand: Integrand, term: Term) -> bool:
@@ -118,9 +118,10 @@ def _compare(node: Node, integral: Term, op: str, bound: Term, hiding: Sequence[
     node = with_values(node, other).saying(f"Compare the integrands: {Relation(integral, op, bound)}.")
     link = op.replace(">", "<")
     chain = chain_of([other, integral, bound], ["<=", link]) if is_upper else chain_of([bound, integral, other], [link, "<="])
+    x = new_variable(node.goal, chain)
     *_, above, below, node = node.apply("squeeze", chain=chain)
     if hiding:
-        _as_a_tangent(below if is_upper else above, integrand, hiding)
+        _as_a_tangent(below if is_upper else above, [integrand.at(part, x) for part in hiding])
     stronger = with_atom(node.goal.conclusion, integral, bound)
     stronger = stronger if "=" in op else Relation(stronger.left, stronger.op[0] + "=", stronger.right)
     last = routine(node.then("cut", lemma=stronger))
@@ -134,10 +135,8 @@ def _parameters(integrand: Integrand, bound: Term) -> list[Term]:
     return [part for part in term.subterms() if part.args and part.sort == "number" and not integrand.moves(part)]
 
 
-def _as_a_tangent(node: Node, integrand: Integrand, hiding: Sequence[Term]) -> None:
+def _as_a_tangent(node: Node, parts: list[Term]) -> None:
     """The inner function and the point of contact become variables, of which only the signs are known."""
-    [x] = node.goal.variables - node.goal.freeing(node.goal.hypotheses[-1].left.name).variables or [integrand.x.name]
-    parts = [part.replace({integrand.x: var(x)}) for part in hiding]
     node = node.knowing(*(part > 0 for part in parts if seems(node.goal, part > 0)))
     try_scalars(node, [part for part in parts if part.args])
 
@@ -153,39 +152,46 @@ def _ways(goal: Goal, integral: Term) -> list[str]:
     return [*sides, *(side[0] for side in sides if is_strict(goal.conclusion))]
 
 
+def _split(node: Node, integral: Term, at: Term) -> None:
+    rest, value = in_two(node, integral, at)
+    substituting(rest, integral, value)
+
+
+@tactic(0.03, looks_for=["integral"])
+def nested_ranges(goal: Goal) -> Iterator[Move]:
+    """Of two ranges with a common end, the longer is split where the shorter ends."""
+    integrals = [atom for atom in atoms_of(goal.conclusion) if atom.op == "integral"]
+    for integral, other in itertools.permutations(integrals, 2):
+        for place, inwards in ((0, 1), (1, -1)):
+            end, own = other.ends[place], integral.ends[place]
+            differ_here = end is not own and other.ends[1 - place] is integral.ends[1 - place]
+            if differ_here and end not in INFINITE and (own in INFINITE or seems(goal, inwards * (end - own) >= 0)):
+                yield Move(0.03, partial(_split, integral=integral, at=end))
+
+
+def _combinations(goal: Goal, integral: Term, group: list[Term]) -> Iterator[Term]:
+    """The goal solved for the integral, as a combination of the others; then with the constant spread over the range."""
+    view = view_of(goal)
+    solved = inverted(view.hide(goal.conclusion.gap), view.hide(integral), ZERO)
+    linear = {} if solved is None else next(linear_readings(view, view.show(solved), group))
+    pairs = [(coefficient, each) for each, coefficient in linear.items() if each is not ONE]
+    if pairs:
+        yield combination(pairs)
+    if pairs and ONE in linear and not any(end in INFINITE for end in integral.ends):
+        yield combination([*pairs, (linear[ONE] / (integral.last - integral.first), integral.rebound(ONE))])
+
+
 @tactic(0.02, looks_for=["integral"])
 def same_ranges(goal: Goal) -> Iterator[Move]:
-    """A goal that is linear in the integrals over one range is one relation at each point. Ranges are first cut to match."""
-    view, integrals = view_of(goal), [atom for atom in atoms_of(goal.conclusion) if atom.op == "integral"]
-    for integral, other in itertools.permutations(integrals, 2):
-        for end, own, side in zip(other.ends, integral.ends, (1, -1), strict=True):
-            is_cut = end is not own and end not in INFINITE and other.ends[side > 0] is integral.ends[side > 0]
-            if is_cut and (own in INFINITE or seems(goal, side * (end - own) >= 0)):
-                yield Move(0.03, lambda node, each=integral, at=end: substituting(*_swapped(in_two(node, each, at), each)))
+    """A goal that is linear in the integrals over one range is one relation at each point."""
     for integral in _open_integrals(goal)[:1]:
-        group = [each for each in integrals if each.ends == integral.ends and each is not integral]
-        wanted = isolated(goal, integral) if group and goal.conclusion.op != "==" else None
-        solved = inverted_gap(goal, integral) if group and goal.conclusion.op == "==" else wanted and wanted.right
-        if solved is None:
-            continue
-        linear = next(linear_readings(view, solved, group))
-        pairs = [(coefficient, each) for each, coefficient in linear.items() if each is not ONE]
-        spread = [(linear[ONE] / (integral.last - integral.first), integral.rebound(ONE))] if ONE in linear and not set(INFINITE) & set(integral.ends) else []
-        for bound in dict.fromkeys([combination(pairs), combination(pairs + spread)]):
-            if wanted is None:
+        group = [each for each in integrals_in(goal.conclusion) if each.ends == integral.ends and each is not integral]
+        for bound in _combinations(goal, integral, group) if group else ():
+            if goal.conclusion.op == "==":
                 yield Move(0.02, partial(_equate, integral=integral, other=bound))
-            elif _suffices(goal, integral, wanted.op, bound):
-                yield Move(0.02, partial(_compare, integral=integral, op=wanted.op, bound=bound))
-
-
-def _swapped(found: tuple[Node, Term], integral: Term) -> tuple[Node, Term, Term]:
-    return found[0], integral, found[1]
-
-
-def inverted_gap(goal: Goal, integral: Term) -> Term | None:
-    view = view_of(goal)
-    value = inverted(view.hide(goal.conclusion.gap), view.hide(integral), ZERO)
-    return None if value is None else view.show(value)
+            for op in _ways(goal, integral):
+                if _suffices(goal, integral, op, bound):
+                    yield Move(0.02, partial(_compare, integral=integral, op=op, bound=bound))
 
 
 def _equate(node: Node, integral: Term, other: Term) -> None:
@@ -205,8 +211,8 @@ def comparisons(goal: Goal) -> Iterator[Move]:
                 yield Move(0.04 + extra, partial(_compare, integral=integral, op=op, bound=_whole(integrand, term)))
             for term, parts in itertools.islice((each for each in tangents(integrand, claimed) if is_fit(each[0])), 2):
                 yield Move(0.06, partial(_compare, integral=integral, op=op, bound=_whole(integrand, term), hiding=parts))
-        for at in _middles(integral) if goal.conclusion.op != "==" else ():
-            yield Move(0.3, lambda node, each=integral, at=at: substituting(*_swapped(in_two(node, each, at), each)))
+        for at in _middles(integrand) if goal.conclusion.op != "==" else ():
+            yield Move(0.3, partial(_split, integral=integral, at=at))
 
 
 def _whole(integrand: Integrand, term: Term) -> Term:
@@ -255,7 +261,9 @@ def _scale_away(node: Node, integral: Term, factor: Term, multiple: Term, plain:
     node = with_values(node, factor).knowing(factor > 0)
     scaled = rescaled(node.goal, integral, factor)
     node = as_equal(with_values(node, multiple, plain), scaled, multiple * plain, []).rest
-    node = node.saying(f"In units of {factor}, {integral.eq(factor * multiple * plain)}.").then("rescale", integral=integral, factor=factor)
+    node = node.saying(f"In units of {factor}, {integral.eq(factor * multiple * plain)}.").then(
+        "rescale", integral=integral, factor=factor
+    )
     substituting(substituting(node, integral, factor * scaled), scaled, multiple * plain)
 
 
@@ -278,6 +286,9 @@ def numerical_values(goal: Goal) -> Iterator[Move]:
 
 def _without_parameters(goal: Goal, integral: Term, factor: Term) -> Iterator[Move]:
     scaled = integrand_of(goal, rescaled(goal, integral, factor))
-    moving, steady = select(scaled.inside.context.form(scaled.term), lambda base, e: mentions(base, e, scaled.x.name))
+    moving, _ = select(scaled.inside.context.form(scaled.term), lambda base, e: mentions(base, e, scaled.x.name))
     if not (plain := scaled.integrated(moving.term)).variables:
-        yield Move(0.035, partial(_scale_away, integral=integral, factor=factor, multiple=steady.term, plain=plain))
+        yield Move(
+            0.035,
+            partial(_scale_away, integral=integral, factor=factor, multiple=scaled.tidy(scaled.term / moving.term), plain=plain),
+        )

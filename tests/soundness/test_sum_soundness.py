@@ -1,4 +1,4 @@
-"""The rules for sums with random arguments: in a small exact world, what a rule grants is true if the goals that it leaves are."""
+"""The rules for sums with random arguments: in a small exact world, what a rule grants is true if its other goals are."""
 
 import itertools
 from collections import Counter
@@ -56,7 +56,11 @@ def _swap(rng):
 
 def _independence(rng):
     first, second, third = (rng.choice(READS).replace("o]", f"{o}]").replace("o", o, rng.random() < 0.1) for o in "aab")
-    return {"term": rng.choice(["{}*{}*{}", "abs({} + {} - {})", "max({}, {}*{})"]).format(first, second, third), "outer": "a", "inner": "b"}
+    return {
+        "term": rng.choice(["{}*{}*{}", "abs({} + {} - {})", "max({}, {}*{})"]).format(first, second, third),
+        "outer": "a",
+        "inner": "b",
+    }
 
 
 EVERY = ("sum", "prod", "maxover", "minover")

@@ -9,6 +9,7 @@ from functools import partial
 from ....kernel.evident.forms import expand, polynomial_term
 from ....kernel.goal import Goal
 from ....kernel.records.folds import FOLDS
+from ....kernel.rules.independent import signs_of
 from ....kernel.rules.rearranging import joined, singled_out
 from ....terms import OO, ZERO, Relation, Term, apply, fresh_name, num, relations_of, var
 from ...proving.plan import Move, Node, tactic
@@ -19,7 +20,7 @@ from ..instances import granted, index_context, instance_at, instantiated
 from ..probes import probe_of
 from .sum_steps import defining, substituting
 from .term_by_term import isolated
-from .views import View, folds_in, is_fold, outer_sums, view_of, with_atom
+from .views import View, folds_in, free_parts, is_fold, outer_sums, view_of, with_atom
 
 MOST_UNFOLDED, MOST_MOVES = 6, 4
 #: Builds the step of an induction, given its node and its index.
@@ -38,8 +39,27 @@ def _tidy_indices(goal: Goal, term: Term) -> Term:
     return apply(term.op, *parts) if parts else term
 
 
+def _is_counted(goal: Goal, term: Term) -> bool:
+    """A fold of reals, or a signed sum of vectors or matrices. Other sums of these are left to the Gram method."""
+    return is_fold(term) or (term.op == "total" and not signs_of(goal).isdisjoint(term.body.subterms()))
+
+
+def with_term_apart(goal: Goal, fold: Term, at: Term) -> Term:
+    return _tidy_indices(goal, joined(fold, singled_out(fold, at)))
+
+
 def _last_apart(goal: Goal, fold: Term) -> Term:
-    return _tidy_indices(goal, joined(fold, singled_out(fold, fold.last)))
+    return with_term_apart(goal, fold, fold.last)
+
+
+def writing_apart(node: Node, fold: Term, at: Term) -> Node:
+    """Go on with the fold's term at this index written apart. It may be a sum of vectors or matrices."""
+    node, new = defining(node, fold), with_term_apart(node.goal, fold, at)
+    if fold.op != "total":
+        return substituting(node, fold, new, lambda equal: equal.apply("single_out", fold=fold, at=at))
+    equal, rest = node.apply("exchange", old=fold, new=new)
+    equal.apply("single_out", fold=fold, at=at)
+    return rest
 
 
 def _peeled(goal: Goal, term: Term, is_due: Callable[[Term], bool]) -> Term:
@@ -52,19 +72,16 @@ def peeling(node: Node, is_due: Callable[[Term], bool]) -> Node:
     """Go on with the last term of these folds written apart, also under other binders."""
     while True:
         atoms = [atom for atom in folds_in(node.goal.conclusion) if atom.op in FOLDS]
-        due = next(filter(is_due, reversed(atoms)), None)
+        totals = [part for part in free_parts(node.goal.conclusion.gap) if part.op == "total"]
+        due = next(filter(is_due, reversed([*totals, *atoms])), None)
         outer = next((atom for atom in atoms if _peeled(node.goal, atom, is_due) is not atom), None)
         if due is not None:
-            node = substituting(defining(node, due), due, _last_apart(node.goal, due), partial(_single_out_last, fold=due))
+            node = writing_apart(node, due, due.last)
         elif outer is not None:
             new = _peeled(node.goal, outer, is_due)
             node = substituting(node, outer, new, partial(_peel_inside, old=outer, new=new, is_due=is_due))
         else:
             return node
-
-
-def _single_out_last(node: Node, fold: Term) -> None:
-    node.apply("single_out", fold=fold, at=fold.last)
 
 
 def _peel_inside(node: Node, old: Term, new: Term, is_due: Callable[[Term], bool]) -> None:
@@ -73,6 +90,10 @@ def _peel_inside(node: Node, old: Term, new: Term, is_due: Callable[[Term], bool
 
 def is_in_an_induction(goal: Goal) -> bool:
     return any(map(_is_hypothesis_of_a_step, goal.assumptions))
+
+
+def hypotheses_of_steps(goal: Goal) -> list[Term]:
+    return list(filter(_is_hypothesis_of_a_step, goal.assumptions))
 
 
 def _is_hypothesis_of_a_step(assumption: Term) -> bool:
@@ -125,10 +146,10 @@ def unfolding(goal: Goal) -> Iterator[Move]:
     def written_out(term: Term) -> Term:
         if term.is_scalar or not term.args:
             return term
-        count = light.form(term.last - term.first + 1).term if is_fold(term) else ZERO - 1
+        count = light.form(term.last - term.first + 1).term if _is_counted(goal, term) else ZERO - 1
         if count.op == "num" and count.value.denominator == 1 and 0 <= count.value <= MOST_UNFOLDED:
             parts = [written_out(_tidy_indices(goal, term.at(term.first + k))) for k in range(int(count.value))]
-            empty = FOLDS[term.op].empty
+            empty = ZERO * term.at(term.first) if term.op == "total" else FOLDS[term.op].empty
             return joined(term, parts) if parts else term if empty is None else empty
         return apply(term.op, *map(written_out, term.args))
 
@@ -142,7 +163,8 @@ def _write_out(node: Node, old: Term, new: Term) -> None:
         if old.op == new.op and old.is_binder and old.ends == new.ends:
             equal.then("alike", left=old, right=new).apply("evident")
         else:
-            defining(instantiated(equal, new), new).apply("evident")
+            has_arrays = any(part.op == "total" for part in old.subterms())
+            defining(instantiated(equal, new), new).apply("expand" if has_arrays else "evident")
 
     substituting(node, old, new, prove)
 
@@ -158,7 +180,8 @@ def _recurs(goal: Goal, entry: Term) -> bool:
 def _lengths(goal: Goal) -> list[Term]:
     """The integers on which the conclusion's ranges and indices depend."""
     parts = [part for side in goal.conclusion.sides for part in side.subterms(bound=True)]
-    places = [part.last for part in parts if is_fold(part)] + [i for part in parts if _recurs(goal, part) for i in part.args[1:]]
+    places = [part.last for part in parts if _is_counted(goal, part)]
+    places += [i for part in parts if _recurs(goal, part) for i in part.args[1:]]
     names = (name for place in places for name in sorted(place.variables & goal.integers & goal.conclusion.variables))
     return list(map(var, dict.fromkeys(names)))
 

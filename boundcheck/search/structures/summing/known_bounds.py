@@ -101,8 +101,9 @@ def _zero_apart(node: Node, base: Term) -> None:
 def vanishing_bases(goal: Goal) -> Iterator[Move]:
     """The laws of powers with unknown exponents need a positive base."""
     view = view_of(goal)
-    for base in (part.args[0] for part in goal.conclusion.gap.subterms() if part.op == "pow" and part.args[1].variables):
-        if base.scope and not folds_in(base.eq(0)) and view.shows(base >= 0) and not view.shows(base > 0):
+    for base, exponent in (part.args for part in goal.conclusion.gap.subterms() if part.op == "pow" and part.args[1].variables):
+        is_a_power_sum = base.op == "norm" and base.args[1:] == (exponent,)
+        if base.scope and not is_a_power_sum and not folds_in(base.eq(0)) and view.shows(base >= 0) and not view.shows(base > 0):
             yield Move(0.02, partial(_zero_apart, base=base), final=True)
 
 

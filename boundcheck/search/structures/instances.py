@@ -11,7 +11,7 @@ from ...kernel.evident.context import Context, context_of
 from ...kernel.goal import Goal
 from ...kernel.opening import WEIGHTS
 from ...kernel.records.atoms import is_integer
-from ...terms import Relation, Term, relations_of, var
+from ...terms import ZERO, Relation, Term, apply, relations_of, var
 from ..proving.plan import Move, Node, tactic
 
 MOST_INSTANCES = 12
@@ -36,7 +36,11 @@ def reads_of(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Read]:
     if term.is_scalar:
         return
     if term.op in ("entry", "coordinate"):
-        yield Read(term.args[0], tuple(None if index.variables & bound else index for index in term.args[1:]))
+        family, *indices = term.args
+        if family.op == "entry":
+            # The coordinates of a sequence of vectors form one table.
+            family, indices = apply("entry", family.args[0], *(ZERO for _ in family.args[1:])), [*family.args[1:], *indices]
+        yield Read(family, tuple(None if index.variables & bound else index for index in indices))
     if term.is_binder:
         yield from reads_of(term.body, bound | {term.index.name})
     for argument in term.ends if term.is_binder else term.args:

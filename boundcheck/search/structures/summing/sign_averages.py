@@ -174,9 +174,9 @@ def last_signs(goal: Goal) -> Iterator[Move]:
         return
     parts = [part for mean in outer_sums(goal.conclusion) if is_mean(mean) for part in mean.body.subterms(bound=True)]
     sums = [part for part in parts if part.op in ("sum", "total") and not signs_of(goal).isdisjoint(part.body.subterms())]
-    if any(part.kind.dependence == PREDICTABLE or (part.op == "pow" and part.args[1].variables) for part in parts):
-        for fold in (fold for fold in sums[:1] if fold.last.op == "var" and fold.last.name in goal.integers):
-            k = var(fresh_name("k", goal.variables | variables_of(parts)))
-            statement = goal.conclusion.replace({fold.last: k})
-            if probe_of(goal.with_integer(k.name).given(k >= fold.first - 1, k <= fold.last)).confirms(statement):
-                yield Move(0.009, partial(_induct, statement=statement, k=k, fold=fold))
+    is_first_resort = any(part.kind.dependence == PREDICTABLE or (part.op == "pow" and part.args[1].variables) for part in parts)
+    for fold in (fold for fold in sums[:1] if fold.last.op == "var" and fold.last.name in goal.integers):
+        k = var(fresh_name("k", goal.variables | variables_of(parts)))
+        statement = goal.conclusion.replace({fold.last: k})
+        if probe_of(goal.with_integer(k.name).given(k >= fold.first - 1, k <= fold.last)).confirms(statement):
+            yield Move(0.009 if is_first_resort else 0.07, partial(_induct, statement=statement, k=k, fold=fold))

@@ -21,11 +21,11 @@ def list_bounds(as_json: bool) -> None:
     from .. import papers
 
     if as_json:
-        say_json({"bounds": [bound.to_dict() for bound in papers.catalogue().values()]})
+        say_json({"bounds": [bound.to_dict() for bound in papers.catalogue(*papers.CATALOGUES).values()]})
     else:
         from ..report.terminal.listings import catalogue_text
 
-        modules = [getattr(papers, name) for name in papers.PAPERS]
+        modules = [getattr(papers, name) for name in papers.CATALOGUES]
         say_laid_out(partial(catalogue_text, {module.TITLE: module.BOUNDS for module in modules}))
 
 

@@ -117,9 +117,11 @@ def complete_names(with_files: bool = False) -> Callable[[click.Context, click.P
     def complete(_: click.Context, __: click.Parameter, start: str) -> list[Any]:
         from click.shell_completion import CompletionItem
 
-        from ..papers import catalogue
+        from ..papers import CATALOGUES, catalogue
 
-        names = [CompletionItem(name, help=bound.source) for name, bound in catalogue().items() if name.startswith(start)]
+        names = [
+            CompletionItem(name, help=bound.source) for name, bound in catalogue(*CATALOGUES).items() if name.startswith(start)
+        ]
         return names or [CompletionItem(start, type="file")] * with_files
 
     return complete

@@ -46,7 +46,7 @@ def _namespace() -> dict[str, Any]:
         **{name: sympy.Symbol(name, real=True) for name in SYMBOLS.split()},
         **{name: getattr(sympy, name) for name in FUNCTIONS.split()},
         **{name: getattr(bc, name) for name in bc.__all__},
-        **{name: getattr(bc.papers, name) for name in bc.papers.PAPERS},
+        **{name: getattr(bc.papers, name) for name in bc.papers.CATALOGUES},
         "bc": bc,
         "g": bc.geometry,
         "s": bc.schatten,

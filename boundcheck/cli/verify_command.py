@@ -39,13 +39,14 @@ def verify(
 
     \b
       boundcheck verify margins.vc_hilbert     one bound, or one paper: margins
+      boundcheck verify classics               the bounds that every paper cites
       boundcheck verify proofs                 the papers' derivations, step by step
       boundcheck verify mine.py paper.tex      your own
     """
     # The matrices are small, so threads would only fight over the cores. One thread also rounds alike in every worker.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    from ..papers import PAPERS
+    from ..papers import CATALOGUES
     from ..report.terminal.tables import report_text
     from ..report.verify import plan_for, run_plan
     from ..report.whole_files import check_page
@@ -65,7 +66,7 @@ def verify(
     if as_json:
         say_json(report.to_dict())
     elif report.results:
-        brief = not verbose and all(target in (*PAPERS, "proofs") or os.path.isdir(target) for target in targets)
+        brief = not verbose and all(target in (*CATALOGUES, "proofs") or os.path.isdir(target) for target in targets)
         say_laid_out(lambda width, colour: report_text(report, width, colour, brief=brief))
     if html is not None and report.results:
         report.to_html(html)

@@ -1,4 +1,4 @@
-"""The catalogue: the bounds of each paper, as printed, by name. A paper is loaded on first use."""
+"""The catalogues: the bounds of each paper, as printed, and the classics, by name. Each is loaded on first use."""
 
 from __future__ import annotations
 
@@ -13,20 +13,23 @@ from ..terms import InputError
 if TYPE_CHECKING:
     from ..entries.theorem import Theorem
 
-__all__ = ["PAPERS", "bound", "catalogue"]
+__all__ = ["CATALOGUES", "PAPERS", "bound", "catalogue"]
 
 PAPERS = ("operators", "margins")
+CATALOGUES = (*PAPERS, "classics")
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name not in PAPERS:
-        raise AttributeError(f"there is no paper {name!r}; the papers are {', '.join(PAPERS)}")
+    if name not in CATALOGUES:
+        raise AttributeError(f"there is no catalogue {name!r}; the catalogues are {', '.join(CATALOGUES)}")
     return importlib.import_module(f"{__name__}.{name}")
 
 
-def catalogue() -> dict[str, Bound]:
-    """Every bound of every paper, by its full name."""
-    return {entry.name: entry for paper in PAPERS for entry in __getattr__(paper).BOUNDS}
+def catalogue(*names: str) -> dict[str, Bound]:
+    """Every bound of these catalogues, or else of both papers, by its full name."""
+    if strangers := [name for name in names if name not in CATALOGUES]:
+        raise InputError(f"there is no catalogue {strangers[0]!r:.60}. The catalogues are {', '.join(CATALOGUES)}.")
+    return {entry.name: entry for paper in names or PAPERS for entry in __getattr__(paper).BOUNDS}
 
 
 def bound(name: str) -> Bound:
@@ -38,9 +41,9 @@ def bound(name: str) -> Bound:
     if not isinstance(name, str):
         raise InputError(f'a bound is looked up by its name, such as "operators.regret_upper", not by {name!r:.60}.')
     paper = name.partition(".")[0]
-    if paper in PAPERS and (found := _with_variants(__getattr__(paper).BOUNDS).get(name)):
+    if paper in CATALOGUES and (found := _with_variants(__getattr__(paper).BOUNDS).get(name)):
         return found
-    known = _with_variants(tuple(catalogue().values()))
+    known = _with_variants(tuple(catalogue(*CATALOGUES).values()))
     short = {full: full.partition(".")[2] for full in known}
     matches = [full for full in known if short[full] == name]
     if len(matches) == 1:

@@ -91,7 +91,7 @@ def _plan_target(target: Any, unmarked: bool) -> Plan:
     file, separator, inner = text.partition(".py:")
     if separator:
         return _narrowed(_plan_target(f"{file}.py", unmarked), inner, f"{file}.py")
-    if text in papers.PAPERS:
+    if text in papers.CATALOGUES:
         return plan_targets(getattr(papers, text).BOUNDS)
     if Path(text).parts[:1] == ("proofs",) and (shipped := proofs_folder().joinpath(*Path(text).parts[1:])).exists():
         return _plan_path(shipped, unmarked)

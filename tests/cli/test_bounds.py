@@ -7,14 +7,14 @@ import mpmath
 import numpy as np
 import pytest
 
-from boundcheck.papers import catalogue
+from boundcheck.papers import CATALOGUES, catalogue
 
 
 def test_list_names_every_bound_within_80_columns(cli, monkeypatch):
-    assert [bound["name"] for bound in cli("list", "--json").json["bounds"]] == list(catalogue())
+    assert [bound["name"] for bound in cli("list", "--json").json["bounds"]] == list(catalogue(*CATALOGUES))
     monkeypatch.setenv("COLUMNS", "80")
     out = cli("list").out
-    assert all(f"{name} " in out for name in catalogue()) and max(map(len, out.split("\n"))) <= 80
+    assert all(f"{name} " in out for name in catalogue(*CATALOGUES)) and max(map(len, out.split("\n"))) <= 80
 
 
 def test_a_table_has_every_combination(cli):

@@ -1,4 +1,4 @@
-"""One suite over every bound of every paper. Properties run on fewer instances than in `verify`, the extremal ones included."""
+"""One suite over every bound of every catalogue. Properties run on fewer instances than in `verify`, the extremal ones included."""
 
 import copy
 import math
@@ -13,7 +13,7 @@ from boundcheck.entries.instance_runs import InstanceProperty, Run
 from boundcheck.entries.properties import Untested
 from boundcheck.terms import InputError
 
-CATALOGUE = papers.catalogue()
+CATALOGUE = papers.catalogue(*papers.CATALOGUES)
 PROPERTIES = {name: each for bound in CATALOGUE.values() for name, each in bound.properties().items()}
 ON_INSTANCES = [name for name, each in PROPERTIES.items() if isinstance(each, InstanceProperty)]
 

@@ -18,14 +18,8 @@ shared = partial(
     source="Theorems 1 to 4, for a fixed Delta",
 )
 
-step(
-    "thm3/sketch",
-    "For a margin that depends on the data, the paper sketches an argument from fat shattering. Its lift of x to (x, 0) does not "
-    "carry the shifts that it is meant to absorb, so that case remains unproved.",
-    expect="assumed",
-    supports=shared.keywords["supports"],
-    source="Section 1.4",
-)
+# For a margin that depends on the data, the paper sketches an argument from fat shattering. Its lift of x to (x, 0) does not
+# carry the shifts that it is meant to absorb, so that case remains unproved.
 step(
     "thm3/lifted_type",
     "T^p*vectors + scalars <= max(T, 1)^p*(vectors + scalars)",
@@ -33,13 +27,9 @@ step(
     source="Section 1.4",
 )
 
-shared(
-    "thm3/errors_as_labelings",
-    "If a separating hyperplane has risk above eps, one of its two shifts by Delta/2 is a gap-tolerant classifier with no "
-    "training error and risk above eps/2. If that happens with probability b, any j given samples are just the errors of some "
-    "classifier with probability at least b (eps/2)^j. The sum of these over all subsets is at most exp(H).",
-    expect="assumed",
-)
+# If a separating hyperplane has risk above eps, one of its two shifts by Delta/2 is a gap-tolerant classifier with no training
+# error and risk above eps/2. If that happens with probability b, any j given samples are just the errors of some classifier with
+# probability at least b (eps/2)^j. The sum of these over all subsets is at most exp(H).
 shared("thm3/subsets", "sum(binomial(ell, j)*(eps/2)^j, j, 0, ell) == (1 + eps/2)^ell", "ell integer, ell >= 1, eps > 0")
 shared("thm3/chord", "exp(H)/(1 + eps/2)^ell <= exp(H - ell*eps*log(3/2))", "ell >= 1, 0 <= eps <= 1")
 shared(

@@ -9,12 +9,7 @@ entropy = bc.bound("margins.entropy_hilbert")
 risk = bc.bound("margins.risk_hilbert")
 step = partial(bc.Lemma, supports=bound, source="Theorem 5")
 
-step(
-    "thm5/cited",
-    "The theorem itself is cited. Its class depends on the sample, so the usual symmetrisation does not apply as it stands.",
-    expect="assumed",
-    source="Burges, as cited for Theorem 5",
-)
+# The theorem itself is cited. Its class depends on the sample, so the usual symmetrisation does not apply as it stands.
 step(
     "thm5/accuracy",
     f"{bound.formula} == delta",

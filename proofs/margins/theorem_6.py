@@ -13,17 +13,9 @@ step = partial(bc.Lemma, supports=bound, source="Theorem 6")
 shared = partial(step, supports=[bound, "margins.entropy_banach"], source="Theorems 6 and 7")
 SAMPLES = "ell integer, ell >= 1"
 
-shared(
-    "thm6/partition",
-    "By Lemma 1 the labelings of the sample are at most those inside the ball times those outside. The latter are at most 2 for "
-    "each point, the points are independent, and Markov's inequality bounds rho.",
-    expect="assumed",
-)
-shared(
-    "thm6/sauer",
-    "By Sauer's lemma, which the paper uses without naming it, k points have no more labelings than subsets of size at most d.",
-    expect="assumed",
-)
+# By Lemma 1 the labelings of the sample are at most those inside the ball times those outside. The latter are at most 2 for each
+# point, the points are independent, and Markov's inequality bounds rho.
+# By Sauer's lemma, which the paper uses without naming it, k points have no more labelings than subsets of size at most d.
 shared("thm6/subsets", "sum(binomial(k, i), i, 0, d) <= (k + 1)^d", "k integer, d integer, k >= 0, d >= 0", budget=60)
 step("thm6/dimension", f"(k + 1)^({lemma_2.formula}) <= (k + 1)^(R^2/Delta^2 + 1)", f"{lemma_2.where}, k >= 0")
 # With one sample, k is 0 with probability rho and 1 otherwise.

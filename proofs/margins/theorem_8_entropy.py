@@ -12,12 +12,8 @@ step = partial(bc.Lemma, supports=bound, source="Theorem 8")
 CUT = f"{bound.where}, k := ell^(1/alpha)"
 TAIL = "C*k^(1 - alpha)/(alpha - 1)"
 
-step(
-    "thm8/partition",
-    "A union bound over the later coordinates bounds rho. By Lemma 1 the labelings of the sample are at most those in the span "
-    "times 2 for each other point, and the points are independent. Cover's theorem counts the labelings in the span.",
-    expect="assumed",
-)
+# A union bound over the later coordinates bounds rho. By Lemma 1 the labelings of the sample are at most those in the span times
+# 2 for each other point, and the points are independent. Cover's theorem counts the labelings in the span.
 step(
     "thm8/tail",
     "sum(i^(-alpha), i, floor(k) + 1, oo) <= k^(1 - alpha)/(alpha - 1)",

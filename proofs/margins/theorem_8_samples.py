@@ -17,13 +17,6 @@ CONDITION = f"eps^2*ell^(1 - 1/alpha)/4 >= {K}*log(2*ell) + log(4/delta)"
 B = "B := 8/eps^2*(C/(alpha - 1) + 2 + log(8/delta))"
 EXPONENT = f"({K}*ell^((1 - alpha)/alpha)*log(2*ell) - eps^2/4)"
 
-step(
-    "thm8/relative_bound",
-    "Some classifier's risk exceeds its empirical risk by eps times the root of its risk with probability at most "
-    "4 exp(H - eps^2 ell/4), where H is the entropy of 2 ell samples. The proof names Theorem 5, but uses this bound.",
-    expect="assumed",
-    source="Vapnik's bound on relative deviations",
-)
 DOUBLED = entropy.formula_at(ell="2*ell")
 step(
     "thm8/doubled",
@@ -56,12 +49,8 @@ mended("thm8/collect_condition", "K*log(2*w^b) + D <= (K + D)*b*log(2*w)", "K > 
 
 # The goal itself is out of reach where the least risk is 0.
 refutation = partial(step, source="Theorem 8, refuted")
-refutation(
-    "thm8/rare_point",
-    "Put a small mass on e_1, with a label of its own, and the rest on 0. The least risk is 0, so any error misses the goal. "
-    "While e_1 is unseen, ERM errs at least half the time for one of the two labels that it can have.",
-    expect="assumed",
-)
+# Put a small mass on e_1, with a label of its own, and the rest on 0. The least risk is 0, so any error misses the goal. While
+# e_1 is unseen, ERM errs at least half the time for one of the two labels that it can have.
 refutation("thm8/unseen", "(1 - mass)^ell/2 >= 1/4", "ell integer, ell >= 1, 0 < mass <= 1/(2*ell)")
 refutation(
     "thm8/goal",
@@ -89,4 +78,51 @@ mended(
     "thm8/confidence",
     "4*exp(H - eps^2*(m/2)/4) <= delta",
     "eps > 0, delta > 0, u >= 1, m >= 3, H + log(4/delta) <= eps^2/8*B*u*log(m), m/u >= B*log(m)",
+)
+
+# The whole statement, mended. failure(ell, ...) is the probability that some hyperplane's relative deviation exceeds eps.
+mended = partial(mended, budget=60)
+relative_bound = step(
+    "thm8/relative_bound",
+    "failure(ell, eps, C, alpha) <= 4*exp(sparse_entropy(2*ell, C, alpha) - eps^2*ell/4)",
+    "ell integer, ell >= 1, eps > 0, C > 0, alpha > 1",
+    expect="assumed",
+    model={"failure(ell, eps, C, alpha)": 0, "sparse_entropy(ell, C, alpha)": 0},
+    source="Vapnik's bound on relative deviations, which the proof of Theorem 8 uses",
+)
+inverted = mended("thm8/inverted", "w <= 2*z*log(z)", "z >= 16, w > 0, w <= z*log(w)")
+in_m = mended(
+    "thm8/in_m",
+    "m <= (2*b*B*log(b*B))^b",
+    "b > 1, B >= 16, m >= 1, m^(1/b) <= B*log(m)",
+    uses=[inverted.at(w="m^(1/b)", z="b*B")],
+)
+FORMULA_B = f"({B.partition(' := ')[2]})"
+UNMET = f"eps^2*m/8 <= {ENTROPY} + log(4/delta)"
+per_u = mended(
+    "thm8/per_u",
+    f"m/u <= {FORMULA_B}*log(m)",
+    f"{bound.where}, u >= 1, m >= 3, {UNMET}",
+    uses=[bc.use("thm8/entropy_and_confidence", B=FORMULA_B, m="m", u="u")],
+)
+TOO_FEW = f"eps^2*ell/4 <= {entropy.repaired.formula_at(ell='2*ell')} + log(4/delta)"
+AT_B = {"b": "alpha/(alpha - 1)", "B": FORMULA_B}
+FEW = f"ell <= {bound.repaired.formula}"
+large_b = bc.use("thm8/large_B", B=FORMULA_B)
+at_least_one = mended("thm8/at_least_one", "2 <= (2*b*B*log(b*B))^b", "b > 1, B >= 16")
+too_few = [
+    mended(
+        "thm8/too_few",
+        FEW,
+        f"{bound.where}, ell >= 2, {TOO_FEW}",
+        uses=[large_b, per_u.at(m="2*ell", u="(2*ell)^(1/alpha)"), in_m.at(AT_B, m="2*ell")],
+    ),
+    mended("thm8/one_sample", FEW, f"{bound.where}, ell <= 1", uses=[large_b, at_least_one.at(AT_B)]),
+]
+solved = mended("thm8/solved", FEW, f"{bound.where}, ell integer, ell >= 1, {TOO_FEW}", uses=too_few)
+exponent = mended("thm8/exponent", "x <= H + log(4/delta)", "0 < delta <= 4*exp(H - x)")
+mended(
+    "thm8/sample_size_theorem",
+    bound.repaired.statement(),
+    uses=[relative_bound, entropy.repaired, exponent.at(x="eps^2*ell/4", H="sparse_entropy(2*ell, C, alpha)"), solved],
 )

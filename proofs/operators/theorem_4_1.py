@@ -12,7 +12,7 @@ step = partial(bc.Lemma, supports=bound, source="Theorem 4.1")
 assume = partial(step, expect="assumed")
 SIGN = "s integer, s^2 == 1"
 
-assume("thm4.1/fresh_sign", "A prediction is independent of its round's sign, and the two possible targets are 2c apart.")
+# A prediction is independent of its round's sign, and the two possible targets are 2c apart.
 step(
     "thm4.1/one_round",
     ["(plus^2 + minus^2)/2 >= (plus/2 + minus/2)^2", ">= (2*c/2)^2"],
@@ -36,4 +36,26 @@ step(
     bound.where,
 )
 step("thm4.1/regret", f"c^2*T - (c^2*T - c^2*T^(1 - 1/p)) == {bound.formula}", bound.where)
-assume("thm4.1/fixed_stream", "Some choice of the signs does at least as badly as their average.")
+
+# The whole theorem. z[t] is the prediction's coordinate along psi_t, and the comparator sends e_t to a*s[t]*psi_t.
+LEARNER, COMPARATOR = "sum(E[(z[t] - c*s[t])^2], t, 1, T)", "sum(E[(a*s[t] - c*s[t])^2], t, 1, T)"
+STREAM = "s[t] rademacher, z[t] predictable"
+meaning = assume(
+    "thm4.1/minimax_regret",
+    f"regret(c, T, p) >= {LEARNER} - {COMPARATOR}",
+    f"{bound.where}, {STREAM}, a >= 0, sum(a^p, t, 1, T) <= c^p",
+    exists="s, z",
+    model={"regret(c, T, p)": "c^2*T", "z[t]": 0},
+    source="What the minimax regret means: at least the best learner's mean regret on this stream, against an operator of the ball",
+)
+any_learner = step("thm4.1/any_learner", f"{LEARNER} >= c^2*T", f"c > 0, T integer, T >= 1, {STREAM}", budget=60)
+mean_loss = step("thm4.1/mean_loss", f"{COMPARATOR} == T*(a - c)^2", "T integer, T >= 1, s[t] rademacher", budget=60)
+any_operator = step(
+    "thm4.1/any_operator",
+    "regret(c, T, p) >= c^2*T - T*(a - c)^2",
+    f"{bound.where}, a >= 0, T*a^p <= c^p",
+    uses=[meaning, any_learner, mean_loss],
+    budget=60,
+)
+shrunk = step("thm4.1/shrunk", f"c^2*T - T*(c/T^(1/p) - c)^2 >= {bound.formula}", bound.where)
+step("thm4.1/theorem", bound.statement(), uses=[any_operator.at(a="c/T^(1/p)"), shrunk], budget=60)

@@ -13,12 +13,6 @@ step = partial(bc.Lemma, supports=bound, source="Appendix B.1")
 mended = partial(step, source="Appendix B.1, mended")
 SIZES = "c > 0, p >= 1, m integer, m >= 1, n integer, n >= 1"
 
-step(
-    "B.1/unseen",
-    "The label of an input that was not drawn has a fair sign, so any learner loses c^2 there on average, as in Theorem 4.1. "
-    "An input escapes n independent draws with probability (1 - 1/(mn))^n.",
-    expect="assumed",
-)
 step("B.1/learner", "c^2/(m*n)*sum((1 - 1/(m*n))^n, i, 1, m*n) == c^2*(1 - 1/(m*n))^n", SIZES)
 step("B.1/in_the_ball", "sum((c/(m*n)^(1/p))^p, j, 1, m*n)^(1/p) <= c", SIZES)
 step(
@@ -81,3 +75,69 @@ theorem(
     note="The theorem allows p = 1, where its formula divides by 0. Up to p = 2 only the second term counts, and Appendix B.2 "
     "proves that one at p = 1 too.",
 )
+
+# The whole theorem, with Appendix B.2. The inputs are uniform on M basis vectors, and the labels are b*s*psi for fair signs s.
+# hit[j] says whether draw j is the input of the test. If none is, z is the prediction's coordinate along psi. The comparator
+# predicts a*s*psi.
+both = partial(theorem, supports=[bound, realizable], budget=60)
+DRAWS = "hit[j] random, independent(hit), all(0 <= hit[j] <= 1, j, 1, n), all(E[hit[j]] == 1/M, j, 1, n)"
+UNSEEN, GUESS = "E[prod(1 - hit[j], j, 1, n)]", "E[(z - b*s)^2]"
+LABELS = "0 <= a <= b, b <= c, (b - a)^2 <= least"
+meaning = both(
+    "thm4.4/minimax_risk",
+    f"excess(c, n, p, least) >= {UNSEEN}*{GUESS} - (b - a)^2",
+    f"{bound.where}, M integer, M >= 1, {LABELS}, M*a^p <= c^p, {DRAWS}, s rademacher, z random",
+    expect="assumed",
+    exists="hit, s, z",
+    model={"excess(c, n, p, least)": "c^2", "hit[j]": "1/M", "z": 0},
+    source="What the minimax excess risk means: at least the best learner's loss on unseen inputs here, less an operator's risk",
+)
+unseen = both("thm4.4/unseen", f"{UNSEEN} >= 1 - n/M", f"n integer, n >= 1, M >= 1, {DRAWS}")
+guess = both("thm4.4/guess", f"{GUESS} >= b^2", "s rademacher, z random")
+any_labels = both(
+    "thm4.4/any_labels",
+    "excess(c, n, p, least) >= b^2*(1 - 1/m) - (b - a)^2",
+    f"{SIZES}, {LABELS}, m*n*a^p <= c^p",
+    uses=[meaning.at(M="m*n"), unseen.at(M="m*n"), guess],
+)
+
+LABEL = "c/(2*n)^(1/p)"
+half_unseen = both("thm4.4/half_unseen", f"({LABEL})^2/2 >= {realizable.formula}", bound.where)
+small_labels = both(
+    "thm4.4/small_labels",
+    f"excess(c, n, p, least) >= {realizable.formula}",
+    f"{bound.where}, least >= 0",
+    uses=[any_labels.at(m=2, a=LABEL, b=LABEL), half_unseen],
+)
+both("B.2/theorem", realizable.statement(), uses=[small_labels], supports=realizable, source="Appendix B.2")
+
+theorem = partial(theorem, budget=60)
+ROUNDED = "p >= 2, n integer, n >= 1, x == n^(1/(p - 1)), m integer, 2*x <= m <= 3*x"
+U = "(m*n)^(-1/p)"
+enough = theorem(
+    "thm4.4/enough",
+    f"1 - 1/m - (1 - {U})^2 >= 1/(12*x)",
+    ROUNDED,
+    uses=[bc.use("B.1/least_u", c=1), bc.use("B.1/large_p", u=U)],
+)
+large_labels = theorem(
+    "thm4.4/large_labels",
+    "excess(c, n, p, c^2) >= c^2/(12*x)",
+    f"c > 0, {ROUNDED}",
+    uses=[any_labels.at(m="m", a=f"c*{U}", b="c"), enough.at(m="m")],
+)
+FROM_TWO, X = f"{bound.where}, p >= 2", "n^(1/(p - 1))"
+first_term = theorem("thm4.4/first_term", f"{bound.formula} == c^2/(12*{X})", FROM_TWO)
+from_two = theorem(
+    "thm4.4/from_two",
+    f"excess(c, n, p, c^2) >= {bound.formula}",
+    FROM_TWO,
+    uses=[large_labels.at(x=X, m=f"ceil(2*{X})"), first_term],
+)
+below_two = theorem(
+    "thm4.4/below_two",
+    f"excess(c, n, p, c^2) >= {bound.formula}",
+    f"{bound.where}, p > 1, p <= 2",
+    uses=[small_labels, "thm4.4/up_to_two"],
+)
+theorem("thm4.4/theorem", bound.statement(), uses=[from_two, below_two])

@@ -9,9 +9,9 @@ from itertools import combinations
 
 from ...terms import (
     FUNCTION_CLASSES,
+    PREDICTABLE,
     CertificateError,
     Claim,
-    Kind,
     Sort,
     Term,
     apply,
@@ -192,7 +192,10 @@ def _require_plain_reads(term: Term, integers: frozenset[str], is_reshaped: bool
 
 
 def _require_laws(goal: Goal, lemma: Cited, at: Mapping[str, Term], indices: Sequence[Term]) -> None:
-    """Functions of disjoint sets of independent entries are independent. Signs stay signs, and no other name may read them."""
+    """Functions of disjoint sets of independent entries are independent. 
+
+    Signs stay signs, and predictable names stay predictable. Of the others, only a sign-dependent name may read the signs.
+    """
     laws = [law for law in lemma.conditions if law.op in _LAWS]
     if not laws:
         return
@@ -202,13 +205,13 @@ def _require_laws(goal: Goal, lemma: Cited, at: Mapping[str, Term], indices: Seq
     images = {name: family_of(at[name.name], name, indices) for name in random}
     reads = {name: list(_reads(_canonical(at[name.name]), indices[name.kind.rank - 1])) for name in random}
     families = {name: {entry.args[0] for entry in reads[name]} for name in random}
-    tied = {name for name in random if _is_tied(name)}
-    if any(images[name] is not name for name in (signs | tied if tied else ())):
-        raise CertificateError(f"{lemma} has names that depend on its signs, and these must all keep their names")
-    for name in (name for name in random if name not in tied):
+    for name in (name for name in random if name.kind.dependence == PREDICTABLE):
+        if (image := images[name]) is None or image.kind != name.kind:
+            raise CertificateError(f"{at[name.name]} is not a predictable name")
+    for name in (name for name in random if not name.kind.dependence):
         if name in signs and images[name] not in our_signs:
             raise CertificateError(f"{at[name.name]} is not a fair sign")
-        if any(map(_is_tied, families[name])) or any(images[sign] in families[name] for sign in signs - {name}):
+        if any(read.kind.dependence for read in families[name]) or any(images[sign] in families[name] for sign in signs - {name}):
             raise CertificateError(f"{at[name.name]} is not shown to be independent of the signs")
     if signs:
         _require_whole_ranges(lemma)
@@ -220,11 +223,6 @@ def _require_laws(goal: Goal, lemma: Cited, at: Mapping[str, Term], indices: Seq
         keep_to_their_own = all(entry.args[1:-1][: len(own[name])] == own[name] for name in law.args for entry in reads[name])
         if not (is_joint and are_apart and keep_to_their_own):
             raise CertificateError(f"the instance of {law} is not shown")
-
-
-def _is_tied(family: Term) -> bool:
-    """Whether its kind says more than its sort and its rank, as that of a name which depends on the signs does."""
-    return family.kind != Kind(family.kind.sort, family.kind.rank, fixed=True)
 
 
 def _require_whole_ranges(lemma: Cited) -> None:

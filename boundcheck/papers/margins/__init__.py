@@ -4,6 +4,7 @@ Hyperplanes are affine, Delta is the half-width of the margin, and a point at di
 N counts the labelings that are realised with no point in the margin, and the annealed entropy is H = log E N.
 """
 
+from . import margin_theorems as margin_theorems
 from .dimension import vc_banach_lower, vc_banach_upper, vc_hilbert, vc_hilbert_exact
 from .entropy_bounds import entropy_banach, entropy_hilbert, submultiplicative
 from .moment_bounds import moment_heavy_tail, moment_spectral, type_constant

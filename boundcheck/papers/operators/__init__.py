@@ -3,6 +3,7 @@
 F_p is the ball of radius c in the Schatten p-norm, inputs have norm at most 1, targets at most c, and the loss is squared.
 """
 
+from . import operator_theorems as operator_theorems
 from .batch_rates import batch_lower, batch_realizable_lower
 from .bit_class import separation_rademacher, separation_regret
 from .complexities import rademacher_upper, rank_one_sum

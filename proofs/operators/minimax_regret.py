@@ -66,7 +66,9 @@ any_a = step(
 THE_BOUND = f"regret(c, T, p) <= {exact.formula}"
 A = "T^(1/max(p, 2)) - 1"
 tuned = bc.use("minimax/tuned", r="max(p, 2)", a=A)
-from_two_rounds = step("minimax/many_rounds", THE_BOUND, f"{exact.where}, T >= 2", uses=["minimax/regulariser", any_a.at(a=A), tuned])
+from_two_rounds = step(
+    "minimax/many_rounds", THE_BOUND, f"{exact.where}, T >= 2", uses=["minimax/regulariser", any_a.at(a=A), tuned]
+)
 # One round calls for a = 0, so let a tend to 0: no regret can exceed c^2 by 2*a*c^2.
 EXCESS = "(regret(c, 1, p)/c^2 - 1)"
 nearly = step("minimax/nearly", "regret(c, 1, p) <= c^2*(1 + a)", "c > 0, p >= 1, a > 0", uses=[any_a.at(a="a")])

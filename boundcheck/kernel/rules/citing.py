@@ -192,7 +192,7 @@ def _require_plain_reads(term: Term, integers: frozenset[str], is_reshaped: bool
 
 
 def _require_laws(goal: Goal, lemma: Cited, at: Mapping[str, Term], indices: Sequence[Term]) -> None:
-    """Functions of disjoint sets of independent entries are independent. 
+    """Functions of disjoint sets of independent entries are independent.
 
     Signs stay signs, and predictable names stay predictable. Of the others, only a sign-dependent name may read the signs.
     """

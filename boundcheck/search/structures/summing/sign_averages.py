@@ -102,7 +102,9 @@ def _two_cases(node: Node, mean: Term, sign: Term) -> None:
     odd, average, centre = (up - down) / 2, node.goal.conclusion.right, _mean(mean, sign)
     outer, inner = (var(fresh_name(name, node.goal.variables | {mean.index.name})) for name in ("w_", "v_"))
     node = defining(instantiated(node, centre), _mean(mean, odd))
-    node = node.then("independence", term=sign.subs({mean.index.name: outer}) * odd.subs({mean.index.name: inner}), outer=outer, inner=inner)
+    node = node.then(
+        "independence", term=sign.subs({mean.index.name: outer}) * odd.subs({mean.index.name: inner}), outer=outer, inner=inner
+    )
     diagonal, double = node.goal.known[-1].sides
     node = adding_up(node, double.eq(_mean(mean, odd) * centre)).rest
     each, rest = node.apply("add_up", relation=mean.eq(average + diagonal))
@@ -140,7 +142,11 @@ def _growths(goal: Goal) -> Iterator[Relation]:
         for mean, bound, old_mean, old_bound in ((*now.sides, *before.sides), (*now.sides[::-1], *before.sides[::-1])):
             if is_mean(mean) and is_mean(old_mean) and now.op != "==":
                 factor = view.simplified(bound / old_bound)
-                yield Relation(mean, now.op[0] + "=", factor * old_mean) if mean is now.left else Relation(factor * old_mean, now.op[0] + "=", mean)
+                yield (
+                    Relation(mean, now.op[0] + "=", factor * old_mean)
+                    if mean is now.left
+                    else Relation(factor * old_mean, now.op[0] + "=", mean)
+                )
 
 
 def _average(node: Node, steps: list[tuple[Term, Term, Term]]) -> None:

@@ -95,7 +95,7 @@ class Lemma:
         self._made_from = self.uses
         self._is_resolving, self._unread = False, ""
         try:
-            self.options = {
+            self.options: dict[str, Any] = {
                 "budget": checked_budget(budget),
                 "constant_depends_on": _several(constant_depends_on),
                 "ignore_logs": ignore_logs,
@@ -224,8 +224,7 @@ class Lemma:
             raise InputError('it has a repair, but nothing in it is declared to fail. Add expect="refuted".')
         if isinstance(repair, Lemma):
             return repair
-        options: dict[str, Any] = self.options
-        return Lemma(f"{self.name}/repaired", repair, where, source=self.source, uses=self.uses, **options)
+        return Lemma(f"{self.name}/repaired", repair, where, source=self.source, uses=self.uses, **self.options)
 
     def _record(self, caller: FrameType) -> None:
         """Note where it was made: at the line of a module's top level that led here, or else at the call itself."""

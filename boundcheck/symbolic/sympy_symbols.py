@@ -88,11 +88,11 @@ def _declared(symbol: Any, name: Draft, read: Callable[[Any], Draft]) -> list[Dr
 def _assumed(subject: Draft, given: dict[str, bool]) -> list[Draft]:
     """The assumptions as conditions. One that these do not imply is refused, not dropped."""
     try:
-        facts = sympy.Dummy(**({"real": True} | given)).assumptions0 if given.get("real") is not False else given
+        facts = sympy.Dummy("x", None, **({"real": True} | given)).assumptions0 if given.get("real") is not False else given
     except InconsistentAssumptions:
         facts = given | {"real": False}
     stated = {fact: True for fact in _STATED if facts.get(fact)} | ({"integer": False} if facts.get("integer") is False else {})
-    implied = sympy.Dummy(real=True, **stated).assumptions0
+    implied = sympy.Dummy("x", None, real=True, **stated).assumptions0
     if beyond := sorted(
         (fact for fact in facts if implied.get(fact) != facts[fact]), key=lambda fact: (not facts[fact], fact != "prime", fact)
     ):

@@ -149,7 +149,7 @@ class _Reader:
         """If an item such as `g[t] vector` starts here: the name, its indices, and how far ahead the first word stands."""
         if not NAME.fullmatch(self.peek()) or self.peek() == "oo":
             return None
-        indices, ahead = [], 1
+        indices, ahead = list[str](), 1
         while self.peek(ahead) == ("," if indices else "[") and NAME.fullmatch(self.peek(ahead + 1)):
             indices.append(self.peek(ahead + 1))
             ahead += 2

@@ -75,7 +75,7 @@ meaning = assume(
     f"{bound.where}, {SIGNS}, {CENTRED}, {SHATTERED}, {TYPE}",
     exists="n, s, y, Z",
     model={"vc(R, Delta, T, p)": 1, "n": 1, "y[i]": 0, "Z": 0},
-    source="What the dimension and the type mean: so many points are shattered, and the centroids of each split are 2 Delta apart",
+    source="What the dimension and the type mean: so many points are shattered, and each split's centroids are 2 Delta apart",
 )
 variance = step("lem4/variance", "E[sum(s[i], i, 1, n)^2] == n", "n integer, n >= 1, s[i] rademacher")
 from_below = step("lem4/from_below", "E[Z] >= Delta*(n - 1)", f"Delta > 0, {SIGNS}, {SHATTERED}", uses=[variance])

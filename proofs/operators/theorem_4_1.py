@@ -46,7 +46,7 @@ meaning = assume(
     f"{bound.where}, {STREAM}, a >= 0, sum(a^p, t, 1, T) <= c^p",
     exists="s, z",
     model={"regret(c, T, p)": "c^2*T", "z[t]": 0},
-    source="What the minimax regret means: at least the best learner's mean regret on this stream, against an operator of the ball",
+    source="What the minimax regret means: at least the best learner's regret on this stream, against an operator of the ball",
 )
 any_learner = step("thm4.1/any_learner", f"{LEARNER} >= c^2*T", f"c > 0, T integer, T >= 1, {STREAM}", budget=60)
 mean_loss = step("thm4.1/mean_loss", f"{COMPARATOR} == T*(a - c)^2", "T integer, T >= 1, s[t] rademacher", budget=60)

@@ -1,4 +1,4 @@
-"""One suite over every bound of every catalogue. Properties run on fewer instances than in `verify`, the extremal ones included."""
+"""One suite over every bound of every catalogue. Properties run on fewer instances than in `verify`, extremal ones included."""
 
 import copy
 import math

@@ -254,7 +254,7 @@ class Expansion:
 
     def _small_integer(self, term: Term) -> int | None:
         form = self.form(term)
-        is_small = not form.powers and form.coefficient.denominator == 1 and abs(form.coefficient) <= MOST_REPEATS
+        is_small = not form.powers and form.coefficient.denominator == 1 and -MOST_REPEATS <= form.coefficient <= MOST_REPEATS
         return int(form.coefficient) if is_small else None
 
     # Finite sums. Each is split into sums of one monomial each, which what lacks the index then leaves.

@@ -1,19 +1,19 @@
 """The rules for integrals. I is integral(f, x, a, b), and a may be -oo and b may be oo.
 
-An integral is Lebesgue's on compact ranges, with a limit at each end and at finitely many inner points. Only these rules show that
-one has a value, and they ask that f has a value wherever a < x < b. Every term is measurable. With a == b an integral is 0.
+An integral is Lebesgue's on compact ranges, with a limit at each end and at finitely many inner points. Only these rules show
+that one has a value, and they ask that f has one wherever a < x < b. Every term is measurable. With a == b an integral is 0.
 """
 
 from __future__ import annotations
 
 from ...terms import OO, ZERO, CertificateError, Relation, Term, apply, fresh_name, relations_of, var, variables_of
+from ..constants.closed_reals import NoValue
+from ..constants.quadrature import enclose_integral
 from ..evident.derivative import derivative
 from ..evident.enclosure import Enclosure
 from ..evident.one_sided_limits import find_limit
 from ..goal import Condition, Goal, Goals
 from ..records.atoms import ATOMS
-from ..witnesses.closed_reals import NoValue
-from ..witnesses.quadrature import enclose_integral
 from .calculus import require_no_zero_to_zero
 
 INFINITE = (OO, -OO)
@@ -97,8 +97,8 @@ def continuous(goal: Goal, integral: Term) -> Goals:
     """D |- a <= b     D, a <= x <= b |- f is defined     D, I is defined |- C
     -------------------------------------------------------------------------- continuous
                                      D |- C
-    a and b are finite, and x stands only under atoms that have a derivative, which are continuous. So f is continuous on a compact
-    range. A power may jump where its base is 0, so one more goal for each exponent with x in it asks that the base is positive.
+    a and b are finite, and x stands only under atoms that have a derivative, which are continuous. So f is continuous on a
+    compact range. A power may jump where its base is 0, so a goal for each exponent with x in it asks that the base is positive.
     """
     _require_upwards(goal, integral)
     if any(end in INFINITE for end in integral.ends):
@@ -130,7 +130,7 @@ def quadrature(goal: Goal, integral: Term, low: Term, high: Term, digits: int) -
     if low.op != "num" or high.op != "num" or not 0 <= digits <= MOST_DIGITS:
         raise CertificateError(f"the bounds must be numbers, and the digits at most {MOST_DIGITS}")
     try:
-        span = enclose_integral(*integral.args, tolerance=10.0**-digits)
+        span = enclose_integral(integral.body, integral.index, integral.first, integral.last, 10.0**-digits)
     except NoValue:
         raise CertificateError(f"{integral} has no value") from None
     enclose = Enclosure({})

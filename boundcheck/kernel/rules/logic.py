@@ -104,7 +104,7 @@ def fact(goal: Goal, name: str, at: list[Term]) -> Goals:
     """P implies Q, a listed fact     D |- P     Q is defined     D, Q |- C
     ----------------------------------------------------------------------- fact
                                     D |- C
-    The parts of P are defined once P is proved. A fact also asserts that an infinite sum or an integral of its own making converges.
+    The parts of P are defined once P is proved. A fact also asserts that a series or an integral of its own making converges.
     """
     if name not in FACTS or FACTS[name].__code__.co_argcount != len(at):
         raise CertificateError(f"no fact {name!r} takes {len(at)} terms")

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 from ...terms import OO, Declined
-from .closed_reals import NOUGHT, UNITY, Real, Reals, need
+from ..constants.closed_reals import NOUGHT, UNITY, Real, Reals, need
 
 Vector: TypeAlias = tuple[Real, ...]
 Matrix: TypeAlias = tuple[Vector, ...]

@@ -7,8 +7,8 @@ from functools import reduce
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
+from ..constants.closed_reals import NOUGHT, Real, need
 from ..records.interval import NIL, Interval, fraction
-from .closed_reals import NOUGHT, Real, need
 from .exact_arrays import Arrays, Matrix, Vector, entries, entrywise, identity, transpose
 
 _TWO = Fraction(2)

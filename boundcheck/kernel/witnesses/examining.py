@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ...terms import RATES, Claim, Declined, Term, as_term
+from ..constants.closed_reals import NoValue, Real, Reals
 from ..records.interval import Interval, precision
 from ..witness import OUTSIDE, UNSURE, Finding
-from .closed_reals import NoValue, Real, Reals
 from .exact_spectra import Spectra
 from .listing import Listing
 from .membership import Membership

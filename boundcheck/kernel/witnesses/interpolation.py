@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from ...terms import Declined
-from .closed_reals import NOUGHT, Real
+from ..constants.closed_reals import NOUGHT, Real
 from .exact_arrays import Arrays, Vector
 
 _TWO = Fraction(2)

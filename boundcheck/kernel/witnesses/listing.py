@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...terms import Claim, Declined, Kind, Sort, Term
-from .closed_reals import UNITY, NoValue, Real, Reals
+from ..constants.closed_reals import UNITY, NoValue, Real, Reals
 from .exact_arrays import Value
 from .interpolation import Datum
 

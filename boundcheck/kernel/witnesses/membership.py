@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 from ...terms import (
     FUNCTION_CLASSES,
@@ -24,7 +25,7 @@ from ...terms import (
     is_random,
     var,
 )
-from .closed_reals import NOUGHT, UNITY, NoValue, Real
+from ..constants.closed_reals import NOUGHT, UNITY, NoValue, Real
 from .exact_arrays import Value, entries
 from .interpolation import is_interpolable, limits_of
 from .listing import Index
@@ -87,7 +88,7 @@ class Membership:
         self.properties[function].append((stated.op, constant))
 
     def _holds_of_every_entry(self, condition: Term) -> bool:
-        indices, core = [], condition
+        indices, core = list[Term](), condition
         while core.op == "every":
             indices, core = [*indices, core.index], core.body
         if core.op not in ("integer", *MATRIX_CLASSES, *FUNCTION_CLASSES) or core.args[0].op != "entry":
@@ -107,7 +108,9 @@ class Membership:
 
     def _functions_exist(self) -> bool:
         functions = {name for name, kind in self.domain.scope if kind.sort is Sort.FUNCTION}
-        listed = {(name, index): data for name in functions for index, data in self.listing.entries[name].items()}
+        listed: dict[tuple[str, tuple[int, ...] | None], Any] = {
+            (name, index): data for name in functions for index, data in self.listing.entries[name].items()
+        }
         if any(index is not None and (name, index) not in listed for name, index in self.properties):
             raise Declined("a function with a property is not listed")
         return all(

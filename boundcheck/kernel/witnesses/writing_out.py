@@ -8,12 +8,12 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ...terms import DIM, IDENTITY, MEANS, OO, RELATIONS, Declined, Sort, Term, apply, as_term, var
+from ..constants.closed_reals import NOUGHT, UNITY, NoValue, Real, need
+from ..constants.quadrature import enclose_integral
 from ..records.atoms import ATOMS
-from .closed_reals import NOUGHT, UNITY, NoValue, Real, need
 from .exact_arrays import Value, entries, identity
 from .exact_spectra import Spectra
 from .listing import Index, Listing
-from .quadrature import enclose_integral
 
 MOST_STEPS, MOST_SIGNS = 1_500_000, 14
 _ON_ARRAYS = frozenset(

@@ -9,7 +9,7 @@ from functools import reduce
 
 from ...terms import FUNCTIONS, ZERO, Relation, Term, apply, fresh_name, num, var
 from ..normalising.normal_forms import Normaliser
-from ..normalising.word_polynomials import NO_POWERS, Poly, has_words, in_order, monomial_tree, rank, value_of
+from ..normalising.word_polynomials import NO_POWERS, Poly, has_words, in_order, magnitude, monomial_tree, rank, value_of
 from ..notation.latex_out import latex
 from ..notation.nodes import Node
 from .premises import Link
@@ -64,7 +64,7 @@ class Abstraction:
         terms = []
         for monomial in sorted(poly, key=lambda monomial: (poly[monomial] < 0, rank(monomial))):
             (powers, word), weight = monomial, poly[monomial]
-            above = [num(abs(weight))] if abs(weight) != 1 else []
+            above = [num(magnitude(weight))] if magnitude(weight) != 1 else []
             above += [self._power(base, exponent) for base, exponent in in_order(powers) if exponent > 0]
             above += [self.unknown(monomial_tree((NO_POWERS, word)))] if word else []
             below = [self._power(base, -exponent) for base, exponent in in_order(powers) if exponent < 0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..normalising.word_polynomials import UNIT, Monomial, Poly, minus, rank, ratio, scaled, value_of
+from ..normalising.word_polynomials import UNIT, Monomial, Poly, Rational, minus, rank, ratio, scaled, value_of
 from ..notation.nodes import ONE, Node, head_of, negated, sym
 from .premises import Premise, Setting
 
@@ -113,7 +113,7 @@ class Signs:
                     return Sign(1 if factor > 0 else -1, frozenset([premise]))
         return found
 
-    def of_term(self, monomial: Monomial, weight: float) -> Sign:
+    def of_term(self, monomial: Monomial, weight: Rational) -> Sign:
         powers, word = monomial
         if len(word) > 1 or (word and word[0][1] != 1):
             return UNKNOWN

@@ -13,6 +13,7 @@ from ..normalising.word_polynomials import (
     UNIT,
     Monomial,
     Poly,
+    Rational,
     TooLong,
     atoms_of,
     has_words,
@@ -223,7 +224,7 @@ class Search:
                     if premise not in used and (move := self._multiple(premise, gap, pivot, monomial, route.gap[monomial])):
                         yield move
 
-    def _multiple(self, premise: Premise, gap: Poly, pivot: Monomial, monomial: Monomial, weight: float) -> Move | None:
+    def _multiple(self, premise: Premise, gap: Poly, pivot: Monomial, monomial: Monomial, weight: Rational) -> Move | None:
         """The multiple of the premise that cancels this term of the gap with the pivot."""
         is_equality = premise.link.op == "=="
         powers, word = merged(monomial[0], inverted(pivot[0])), monomial[1]

@@ -119,7 +119,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
         yield "sign", added([negated(args[1]), negated(args[0])])
     if op == "num":
         value = Fraction(part.text)
-        others = dict.fromkeys((1, 2, value + 1, value - 1, 2 * value, value / 2))
+        others = dict.fromkeys((Fraction(1), Fraction(2), value + 1, value - 1, 2 * value, value / 2))
         yield from (
             ("exponent" if role == "exponent" else "factor", number(other)) for other in others if other not in (0, value)
         )

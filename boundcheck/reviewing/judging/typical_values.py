@@ -17,9 +17,8 @@ from .evident_signs import Signs
 
 _SMALL = (r"\epsilon", r"\varepsilon", r"\delta", r"\gamma", r"\eta")
 _COUNTS = "n m N M T K t k d"
-_FUNCTIONS: dict[str, Callable[..., float]] = {"ln": math.log, "abs": abs, "max": max, "min": min} | {
-    name: getattr(math, name) for name in "exp floor ceil sin cos tan sinh cosh tanh".split()
-}
+_FUNCTIONS: dict[str, Callable[..., float]] = {"ln": math.log, "abs": abs, "max": max, "min": min}
+_FUNCTIONS |= {name: getattr(math, name) for name in "exp floor ceil sin cos tan sinh cosh tanh".split()}
 POINTS, _TRIES = 20, 80
 
 
@@ -65,7 +64,7 @@ class _Point:
         counts = is_count(atom) or atom in self.signs.indices
         low, high = (2.0, 200.0) if counts else (0.02, 0.6) if is_small(atom) or atom.op == "prob" else (0.1, 10.0)
         ends = [
-            (-gap.get(UNIT, 0) / slope, slope)
+            (float(-gap.get(UNIT, 0) / slope), slope)
             for _, gap in self.signs.bounds.get(atom, ())
             for monomial, slope in gap.items()
             if monomial != UNIT

@@ -20,6 +20,7 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
+    magnitude,
     merged,
     monomial_tree,
     rank,
@@ -39,7 +40,7 @@ _FRAMES = ("join", "relation", "fence", "row", "array", "over", "range", "nothin
 
 def _root_of_square(radicand: Node) -> Node | None:
     """The root of a product in which a sum is squared. Multiplied out, the square would be lost to sight."""
-    factors, waiting = [], [radicand]
+    factors, waiting = list[Node](), [radicand]
     while waiting:
         factor = waiting.pop()
         waiting, factors = ([*waiting, *factor.args], factors) if factor.op == "mul" else (waiting, [*factors, factor])
@@ -184,7 +185,7 @@ class Normaliser(Ring):
             return atom(node("norm", tree_of(poly), tag))
         # What multiplies a vector in a norm is all but always a step size or a weight. It is named as a condition if it matters.
         self.positives.update(dict.fromkeys(base for base, exponent in common if exponent.numerator % 2))
-        return self.term(merged(common, frozenset([(norm, 1)])), (), abs(lead))
+        return self.term(merged(common, frozenset([(norm, 1)])), (), magnitude(lead))
 
     def _trace(self, poly: Poly) -> Poly:
         self.laws["the trace is linear and cyclic"] = None
@@ -226,7 +227,7 @@ class Normaliser(Ring):
             is_set = is_capital(size.args[0]) or size.args[0].op in ("join", "fence")
             if not has_words(content) and not is_set:
                 self.contents[size] = content
-            return constant(abs(lead)) if value_of(inside) else scaled(atom(size), abs(lead))
+            return constant(magnitude(lead)) if value_of(inside) else scaled(atom(size), magnitude(lead))
         if name in ("max", "min"):
             return atom(tree.rebuilt(sorted(map(self.canonical, tree.args), key=lambda argument: argument.order)))
         return {} if name == "abs" else atom(self._named(tree))

@@ -22,6 +22,7 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
+    magnitude,
     minus,
     monomial_tree,
     ratio,
@@ -214,7 +215,7 @@ def _from_one(ring: Ring, binder: Node, body: Node) -> Poly | None:
     shift = min((offset for offset in offsets if offset is not None), default=0)
     early = 1 - low.get(UNIT, 0) - shift
     late = high.get(UNIT, 0) + shift if last is not INFINITY and value_of(high) is None else 0
-    if not (shift or early or late) or any(x.denominator != 1 or abs(x) > MOST_PEELED for x in (shift, early, late)):
+    if not (shift or early or late) or any(x.denominator != 1 or magnitude(x) > MOST_PEELED for x in (shift, early, late)):
         return None
     if shift and value_of(high) is not None:
         return None
@@ -251,7 +252,7 @@ def _extremum(ring: Ring, op: str, binder: Node, body: Poly) -> Poly:
     common = frozenset([power for power in common_powers(inside) if names.isdisjoint(power[0].symbols)])
     rest = ring.times(inside, {(inverted(common), ()): 1})
     # The lead must not depend on the variable's name, so the least weight serves.
-    lead = min(abs(weight) for weight in rest.values())
+    lead = min(magnitude(weight) for weight in rest.values())
     if common or lead != 1 or len(inside) < len(body):
         ring.laws["constants and positive factors leave a supremum or an infimum"] = None
         ring.positives.update(dict.fromkeys(base for base, _ in common))

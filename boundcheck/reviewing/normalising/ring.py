@@ -26,6 +26,7 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
+    magnitude,
     merged,
     monomial_tree,
     rank,
@@ -174,7 +175,7 @@ class Ring(ABC):
         if len(rest) <= 1:
             return self.factored(self.times(rest, {(common, ()): 1}), keep_sign) if rest else (0, NO_POWERS)
         lead = rest[min(rest, key=rank)]
-        lead = abs(lead) if keep_sign else lead
+        lead = magnitude(lead) if keep_sign else lead
         content = scaled(rest, ratio(1, lead))
         self.contents[whole := tree_of(content)] = content
         return lead, merged(common, frozenset([(whole, 1)]))
@@ -189,7 +190,11 @@ class Ring(ABC):
         if has_words(poly) and all(part.op != "vec" and not is_row(part) for _, word in poly for part, _ in word):
             return self._matrix_power(poly, exponent)
         weight, powers = self.factored(poly, not is_whole) if poly else (0, NO_POWERS)
-        if abs(exponent) > _BITS or (weight == 0 and exponent <= 0) or max(abs(weight.numerator), weight.denominator) >> _BITS:
+        if (
+            magnitude(exponent) > _BITS
+            or (weight == 0 and exponent <= 0)
+            or max(abs(weight.numerator), weight.denominator) >> _BITS
+        ):
             raise TooLong
         if is_whole or weight == 0:
             raised = frozenset([(base, own * exponent) for base, own in powers])

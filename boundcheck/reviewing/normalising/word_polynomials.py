@@ -33,6 +33,10 @@ def ratio(above: Rational, below: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
+
+
 def constant(value: Rational) -> Poly:
     return {UNIT: value} if value else {}
 
@@ -118,7 +122,7 @@ def _power_tree(base: Node, exponent: Rational) -> Node:
 def monomial_tree(monomial: Monomial, weight: Rational = 1) -> Node:
     powers, word = monomial
     factors = [_power_tree(*power) for power in (*in_order(powers), *word)]
-    product = multiplied(factors if abs(weight) == 1 else [number(abs(weight)), *factors])
+    product = multiplied(factors if magnitude(weight) == 1 else [number(magnitude(weight)), *factors])
     return node("neg", product) if weight < 0 else product
 
 

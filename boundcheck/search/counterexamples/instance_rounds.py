@@ -135,7 +135,7 @@ class InstanceSearch:
 
     def _arena(self, shape: Shape) -> Arena | None:
         recipe = self.generator.recipe(shape)
-        return recipe and Arena(self.claim, recipe, self._spend)
+        return Arena(self.claim, recipe, self._spend) if recipe else None
 
     def _sample(self, shape: Shape, rows: int, may_shorten: bool) -> None:
         if arena := self._arena(shape):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def _proposals(arena: Arena, x: Array) -> Iterator[Array]:
         return np.where(rng.random((rows, 1)) < 0.7, np.round(numbers * grid) / grid, rounded)
 
     # One number, one cell, one name, some numbers or all: rounded, or set to something plain.
-    scopes = [
+    scopes: list[Any] = [
         position == pivot,
         position == pivot,
         arena.cell == arena.cell[pivot],
@@ -73,7 +74,7 @@ def _proposals(arena: Arena, x: Array) -> Iterator[Array]:
         rng.random((rows, count)) < 0.3,
         True,
     ]
-    scope = np.choose(rng.integers(0, len(scopes), (rows, 1)), scopes)
+    scope = np.choose(rng.integers(0, len(scopes), (rows, 1)), np.broadcast_arrays(*scopes))
     plain = _PLAIN[np.minimum(rng.geometric(0.25, (rows, 1)) - 1, len(_PLAIN) - 1)]
     near = (
         x

@@ -23,7 +23,14 @@ if TYPE_CHECKING:
 Indices: TypeAlias = Mapping[str, Any]
 AXES = {Sort.REAL: 0, Sort.TRUTH: 0, Sort.VECTOR: 1, Sort.MATRIX: 2}
 LONGEST_RANGE, _SERIES_TERMS, _MOST_CASES, _MOST_STEPS = 5000, 200, 24, 100_000
-_JOIN = {"sum": on.add, "total": on.add, "prod": np.multiply, "maxover": np.maximum, "minover": np.minimum, "all": np.minimum}
+_JOIN: dict[str, Callable[[Array, Array], Array]] = {
+    "sum": on.add,
+    "total": on.add,
+    "prod": np.multiply,
+    "maxover": np.maximum,
+    "minover": np.minimum,
+    "all": np.minimum,
+}
 _EMPTY = {"sum": 0, "total": 0, "prod": 1, "all": 1}
 _COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "==": np.equal, "!=": np.not_equal}
 _MAY_OVERFLOW = ("exp", "pow", "cosh", "sinh", "gamma", "factorial", "expm", "binomial", "erfc")

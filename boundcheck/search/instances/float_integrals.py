@@ -16,7 +16,7 @@ _STEP = 1 / 12
 _GRID = np.arange(-36, 37) * _STEP
 #: The odds h/(1 - h) of the nodes h in (0, 1), and the steps of their logarithm.
 _ODDS, _STEPS = np.exp(np.pi * np.sinh(_GRID)), np.pi * np.cosh(_GRID) * _STEP
-#: The part of the terms that swings nearly as fast as the grid allows bounds the error. Being complex, it never cancels by chance.
+#: The part of the terms that swings nearly as fast as the grid allows bounds the error. Being complex, it cannot just cancel.
 _RIPPLE = np.exp(0.9j * np.pi * np.arange(len(_GRID)))
 
 

@@ -72,7 +72,8 @@ def confine(batch: Batch, key: Key, bounds: Sequence[tuple[str, Term, Demand]], 
     for symbol, join, gather, none in ((">", np.maximum, np.max, -np.inf), ("<", np.minimum, np.min, np.inf)):
         own = [(op, _for_cell(batch, key, batch.value(term, d.at), gather)) for op, term, d in bounds if op[0] == symbol]
         sides.append((reduce(join, [value for _, value in own] or [np.full((1, 1), none)]), any(op == symbol for op, _ in own)))
-    for (near, is_strict), (far, _), direction in ((*sides, 1), (*sides[::-1], -1)):
+    below, above = sides
+    for (near, is_strict), (far, _), direction in ((below, above, 1), (above, below, -1)):
         if not np.isfinite(floats(near)).any():
             continue
         beyond = direction * on.subtract(near, x)
@@ -162,7 +163,7 @@ def slide(batch: Batch, keys: Sequence[Key], way: str, demand: Demand, inward: A
     slope, bend = (ahead - behind) / 2, on.subtract(ahead + behind, 2 * here) / 2
     root = on.sqrt(slope * slope - 4 * bend * here)
     curved = on.divide(np.where(floats(slope) < 0, -root, root) - slope, 2 * bend)
-    step = np.where(abs(floats(bend)) > 1e-9 * abs(floats(slope)), curved, on.divide(-here, slope))
+    step: Array = np.where(abs(floats(bend)) > 1e-9 * abs(floats(slope)), curved, on.divide(-here, slope))
     if op != "==":
         further = step * (2 + step) if way == "scale" else 2 * step
         step = np.where(inward, further, step if op[-1] == "=" else step + (further - step) / 100)

@@ -70,8 +70,8 @@ class Matcher:
                 for found in self._each(pattern.ends, term.ends, values, bound):
                     yield from self.matches(pattern.body, term.body, found, {**bound, pattern.index: term.index})
         else:
-            found = list(itertools.islice(self._by_parts(pattern, term, values, bound), 6))
-            yield from found or self._solved(pattern, term, values, bound)
+            by_parts = list(itertools.islice(self._by_parts(pattern, term, values, bound), 6))
+            yield from by_parts or self._solved(pattern, term, values, bound)
 
     def _each(self, patterns: tuple[Term, ...], terms: tuple[Term, ...], values: Values, bound: Bound) -> Iterator[Values]:
         if not patterns:

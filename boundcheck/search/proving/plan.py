@@ -144,6 +144,11 @@ class Move:
     tactic: str = ""
 
 
+def applying(rule: str, /, **arguments: Any) -> Callable[[Node], object]:
+    """What a move builds, if that is one rule."""
+    return lambda node: node.apply(rule, **arguments)
+
+
 @dataclass(frozen=True)
 class Tactic:
     moves: Callable[[Goal], Iterator[Move]]

@@ -8,7 +8,7 @@ from functools import partial
 from ...kernel.evident.definedness import evident_truth
 from ...kernel.goal import Goal
 from ...terms import ONE, ZERO, Relation, Term, apply, relations_of
-from ..proving.plan import Move, Node, tactic
+from ..proving.plan import Move, Node, applying, tactic
 from .driver import routine, shows
 from .summing.sum_steps import defining, substituting
 from .summing.views import free_parts
@@ -76,7 +76,7 @@ def alternatives(goal: Goal) -> Iterator[Move]:
     """One case for each side of an `or` among the conditions."""
     for assumption in goal.assumptions:
         if assumption.op == "or" and not any(_is_met(goal, side) for side in assumption.args):
-            yield Move(0.006, lambda node, assumption=assumption: node.apply("cases", assumption=assumption), final=True)
+            yield Move(0.006, applying("cases", assumption=assumption), final=True)
             return
 
 

@@ -186,7 +186,8 @@ def probe_of(goal: Goal) -> Probe:
 @effort.remembered
 def _picked(origin: Goal, hypotheses: tuple[Relation, ...], integers: frozenset[str], assumptions: tuple[Term, ...]) -> Probe:
     source = next(source for source in effort.current.get().memory[_Source].values() if source.goal is origin)
-    new = [c for c in (*hypotheses, *assumptions) if c not in origin.hypotheses and c not in origin.assumptions]
+    new: list[Relation | Term] = [c for c in hypotheses if c not in origin.hypotheses]
+    new += [c for c in assumptions if c not in origin.assumptions]
     # An index comes into the hypotheses after those on which its range depends.
     names = [name for condition in hypotheses for name in sorted(condition.variables & integers - origin.variables)]
     views = list(_extended(source.views, list(dict.fromkeys([*names, *sorted(integers - origin.variables)])), new))

@@ -88,14 +88,16 @@ def using_a_lemma(passage: Passage, node: Node) -> Node | None:
     is_cited = bool(node.note) and not lemma.rule and not lemma.note
     if is_cited or not outline.ideas(lemma):
         if not is_cited and not any(map(outline.ideas, (*conditions, rest))):
-            return evidently(passage, node)
+            evidently(passage, node)
+            return None
         return any_step(passage, node, [*conditions, rest])
     if lemma.note and lemma.summarised:
         passage.say_note(lemma)
         if not outline.ideas(rest):
             return None
     elif not lemma.rule and not outline.ideas(rest):
-        return by_real_numbers(passage, node)
+        by_real_numbers(passage, node)
+        return None
     else:
         own = {name: value for name, value in passage.meanings.items() if name.name not in node.arguments["at"]}
         if lemma.rule == "induct":
@@ -122,7 +124,7 @@ def attaining(passage: Passage, node: Node) -> Node:
 
 
 def _condition(goal: Goal, case: Goal) -> list[Relation | Term]:
-    added = [
+    added: list[Relation | Term] = [
         *(r for r in case.hypotheses if r not in goal.hypotheses),
         *(a for a in case.assumptions if a not in goal.assumptions),
     ]
@@ -132,8 +134,10 @@ def _condition(goal: Goal, case: Goal) -> list[Relation | Term]:
 def splitting(passage: Passage, node: Node) -> Node | None:
     ideas = passage.outline.ideas
     possible = [case for case in node.children if case.goal.scope or not case.goal.context.is_empty]
+    if not possible:
+        evidently(passage, node.children[0])
     if len(possible) <= 1:
-        return possible[0] if possible else evidently(passage, node.children[0])
+        return next(iter(possible), None)
     passage.restate(node.goal)
     if node.rule == "split" and not isinstance(following := turning(passage, node), bool):
         return following

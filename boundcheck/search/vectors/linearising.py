@@ -252,7 +252,8 @@ class Linearisation:
         return self.poly(base if exponent == 1 else base**exponent)
 
     def _word_norm(self, word: Word) -> Poly:
-        norm, vector = apply("norm", self.spelt[word]), {word: {(): UNIT}}
+        norm = apply("norm", self.spelt[word])
+        vector: dict[Word, Poly] = {word: {(): UNIT}}
         if word not in self._numbers and not (size := self.kernel.form(norm)).term.scope:
             # The hypotheses fix it. It is still an atom, for the inequalities in which it stands.
             self._atom(word, lambda: Atom(norm, 1, self.poly(size.term), vector))

@@ -10,7 +10,7 @@ from functools import partial
 from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
 from ...terms import DIM, OO, ZERO, Declined, Relation, Term, apply
-from ..proving.plan import Move, Node, is_evident, tactic
+from ..proving.plan import Move, Node, applying, is_evident, tactic
 from ..structures.abstraction import atoms_of, by_scalars
 from ..structures.summing.inducting import is_in_an_induction
 from .coefficients import NoParameters
@@ -175,7 +175,7 @@ def sizes_in_sums(goal: Goal) -> Iterator[Move]:
             )
             for relation in (fold <= sizes, -fold <= sizes):
                 if relation not in goal.premises:
-                    yield Move(0.15, lambda node, relations=(fold <= sizes, -fold <= sizes): _adding_up(node, relations))
+                    yield Move(0.15, partial(_adding_up, relations=(fold <= sizes, -fold <= sizes)))
                     return
 
 
@@ -229,5 +229,5 @@ def orders(goal: Goal) -> Iterator[Move]:
         points = dict.fromkeys(application.args[1] for application in applications(goal, function, gaps))
         for x, y in itertools.combinations(points, 2) if "increasing" in classes else ():
             if not is_evident(goal, x <= y) and not is_evident(goal, x >= y):
-                yield Move(0.05, lambda node, x=x, y=y: node.apply("split", on=x <= y))
+                yield Move(0.05, applying("split", on=x <= y))
                 return

@@ -205,7 +205,7 @@ def _eulerian(integrand: Integrand, term: Term) -> list[_Euler]:
     """The term as a combination of the integrands of the gamma or the beta function, if it is one."""
     form = integrand.inside.context.form(term)
     if integrand.integral.ends == (ZERO, ONE):
-        parts = [_beta(integrand, form)]
+        parts: list[_Euler | None] = [_beta(integrand, form)]
     elif integrand.integral.ends == (ZERO, OO):
         parts = [_gamma(integrand, monomial.scaled(count)) for monomial, count in expand(form).items()]
     else:

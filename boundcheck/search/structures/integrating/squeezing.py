@@ -8,12 +8,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from ....kernel.constants.closed_reals import NoValue
+from ....kernel.constants.quadrature import enclose_integral
 from ....kernel.goal import Goal
 from ....kernel.records.atoms import absolute
 from ....kernel.records.interval import fraction
 from ....kernel.rules.integration import INFINITE, new_variable, rescaled
-from ....kernel.witnesses.closed_reals import NoValue
-from ....kernel.witnesses.quadrature import enclose_integral
 from ....numerics.effort import remembered, spend
 from ....numerics.simplest import simplest_between
 from ....terms import ONE, ZERO, Declined, Relation, Term, apply, chain_of, num, var
@@ -57,8 +57,16 @@ def _seems_continuous(integrand: Integrand) -> bool:
 def continuity(goal: Goal) -> Iterator[Move]:
     for integral in integrals_in(goal.conclusion):
         if goal.obstacle(integral) and not is_downward(goal, integral) and _seems_continuous(integrand_of(goal, integral)):
-            yield Move(0.006, lambda node, each=integral: upwards(node, each).apply("continuous", integral=each))
+            yield Move(0.006, partial(_by_continuity, integral=integral))
             return
+
+
+def _by_continuity(node: Node, integral: Term) -> None:
+    upwards(node, integral).apply("continuous", integral=integral)
+
+
+def _with_value(node: Node, integral: Term) -> None:
+    with_values(node, integral)
 
 
 def _easiest(integrand: Integrand, terms: Iterator[Term]) -> Iterator[tuple[float, Term]]:
@@ -93,7 +101,7 @@ def convergence(goal: Goal) -> Iterator[Move]:
     """An integral converges if its term is no larger in size than that of one that does."""
     for integral in (each for each in integrals_in(goal.conclusion) if goal.obstacle(each)):
         if not _asks_for_a_value(goal):
-            yield Move(0.1, lambda node, each=integral: with_values(node, each))
+            yield Move(0.1, partial(_with_value, integral=integral))
             return
         integrand = integrand_of(goal, integral)
         term = integrand.term
@@ -230,7 +238,7 @@ def _enclosed(integral: Term, digits: int) -> tuple[Term, Term]:
     """Short numbers around its value."""
     spend(10 * digits)
     try:
-        span = enclose_integral(*integral.args, tolerance=10.0**-digits)
+        span = enclose_integral(integral.body, integral.index, integral.first, integral.last, 10.0**-digits)
     except NoValue:
         raise Declined(f"{integral} has no value") from None
     if not span.is_finite:

@@ -12,7 +12,7 @@ from ....kernel.records.folds import FOLDS
 from ....kernel.rules.independent import signs_of
 from ....kernel.rules.rearranging import joined, singled_out
 from ....terms import OO, ZERO, Relation, Term, apply, fresh_name, num, relations_of, var
-from ...proving.plan import Move, Node, tactic
+from ...proving.plan import Move, Node, applying, tactic
 from ...proving.samples import explicit_bounds
 from ..abstraction import atoms_of
 from ..driver import routine
@@ -131,11 +131,11 @@ def increments(goal: Goal) -> Iterator[Move]:
     """If sums cancel from the growth of the gap, and that seems to have a sign, it is all that a step needs."""
     view = view_of(goal)
     for earlier in filter(_is_hypothesis_of_a_step, goal.assumptions):
-        [before] = relations_of(earlier.at(earlier.last)) or ()
+        [before] = relations_of(earlier.at(earlier.last)) or []
         growth = view.simplified(goal.conclusion.gap - before.gap)
         wanted = growth.eq(0) if before.op == "==" else growth >= 0
         if len(folds_in(wanted)) < len(folds_in(goal.conclusion)) and view.probe.allows(wanted):
-            yield Move(0.02, lambda node, wanted=wanted: node.apply("cut", lemma=wanted))
+            yield Move(0.02, applying("cut", lemma=wanted))
 
 
 @tactic(0, looks_for=FOLDS)

@@ -137,7 +137,7 @@ def _growths(goal: Goal) -> Iterator[Relation]:
     """What a step of an induction needs beyond its hypothesis, if the bound grows by a term or by a factor."""
     view, now = view_of(goal), goal.conclusion
     for earlier in hypotheses_of_steps(goal):
-        [before] = relations_of(earlier.at(earlier.last)) or ()
+        [before] = relations_of(earlier.at(earlier.last)) or []
         yield Relation(view.simplified(now.gap - before.gap), "==" if now.op == "==" else ">=", ZERO)
         for mean, bound, old_mean, old_bound in ((*now.sides, *before.sides), (*now.sides[::-1], *before.sides[::-1])):
             if is_mean(mean) and is_mean(old_mean) and now.op != "==":
@@ -175,7 +175,7 @@ def _induct(node: Node, statement: Relation, k: Term, fold: Term) -> None:
 
 @tactic(0.009, looks_for=["rademacher"])
 def last_signs(goal: Goal) -> Iterator[Move]:
-    """Induction on the length of a signed sum, where its terms are not independent, or its mean is of no exponential or moment."""
+    """Induction on the length of a signed sum. It comes first where the terms are not independent, or a power is not fixed."""
     if is_in_an_induction(goal) or goal.conclusion.op == "!=":
         return
     parts = [part for mean in outer_sums(goal.conclusion) if is_mean(mean) for part in mean.body.subterms(bound=True)]

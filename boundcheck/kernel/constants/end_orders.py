@@ -65,7 +65,7 @@ class _End:
 
     def values(self, a: Fraction, b: Fraction) -> Interval:
         """Those of h^a*L^b. For a > 0 it rises with h as long as a*L >= b, and has its maximum where a*L = b."""
-        if (a, -b) < (0, 0):
+        if a < 0 or (a == 0 and b > 0):
             return _ONE / self.values(-a, -b)
         if a == b == 0:
             return _ONE
@@ -101,7 +101,7 @@ class _End:
         return is_smooth and context_of().shows(term.subs({H.name: 0}).eq(0))
 
     def _holds(self, test: Term) -> bool:
-        (relation,) = relations_of(test) or ()
+        (relation,) = relations_of(test) or []
         signs = self.magnitude(relation.gap).span.signs
         if signs & ALLOWED[relation.op] and not within(signs, ALLOWED[relation.op]):
             raise Declined("a test may change near the end")

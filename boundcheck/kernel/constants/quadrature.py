@@ -91,7 +91,7 @@ def _cases(term: Term, over: Enclosure) -> list[Term]:
         return _cases(apply("piecewise", 1, term.args[0], 0), over)
     if term.op == "piecewise":
         branch, test, otherwise = term.args
-        (relation,) = relations_of(test) or ()
+        (relation,) = relations_of(test) or []
         gaps = _cases(relation.gap, over)
         if not gaps or not all(map(over.is_total, gaps)):
             return []

@@ -1,0 +1,1 @@
+"""Terms without variables: their exact or enclosed values, integrals included."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
 from .nodes import BIG, NOTHING, ONE, TWO, Node, node, sym
 
@@ -25,6 +26,8 @@ def relation_latex(left: Node, sign: str, right: Node) -> str:
     return f"{latex(left)} {SIGNS.get(sign, sign)} {latex(right)}"
 
 
+# A part may be set twice, so without the cache the time would double with each level.
+@lru_cache(maxsize=1 << 12)
 def latex(tree: Node) -> str:
     op, args = tree.op, tree.args
     if op in _FORMS:

@@ -24,6 +24,8 @@ class Survey:
         self.dependent = {name for name, kind in scope if kind.dependence}
         #: The names of a goal whose last index is the outcome, and which must be known to be random.
         self.by_outcome = self.signs.union(self.dependent, *self.families) if self.is_spelt_out else set()
+        if self.is_spelt_out and self.signs:
+            self.by_outcome |= set(_read_at_outcomes(self.parts, outcome_count(scope)))
         self.random = self.by_outcome | {name for name, kind in scope if kind.random}
         self.classes: dict[str, list[Term]] = {}
         for part in self.parts:
@@ -68,6 +70,13 @@ class Survey:
             self.is_spelt_out and _is_of_a_distribution(condition)
         ):
             yield condition
+
+
+def _read_at_outcomes(parts: Sequence[Term], count: Term | None) -> Iterator[str]:
+    """The names that were random before the claim was spelt out. Signs are independent of them."""
+    for binder in (part for part in parts if part.is_binder and count in part.ends):
+        entries = (part for part in binder.body.subterms(bound=True) if part.op == "entry" and part.args[-1] is binder.index)
+        yield from (entry.args[0].name for entry in entries if entry.args[0] is not WEIGHTS)
 
 
 def _is_of_a_distribution(condition: Term) -> bool:

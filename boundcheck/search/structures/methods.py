@@ -22,10 +22,6 @@ from .summing import (
     term_by_term,
 )
 
-#: Each gives the facts that are always worth having about an atom.
-FACT_SOURCES: tuple[atom_facts.FactSource, ...] = (
-)  # fmt: skip
-
 METHODS = Methods(
     preparing=(
         matrix_definitions.growing_sums,
@@ -40,7 +36,6 @@ METHODS = Methods(
         atom_facts.domain_conditions,
         sum_signs.vanishing_sums,
         extremes.members_of_extremes,
-        atom_facts.supplying(FACT_SOURCES),
         class_constants.class_constants,
         class_constants.bounds_on_norms,
     ),
@@ -48,6 +43,7 @@ METHODS = Methods(
     general=(
         vector_tactics.expanding,
         abstraction.scalar_core,
+        vector_tactics.cancelling,
         uncorrelated.uncorrelated_vectors,
         uncorrelated.independent_sums,
         matrix_tactics.bounds_by_theorems,

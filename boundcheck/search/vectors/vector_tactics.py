@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from ...kernel.arrays.expansion import expansion_in
 from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
 from ...terms import DIM, OO, ZERO, Declined, Relation, Term, apply
 from ..proving.plan import Move, Node, applying, is_evident, tactic
 from ..structures.abstraction import atoms_of, by_scalars
+from ..structures.driver import routine
 from ..structures.summing.inducting import is_in_an_induction
 from .coefficients import NoParameters
 from .contracting import decays
@@ -39,6 +41,22 @@ def _by_expanding(node: Node) -> None:
     eliminations = Eliminations(node.goal)
     put_in = eliminations.in_words(node.goal.conclusion.gap)
     eliminations.identity(node.saying(f"{put_in}It follows by expanding both sides."))
+
+
+@tactic(0.009, looks_for=LOOKED_FOR)
+def cancelling(goal: Goal) -> Iterator[Move]:
+    """If all that is left after expanding is what the premises speak of, the rest is a scalar claim."""
+    gap = goal.conclusion.gap
+    if goal.conclusion.op in ("<=", ">=") and has_structure(gap) and not goal.obstacle(gap):
+        left = expansion_in(goal.context).real(gap)
+        if set(atoms_of(left)) <= set(atoms_of(*goal.premises)) and not set(atoms_of(gap)) <= set(atoms_of(left)):
+            yield Move(0.009, partial(_by_cancelling, left=left))
+
+
+def _by_cancelling(node: Node, left: Term) -> None:
+    same, rest = node.saying(f"Expanded, this says {left >= 0}.").apply("via", bound=left)
+    same.apply("expand")
+    routine(rest)
 
 
 @tactic(0.01, looks_for=LOOKED_FOR)

@@ -97,6 +97,12 @@ def termwise_relations(goal: Goal, wanted: Relation, readings: Reader) -> Iterat
     view = view_of(goal)
     sums = distinct(view, [*outer_sums(wanted), *(p for p in wanted.gap.subterms() if p.op == "sum" and p.is_scalar)])
     ops = {"==": ["=="], "<": ["<", "<="], ">": ["<", "<="]}.get(wanted.op, ["<="])
+    left, right = wanted.sides
+    # The normal form of a sum without unknown entries hides its term.
+    if left.op == right.op == "sum" and left.ends == right.ends and left.is_scalar != right.is_scalar:
+        inside = inside_of(goal, left, right)
+        if inside.probe.allows(Relation(inside.body(left), wanted.op, inside.body(right))):
+            yield wanted
     for ends in dict.fromkeys(fold.ends for fold in sums if not fold.is_scalar):
         group = [fold for fold in sums if fold.ends == ends]
         inside = inside_of(goal, *sums_like(goal, group[0]), *group)

@@ -30,7 +30,7 @@ hoeffding_lemma = Bound(
     quantity="E[exp(lambda*(X - E[X]))], for X in [a, b]",
     source="Hoeffding's lemma",
 )
-hoeffding_lemma.theorem("E[exp(lambda*(X - E[X]))]", "X random, a <= X <= b", budget=60)
+hoeffding_lemma.theorem("E[exp(lambda*(X - E[X]))]", "X random, a <= X <= b")
 
 hoeffding = Bound(
     "classics.hoeffding",
@@ -40,7 +40,7 @@ hoeffding = Bound(
     source="Hoeffding's inequality",
     trivial=1,
 )
-hoeffding.theorem(f"P[{_DEVIATION} >= t]", _IN_A_RANGE, uses=[hoeffding_lemma], budget=60)
+hoeffding.theorem(f"P[{_DEVIATION} >= t]", _IN_A_RANGE)
 
 hoeffding_two_sided = Bound(
     "classics.hoeffding_two_sided",
@@ -50,7 +50,7 @@ hoeffding_two_sided = Bound(
     source="Hoeffding's inequality",
     trivial=1,
 )
-hoeffding_two_sided.theorem(f"P[abs({_DEVIATION}) >= t]", _IN_A_RANGE, uses=[hoeffding_lemma], budget=60)
+hoeffding_two_sided.theorem(f"P[abs({_DEVIATION}) >= t]", _IN_A_RANGE)
 
 bennett_lemma = Bound(
     "classics.bennett_lemma",
@@ -59,7 +59,7 @@ bennett_lemma = Bound(
     quantity="E[exp(lambda*X)], for a centred X <= b with variance at most v",
     source="Bennett's lemma",
 )
-bennett_lemma.theorem("E[exp(lambda*X)]", "X random, E[X] == 0, X <= b, E[X^2] <= v", budget=60)
+bennett_lemma.theorem("E[exp(lambda*X)]", "X random, E[X] == 0, X <= b, E[X^2] <= v")
 
 bennett = Bound(
     "classics.bennett",
@@ -69,7 +69,7 @@ bennett = Bound(
     source="Bennett's inequality",
     trivial=1,
 )
-bennett.theorem("P[sum(X[i], i, 1, n) >= t]", _CENTRED, uses=[bennett_lemma], budget=60)
+bennett.theorem("P[sum(X[i], i, 1, n) >= t]", _CENTRED)
 
 bernstein = Bound(
     "classics.bernstein",
@@ -79,7 +79,7 @@ bernstein = Bound(
     source="Bernstein's inequality",
     trivial=1,
 )
-bernstein.theorem("P[sum(X[i], i, 1, n) >= t]", _CENTRED, uses=[bennett], budget=60)
+bernstein.theorem("P[sum(X[i], i, 1, n) >= t]", _CENTRED)
 
 _CHANCES = st.integers(1, 31).map(lambda share: Fraction(share, 32))
 _HALF = Fraction(1, 2)

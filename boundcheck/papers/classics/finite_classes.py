@@ -25,7 +25,6 @@ massart = Bound(
 massart.theorem(
     "E[maxover(sum(s[i]*a[k, i], i, 1, n), k, 1, N)]",
     "s[i] rademacher, n integer, n >= 1, all(sum(a[k, i]^2, i, 1, n) <= r^2, k, 1, N)",
-    budget=60,
 )
 
 khintchine = Bound(
@@ -35,9 +34,7 @@ khintchine = Bound(
     quantity="E[|<s, a>|^p]^(1/p), for a vector a of norm at most r and random signs s",
     source="Khintchine's inequality",
 )
-khintchine.theorem(
-    "E[abs(sum(s[i]*a[i], i, 1, n))^p]^(1/p)", "s[i] rademacher, n integer, n >= 1, sum(a[i]^2, i, 1, n) <= r^2", budget=60
-)
+khintchine.theorem("E[abs(sum(s[i]*a[i], i, 1, n))^p]^(1/p)", "s[i] rademacher, n integer, n >= 1, sum(a[i]^2, i, 1, n) <= r^2")
 
 sauer = Bound(
     "classics.sauer",

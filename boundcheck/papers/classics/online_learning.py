@@ -29,7 +29,6 @@ perceptron.theorem(
     "M integer, M >= 0, w[t] vector, x[t] vector, u vector, norm(u) <= 1, norm(w[1]) == 0, all(abs(y[t]) == 1, t, 1, M), "
     "all(norm(x[t]) <= R, t, 1, M), all(y[t]*inner(u, x[t]) >= gamma, t, 1, M), all(y[t]*inner(w[t], x[t]) <= 0, t, 1, M), "
     "all(w[t + 1] == w[t] + y[t]*x[t], t, 1, M)",
-    budget=60,
 )
 
 online_gradient_descent = Bound(
@@ -44,7 +43,6 @@ online_gradient_descent.theorem(
     "sum(f[t](w[t]) - f[t](u), t, 1, T)",
     "w[t] vector, u vector, f[t] convex, norm(w[1] - u) <= D, all(norm(grad(f[t], w[t])) <= G, t, 1, T), "
     "all(norm(w[t + 1] - u) <= norm(w[t] - eta*grad(f[t], w[t]) - u), t, 1, T)",
-    budget=60,
 )
 
 hedge = Bound(
@@ -59,7 +57,6 @@ hedge.theorem(
     "sum(sum(w[t, i]*l[t, i], i, 1, K)/sum(w[t, i], i, 1, K), t, 1, T) - minover(sum(l[t, i], t, 1, T), i, 1, K)",
     "all(all(0 <= l[t, i] <= 1, i, 1, K), t, 1, T), all(w[1, i] == 1, i, 1, K), "
     "all(all(w[t + 1, i] == w[t, i]*exp(-eta*l[t, i]), i, 1, K), t, 1, T)",
-    budget=60,
 )
 
 elliptical_potential = Bound(
@@ -74,7 +71,6 @@ elliptical_potential.theorem(
     "sum(min(1, inner(x[t], inv(V[t])*x[t])), t, 1, T)",
     "x[t] vector, V[t] pd, d == dim, V[1] == lambda*Id, all(V[t + 1] == V[t] + outer(x[t], x[t]), t, 1, T), "
     "all(norm(x[t]) <= L, t, 1, T)",
-    budget=60,
 )
 
 sgd = Bound(

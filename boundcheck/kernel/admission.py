@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..terms import MEANS, OO, WITH_GRADIENTS, CertificateError, Claim, Term, declared_property, subject_name
 from .goal import Goal
 from .records.folds import FOLDS
 
 
-def require_finitely_many_signs(claim: Claim) -> None:
+def require_admissible(claim: Claim) -> None:
+    _require_finitely_many_signs(claim)
+    _require_gradients_in_tests(claim)
+
+
+def _require_finitely_many_signs(claim: Claim) -> None:
     """A goal has finitely many outcomes, so it cannot hold the means of infinitely many independent fair signs."""
     sequences = {law.args[0].name for law in claim.domain.assumptions if law.op == "rademacher" and law.args[0].kind.rank}
     parts = [part for term in (*claim.sides, *claim.domain.terms) for part in term.subterms(bound=True)]
     for binder in filter(_is_endless, parts):
-        # A declaration such as s[i] integer is met by a constant too.
-        is_harmless = binder.op == "every" and not any(part.op in MEANS for part in binder.subterms(bound=True))
+        # A declaration such as s[i] integer is met by a constant too. But a name that depends on the signs may copy them.
+        sees_laws = any(part.op in MEANS or part.kind.dependence for part in binder.subterms(bound=True))
+        is_harmless = binder.op == "every" and not sees_laws
         if not is_harmless and _picks_entries(binder.body, frozenset([binder.index.name]), sequences):
             raise CertificateError(f"{binder} may read infinitely many signs")
 
@@ -31,9 +39,18 @@ def _picks_entries(term: Term, moving: frozenset[str], sequences: set[str]) -> b
     return any(_picks_entries(argument, moving, sequences) for argument in term.args)
 
 
+def _require_gradients_in_tests(claim: Claim) -> None:
+    """A gradient with no value fails a condition, which a goal may ignore. But indicator(a or b) == 0 is met if a and b fail."""
+    parts = (part for term in claim.domain.terms for part in term.subterms(bound=True))
+    for tester in (part for part in parts if part.op in ("indicator", "probability", "piecewise")):
+        for test in (part for part in tester.subterms(bound=True) if part.op == "or"):
+            for gradient in _doubtful_gradients(claim.domain.assumptions, test):
+                raise CertificateError(f"{gradient.args[0]} is not shown to have a gradient in the test {test}")
+
+
 def require_gradients(goal: Goal, term: Term) -> None:
     """To a goal, `grad` always has a value. So each function whose gradient the term reads must be assumed to have one."""
-    if not _doubtful_gradients(goal, term):
+    if not _doubtful_gradients(goal.assumptions, term):
         return
     if term.op == "grad" and not _has_gradient(goal, term.args[0]):
         raise CertificateError(f"{term.args[0]} is not shown to have a gradient")
@@ -49,9 +66,9 @@ def require_gradients(goal: Goal, term: Term) -> None:
     require_gradients(inside, term.at(index))
 
 
-def _doubtful_gradients(goal: Goal, term: Term) -> list[Term]:
+def _doubtful_gradients(assumptions: Sequence[Term], term: Term) -> list[Term]:
     """Those of functions that no declaration covers, whatever their indices are."""
-    properties = filter(None, map(declared_property, goal.assumptions))
+    properties = filter(None, map(declared_property, assumptions))
     declared = {subject_name(each.args[0]) for each in properties if each.op in WITH_GRADIENTS}
     return [part for part in term.subterms(bound=True) if part.op == "grad" and subject_name(part.args[0]) not in declared]
 

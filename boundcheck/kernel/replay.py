@@ -23,7 +23,7 @@ from ..terms import (
     with_indices,
     without_e,
 )
-from .admission import require_finitely_many_signs, require_gradients
+from .admission import require_admissible, require_gradients
 from .caches import forget_all
 from .certificate import NEWEST_FORMAT, RULES, read_step, read_value, trusted_by
 from .evident.context import context_of
@@ -86,14 +86,18 @@ def read_lemmas(entries: object) -> list[tuple[Cited, list[Any] | None]]:
         claim = read_claim(_field(entry, "claim", "str"), _field(entry, "where", "str"))
         if name in listed or claim.is_rate:
             raise CertificateError(f"the lemma {name!r:.60} is listed twice, or holds only up to a constant")
-        require_finitely_many_signs(claim)
+        require_admissible(claim)
         exists = frozenset(_field(entry, "exists", "list[str]") if is_assumed and "exists" in entry else ())
-        if not exists <= claim.variables - quantities_of(claim) - fixed - {"e", "pi"}:
+        if not exists <= claim.variables - quantities_of(claim) - {"e", "pi"}:
             raise CertificateError(f"what the lemma {name!r:.60} says to exist is not among its own names")
         if is_assumed:
             fixed |= quantities_of(claim)
         functions = {name for name, kind in claim.domain.scope if kind.sort is Sort.FUNCTION}
         listed[name] = Cited(name, claim, fixed & functions, exists), None if is_assumed else _steps_of(entry)
+    # A goal knows a quantity by its name alone, so it would take an obtained function of that name for the quantity.
+    for lemma, _ in listed.values():
+        if taken := lemma.exists & fixed:
+            raise CertificateError(f"the lemma {lemma.name!r:.60} says that some {min(taken)} exists, and that is a quantity")
     return list(listed.values())
 
 
@@ -176,7 +180,7 @@ def opening_goals(certificate: Mapping[str, Any]) -> tuple[Replayed, list[Goal]]
     if not set(depends_on) <= claim.variables:
         raise CertificateError("the constant depends on a name that the claim lacks")
     stated = Replayed(status, claim, depends_on=depends_on)
-    require_finitely_many_signs(claim)
+    require_admissible(claim)
     if status == "vacuous":
         return stated, [domain]
     for side in safe.sides:

@@ -6,7 +6,7 @@ from boundcheck.kernel.replay import opening_goals, replay
 from boundcheck.kernel.witnesses.examining import examine_instance
 from boundcheck.terms import CertificateError, InputError, num, read_claim
 
-from .proofs import EVIDENT, certificate
+from .proofs import EVIDENT, certificate, step
 
 SOME_CONVEX = "f[t] function, T integer, T >= 1, all(f[t] convex, t, 1, T)"
 
@@ -35,6 +35,17 @@ def test_a_gradient_with_a_class_has_a_value(side, where):
     assert replay(certificate(f"{side} >= 0", where, EVIDENT)).status == "proved"
 
 
+def test_a_gradient_with_no_value_does_not_meet_a_side_of_or():
+    """Neither side is met, so the condition holds at every x, and the claim is false."""
+    test, proof = (
+        "indicator(grad(f[0], x) >= 0 or grad(f[0], x) < 0) == 0",
+        (step("split", on="grad(f[0], x) >= 0"), *[EVIDENT] * 2),
+    )
+    with pytest.raises(CertificateError, match="not shown to have a gradient in the test"):
+        replay(certificate("x > 0", f"{SOME_CONVEX}, {test}", *proof))
+    assert replay(certificate("x > 0", f"f[t] convex, {test}", *proof)).status == "proved"
+
+
 @pytest.mark.parametrize(("index", "state"), [(1, "false"), (2, "unsure")])
 def test_a_listed_gradient_counts_only_with_a_class(index, state):
     claim = read_claim(f"grad(f[{index}], 0) <= 0", "f[t] lipschitz(1), all(f[t] convex, t, 1, 1)")
@@ -47,6 +58,7 @@ def test_a_listed_gradient_counts_only_with_a_class(index, state):
     [
         "every(E[s[i]] == 0, i)",
         "f[t] lipschitz(E[s[t]^2] - 1)",
+        "u[i] sign_dependent, every(u[i] == s[i], i), every(E[u[i]] == 0, i)",
         "sum(abs(E[sum(s[k], k, i, i)]), i, 1, oo) == 0",
         "E[sum(sum(s[k], k, i, i)/2^i, i, 1, oo)^2] == 1/3",
     ],

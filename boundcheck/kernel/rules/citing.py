@@ -18,6 +18,7 @@ from ...terms import (
     fresh_name,
     names_in,
     relations_of,
+    subject_name,
     symbol,
     var,
     variables_of,
@@ -71,7 +72,7 @@ class Cited:
 def quantities_of(assumed: Claim) -> frozenset[str]:
     """An assumed lemma speaks of all functions of a class. A function of no class is one fixed quantity."""
     parts = (part for term in assumed.domain.assumptions for part in term.subterms(bound=True))
-    classed = variables_of(part.args[0] for part in parts if part.op in FUNCTION_CLASSES)
+    classed = {subject_name(part.args[0]) for part in parts if part.op in FUNCTION_CLASSES}
     return frozenset(name for name, kind in assumed.domain.scope if kind.sort is Sort.FUNCTION) - classed
 
 

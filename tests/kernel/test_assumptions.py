@@ -29,6 +29,8 @@ PROVED = {
         step("substitute", old="j", new="1"), EVIDENT, EVIDENT, _instance(RISING, "j - 1"), EVIDENT, EVIDENT,
         _instance("all(x[k] >= x[1], k, 1, j - 1)", "j - 1"), *[EVIDENT] * 3, _instance(ABOVE, "n"), *[EVIDENT] * 3),
     "cases": certificate("x != 0", "x < 0 or log(x) > 1", step("cases", assumption="x < 0 or log(x) > 1"), EVIDENT, EVIDENT),
+    "an or always has a value": certificate("indicator(log(x) > 0 or 1/x > 0) >= 0", "", EVIDENT),
+    "a side that is defined and true meets an or": certificate("indicator(log(x) > 0 or x <= 0) == 1", "x < -1", EVIDENT),
     "forget": certificate("n >= 0", SOME, step("forget", keep=[]), EVIDENT),
     "a declaration covers each index": certificate(
         "eigmin(A[7]) >= 0", "A[t] psd", _instance("every(eigmin(A[t]) >= 0, t)", "7"), EVIDENT),
@@ -53,6 +55,11 @@ REFUSED = [
     refusal("j <= j - 1 is not evident", "x[1] > 9", SOME, step("induction", statement="all(x[i] > 9, i, 1, n)"),
             _instance("all(x[i] > 9, i, 1, j - 1)", "j")),
     refusal("has no cases", "x[1] > 0", SOME, step("cases", assumption=POSITIVE)),
+    refusal("not among the assumptions", "x != 0", "x < 0 or x > 1", step("cases", assumption="x < 0 or x > 2")),
+    refusal("x < 0 is not evident", "x < 0", "x < 0 or x > 1", step("cases", assumption="x < 0 or x > 1")),
+    refusal("x > 0 is not evident", "x > 0", "log(x) > 1 or y > 0", step("cases", assumption="log(x) > 1 or y > 0")),
+    refusal("is not evident", "indicator(sqrt(x) >= 0 or x > 5) == 1", ""),
+    refusal("not shown to be defined", "piecewise(0, sqrt(x) >= 0 or x > 5, 1/0) == 0", ""),
     refusal("not among the assumptions", "x[1] > 0", SOME, step("forget", keep=["all(x[i] > 9, i, 1, n)"])),
     # What is lazy gives no sign, and what has an index does not leave its sum.
     refusal("x > 0 is not evident", "x > 0", "piecewise(log(x), x > 1, 0) >= 0"),

@@ -1,10 +1,12 @@
 """Every listed fact, against mpmath. A new fact is tested with no new code."""
 
+import math
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+import scipy.integrate
 
 from boundcheck.kernel.records.atoms import exp, log
 from boundcheck.kernel.records.facts import FACTS
@@ -53,7 +55,33 @@ def _outcomes(name, fact):
     return counts
 
 
-@pytest.mark.parametrize("name", FACTS)
+def _quadrature(integral, point):
+    def at(x):
+        with suppress(Unsure):  # The integrand is too small for the oracle.
+            return float(oracle.value(integral.body, point | {integral.index.name: Fraction(x)}))
+        return 0.0
+
+    ends = (math.inf if end is OO else float(oracle.value(end, point)) for end in integral.ends)
+    return scipy.integrate.quad(at, *ends, epsabs=0, epsrel=1e-7)[0]
+
+
+ON_INTEGRALS = [name for name in FACTS if name.endswith(".integral")]
+
+
+@pytest.mark.parametrize("name", ON_INTEGRALS)
+def test_the_integral_has_its_value(name):
+    """The parameters are moderate, so that floats can follow the integrand at its ends."""
+    compared = 0
+    for rng in drawing.cases(name, 20):
+        premises, conclusion = _statement(rng, FACTS[name])
+        point = {key: Fraction(rng.randint(-1, 7), 2) for key in NAMES}
+        if oracle.inside(premises, (), point):
+            assert _quadrature(conclusion.left, point) == pytest.approx(float(oracle.value(conclusion.right, point)), rel=1e-5)
+            compared += 1
+    assert compared >= 3
+
+
+@pytest.mark.parametrize("name", [name for name in FACTS if name not in ON_INTEGRALS])
 def test_the_fact_holds_wherever_its_premises_do(name):
     counts = _outcomes(name, FACTS[name])
     assert list(counts) == ["holds"] and counts["holds"] >= 5

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -173,6 +174,11 @@ def test_the_theorem_holds(name):
 def test_the_instances_would_show_that_premises_were_missing(name):
     for premises, conclusions in statements(name):
         assert not premises or not all(verdicts(name, [], conclusions))
+
+
+def test_the_manual_names_every_theorem():
+    manual = (Path(__file__).parents[2] / "docs" / "internals" / "arrays.md").read_text(encoding="utf-8")
+    assert [name for name in MATRIX_THEOREMS if f"`{name}`" not in manual] == []
 
 
 FUNCTIONS_OF_A = [

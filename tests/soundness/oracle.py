@@ -194,6 +194,8 @@ def value(term, point):
         return +mp.pi if term is PI else +mp.e
     if term.op in ("sum", "prod"):
         return _fold(term, point)
+    if term.op == "integral":
+        raise Unsure
     return _tame(FUNCTIONS[term.op](*(value(argument, point) for argument in term.args)))
 
 

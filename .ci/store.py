@@ -6,7 +6,7 @@ A theorem's proof is the lemma in proofs/ that states its claim, or else comes f
 import json
 import sys
 
-from boundcheck import papers
+from boundcheck import InputError, papers
 from boundcheck.entries.lemma import Lemma
 from boundcheck.entries.theorem import Theorem
 from boundcheck.results import Verdict
@@ -18,7 +18,7 @@ from boundcheck.targets.scripts import Script, entries_in
 def afresh(theorem: Theorem) -> Verdict:
     name, claim = theorem.bound.as_printed().name, theorem.claim
     for file in files_in(proofs_folder()):
-        if file.suffix == ".py" and name.encode() in file.read_bytes():
+        if file.suffix == ".py" and name.partition(".")[2].encode() in file.read_bytes():
             for entry in entries_in(vars(Script.at(file).module()).values()):
                 if isinstance(entry, Lemma) and claim in entry.claims.values():
                     return entry.as_source().verdict()
@@ -26,12 +26,17 @@ def afresh(theorem: Theorem) -> Verdict:
 
 
 def main(names: list[str]) -> int:
-    bounds = [bound for paper in getattr(papers, "CATALOGUES", papers.PAPERS) for bound in getattr(papers, paper).BOUNDS]
+    bounds = [bound for paper in papers.CATALOGUES for bound in getattr(papers, paper).BOUNDS]
     theorems = [each for bound in bounds for each in bound.properties().values() if isinstance(each, Theorem)]
     chosen = [each for each in theorems if not names or each.name.startswith(tuple(names))]
     failures = 0 if chosen else 1
     for theorem in chosen:
-        verdict = afresh(theorem)
+        try:
+            verdict = afresh(theorem)
+        except InputError as error:
+            print(f"{theorem.name}: {error}", flush=True)
+            failures += 1
+            continue
         print(f"{theorem.name}: {verdict.standing}", flush=True)
         if verdict.status == "proved":
             theorem.file.parent.mkdir(exist_ok=True)

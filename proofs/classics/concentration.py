@@ -88,8 +88,16 @@ theorem = bennett(
         tuned.at({"lambda": RATE, "S": "sum(E[X[i]^2], i, 1, n)", "M": f"E[exp({RATE}*{SUM})]", "chance": f"P[{SUM} >= t]"}),
     ],
 )
-weaker = bennett("bernstein/exponent", f"{classics.bennett.formula} <= {classics.bernstein.formula}", classics.bennett.where)
-bennett("bernstein/theorem", classics.bernstein.statement(), uses=[theorem, weaker])
+weaker = bennett(
+    "bernstein/exponent",
+    f"chance <= {classics.bernstein.formula}",
+    f"{classics.bennett.where}, chance <= {classics.bennett.formula}",
+)
+bennett(
+    "bernstein/theorem",
+    classics.bernstein.statement(),
+    uses=[theorem.at(v="v", t="t", b="b"), weaker.at(v="v", t="t", b="b", chance=f"P[{SUM} >= t]")],
+)
 
 # Signs are sub-Gaussian, and so the largest of N sums is small, and so is each moment of one.
 signs = partial(step, supports=[classics.massart, classics.khintchine])

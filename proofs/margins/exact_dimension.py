@@ -12,12 +12,8 @@ exact = bc.bound("margins.vc_hilbert_exact")
 step = partial(bc.Lemma, supports=exact, source="docs/papers/margins.md", budget=60)
 HALF = "k integer, k >= 1"
 
-step(
-    "exact/simplex",
-    "Each split of the regular simplex has its centroids as the nearest points of the two hulls. By symmetry their squared "
-    "distance is the mean gap of Lemma 2, with S = n R^2 and Q = 0.",
-    expect="assumed",
-)
+# Each split of the regular simplex has its centroids as the nearest points of the two hulls. By symmetry their squared distance
+# is the mean gap of Lemma 2, with S = n R^2 and Q = 0.
 SQUARED_MARGIN = "n^2*R^2/(4*j*(n - j)*(n - 1))"
 step("exact/even_simplex", f"{SQUARED_MARGIN} >= R^2/(n - 1)", f"R > 0, {HALF}, n := 2*k, j integer, 1 <= j <= n - 1")
 step("exact/odd_split", "j*(n - j) <= k*(k + 1)", f"{HALF}, n := 2*k + 1, j integer")

@@ -14,12 +14,19 @@ to_moment = partial(step, supports=[bound, moment])
 to_moment(
     "thm1/one_feature", "x^2 <= (C*i^(-alpha))^2", f"{moment.where}, i >= 1, abs(x) <= C*i^(-alpha)", source="Theorem 1, (5)"
 )
-to_moment(
+series = to_moment(
     "thm1/moment",
     ["sum((C*i^(-alpha))^2, i, 1, n) <= C^2*sum(i^(-2*alpha), i, 1, oo)", f"== {moment.formula}"],
     f"{moment.where}, n integer, n >= 1",
     source="Theorem 1, (6)",
 )
+features = to_moment(
+    "thm1/features",
+    "E[sum(X[i]^2, i, 1, n)] <= sum((C*i^(-alpha))^2, i, 1, n)",
+    f"{moment.where}, n integer, n >= 1, X[i] random, all(abs(X[i]) <= C*i^(-alpha), i, 1, n)",
+    budget=60,
+)
+to_moment("thm1/moment_theorem", moment.statement(), uses=[features, series], budget=60)
 
 # Theorem 4 at that moment. The paper treats C as an absolute constant, so its polylog hides C too.
 RADIUS = f"r := sqrt({moment.formula})"

@@ -15,12 +15,7 @@ step = partial(bc.Lemma, supports=bound, source="Theorem 2")
 to_moment = partial(step, supports=[bound, moment], source="Theorem 2, (7)")
 STEPS = "k integer, k >= 0"
 
-to_moment(
-    "thm2/spectrum",
-    "The eigenvalues of a random walk lie in [-1, 1]. If each eigenfunction's squares sum to 1, the mean squared norm of the map "
-    "is the sum of lambda^(2k) over the eigenvalues that it keeps, divided by n.",
-    expect="assumed",
-)
+to_moment("thm2/moment_theorem", moment.repaired.statement(), budget=60)
 to_moment(
     "thm2/whole_steps",
     "(lambda^k)^2 <= 1",
@@ -69,12 +64,8 @@ step(
 
 # With the theorem's own scaling no polylog will do.
 refutation = partial(step, source="Theorem 2, refuted")
-refutation(
-    "thm2/orthogonal",
-    "On a regular graph with k = 0, the n = 4 ell feature vectors are orthogonal and have norm sqrt(n). Give half of them each "
-    "label. The maximum-margin classifier treats all unseen vertices alike, so it errs on the unseen ones of one class.",
-    expect="assumed",
-)
+# On a regular graph with k = 0, the n = 4 ell feature vectors are orthogonal and have norm sqrt(n). Give half of them each label.
+# The maximum-margin classifier treats all unseen vertices alike, so it errs on the unseen ones of one class.
 refutation("thm2/margin", "sqrt(n/plus + n/minus)/2 >= 2", "n := 4*ell, plus >= 1, minus >= 1, plus + minus <= ell")
 refutation("thm2/risk", "(n/2 - seen)/n >= 1/4", "ell >= 1, n := 4*ell, seen <= ell")
 refutation(

@@ -95,3 +95,36 @@ step(
     source="Theorem 8, (12)",
     note="Data on a line have more entropy than the printed bound allows, if the sample is small and alpha is large.",
 )
+
+# The whole statement, mended. out[i] says whether a sample point leaves the span of the first k coordinates.
+mended = partial(mended, budget=60)
+SIZES = "ell integer, ell >= 1, k integer, k >= 1"
+LEAVING = "out[i] random, independent(out), all(out[i] >= 0, i, 1, ell), all(E[out[i]] <= rho, i, 1, ell)"
+OUTSIDE, INSIDE = "E[prod(1 + out[i], i, 1, ell)]", "sum(binomial(ell - 1, i), i, 0, k)"
+UNION = "C*sum(j^(-alpha), j, k + 1, oo)"
+meaning = mended(
+    "thm8/annealed_entropy",
+    f"sparse_entropy(ell, C, alpha) <= log({OUTSIDE}) + log(2*{INSIDE})",
+    f"{bound.where}, {SIZES}, rho >= 0, rho >= {UNION}, {LEAVING}",
+    expect="assumed",
+    exists="out",
+    model={"sparse_entropy(ell, C, alpha)": 0, "out[i]": 0},
+    source="What the annealed entropy means, with Lemma 1, a union bound, and Cover's count of the labelings in the span",
+)
+product = mended("thm8/product", f"log({OUTSIDE}) <= ell*rho", f"ell integer, ell >= 1, {LEAVING}")
+subsets = mended("thm8/subsets", f"1 <= {INSIDE} <= ell^k", SIZES)
+inside = mended("thm8/inside", f"log(2*{INSIDE}) <= k*log(ell) + log(2)", SIZES, uses=[subsets])
+any_rho = mended(
+    "thm8/any_rho",
+    "sparse_entropy(ell, C, alpha) <= ell*rho + k*log(ell) + log(2)",
+    f"{bound.where}, {SIZES}, rho >= 0, rho >= {UNION}",
+    uses=[meaning.at(k="k", rho="rho"), product.at(rho="rho"), inside],
+)
+any_k = mended(
+    "thm8/any_k",
+    f"sparse_entropy(ell, C, alpha) <= ell*{TAIL} + k*log(ell) + log(2)",
+    f"{bound.where}, {SIZES}",
+    uses=[any_rho.at(k="k", rho=TAIL), "thm8/whole_k"],
+)
+K = "ceil(ell^(1/alpha))"
+mended("thm8/entropy_theorem", bound.repaired.statement(), uses=[any_k.at(k=K), bc.use("thm8/rounded_tail", k=K)])

@@ -6,7 +6,7 @@ distributions whose least risk is at most `least`. The operator 0 has a risk of 
 
 from .batch_rates import batch_lower, batch_realizable_lower
 from .bit_class import separation_rademacher, separation_regret
-from .complexities import rademacher_upper
+from .complexities import rademacher_upper, rank_one_sum
 from .minimax import regret_minimax
 from .online_rates import regret_finite_rank, regret_kernel, regret_lower, regret_upper
 
@@ -17,6 +17,11 @@ TREE = (
 )
 SIGNED_LOSS = "E[sum(s[t]*norm(F*x[t] - y[t])^2, t, 1, T)]"
 
+SIGNED_NORM = "E[schatten(sum(s[t]*outer(v[t], w[t]), t, 1, T), q)]"
+BOUNDED = "s[t] rademacher, all(norm(v[t]) <= c1, t, 1, T), all(norm(w[t]) <= c2, t, 1, T)"
+
+rank_one_sum.theorem(SIGNED_NORM, f"v[t] vector, w[t] vector, {BOUNDED}", part="fixed")
+rank_one_sum.theorem(SIGNED_NORM, f"v[t] predictable vector, w[t] predictable vector, {BOUNDED}")
 rademacher_upper.theorem(SIGNED_LOSS, f"{TREE}, schatten(F, p) <= c")
 for bound in (regret_upper, regret_lower, regret_minimax):
     bound.theorem("regret(c, T, p)", "regret function")

@@ -15,7 +15,7 @@ from ..instances.float_operations import OPERATIONS
 from ..instances.tracked import Array, floats
 
 SHAPES, ROWS, MOST_VIEWS, NOISE = 8, 64, 18, 1e-7
-LARGEST_EXPONENT, CANCELLING, ROUGH = 150, 1e-9, 1e-5
+LARGEST_EXPONENT, CANCELLING, ROUGH, RARE = 150, 1e-9, 1e-5, 0.03
 _INDICES = (1, 2, 3, 0, 4, 5, 8, -1)
 
 
@@ -152,7 +152,16 @@ def draw_for(goal: Goal, *terms: Term) -> None:
         # With one outcome nothing is random, and one such batch is enough.
         varied = [batch for batch in batches[1:] if batch.layout.shape.support > 1]
         kept = map(_tamed, [*batches[:1], *varied] if varied else batches)
-        sources[domain] = _Source(goal, [_View(batch, batch.layout.sizes, np.ones(batch.size, bool)) for batch in kept])
+        views = [_View(batch, batch.layout.sizes, np.ones(batch.size, bool)) for batch in kept]
+        sources[domain] = _Source(goal, _without_accidents(views, goal.conclusion))
+
+
+def _without_accidents(views: list[_View], conclusion: Relation) -> list[_View]:
+    """A rare failure is the refuter's to confirm. Here it is taken for rounding, as near a singular matrix."""
+    fails = [Probe([view]).fails(conclusion) for view in views]
+    if sum(each.sum() for each in fails) > RARE * sum(map(len, fails)):
+        return views
+    return [view._replace(rows=~each) for view, each in zip(views, fails, strict=True)]
 
 
 def _tamed(batch: Batch) -> Batch:

@@ -89,11 +89,6 @@ in_u = step(
 )
 THE_BOUND = f"{H} <= {banach.formula}"
 BEST = f"((1 - {ETA})/{ETA}*ell*{V}^gamma/{L})^({ETA}*(p - 1)/p)"
-balanced = step(
-    "thm7/balanced",
-    "W*(odds*W)^(eta - 1) + (odds*W)^eta == eta^(-eta)*(1 - eta)^(eta - 1)*W^eta",
-    "W > 0, 0 < eta < 1, odds == (1 - eta)/eta",
-)
 tuned = step("thm7/tuned", f"ell*({V}/({BEST}))^gamma + {L}*(({BEST})^({Q}) + 64) == {banach.formula}", f"{banach.where}, r > 0")
 spread = step("thm7/spread", THE_BOUND, f"{banach.where}, r > 0", uses=[in_u.at(u=BEST), tuned])
 # With r = 0 the radius tends to 0.

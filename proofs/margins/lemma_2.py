@@ -95,17 +95,17 @@ weighted = step(
     f"{LABELS}, -1 <= m <= 1, all(s[i]*z[i] >= Delta, i, 1, n)",
 )
 balance = step("lem2/balance", f"-1 <= {SIGNS}/n <= 1", LABELS)
-shifted = step(
-    "lem2/shifted",
-    f"sum(s[i]*{VALUE}, i, 1, n) - {SIGNS}/n*sum({VALUE}, i, 1, n) == inner(u, {SIGNED})",
-    f"{SIZE}, x[i] vector, u vector",
-)
-along = step("lem2/along", "inner(u, v) <= norm(v)", "u vector, v vector, norm(u) <= 1")
+GAIN, VECTORS = f"sum(s[i]*{VALUE}, i, 1, n) - {SIGNS}/n*sum({VALUE}, i, 1, n)", "x[i] vector, u vector"
 long = step(
     "lem2/long",
-    f"norm({SIGNED}) >= Delta*(n - {SIGNS}^2/n)",
-    f"{LABELS}, x[i] vector, u vector, norm(u) <= 1, all(s[i]*{VALUE} >= Delta, i, 1, n)",
-    uses=[balance, weighted.at({"z[i]": VALUE, "m": f"{SIGNS}/n"}), shifted, along.at(u="u", v=SIGNED)],
+    f"{GAIN} >= Delta*(n - {SIGNS}^2/n)",
+    f"{LABELS}, {VECTORS}, all(s[i]*{VALUE} >= Delta, i, 1, n)",
+    uses=[balance, weighted.at({"z[i]": VALUE, "m": f"{SIGNS}/n"})],
+)
+shifted = step("lem2/shifted", f"{GAIN} == inner(u, {SIGNED})", f"{SIZE}, {VECTORS}")
+along = step("lem2/along", "inner(u, v) <= norm(v)", "u vector, v vector, norm(u) <= 1")
+short = step(
+    "lem2/short", f"{GAIN} <= norm({SIGNED})", f"{SIZE}, {VECTORS}, norm(u) <= 1", uses=[shifted, along.at(u="u", v=SIGNED)]
 )
 variance = step("lem2/variance", f"E[{SIGNS}^2] == n", f"{SIZE}, s[i] rademacher")
 in_mean = step(
@@ -123,20 +123,30 @@ centring = step("lem2/centring", f"sum(norm({CENTRED})^2, i, 1, n) <= sum(norm(x
 in_the_ball = step(
     "lem2/in_the_ball", "sum(norm(x[i])^2, i, 1, n) <= n*R^2", f"{SIZE}, x[i] vector, all(norm(x[i]) <= R, i, 1, n)"
 )
+monotone = step("lem2/monotone", "E[Y] <= E[Z]", "Y random, Z random, Y <= Z")
 on_average = step(
     "lem2/on_average",
     f"E[norm({SIGNED})] >= Delta*(n - 1)",
     f"{bound.where}, {SHATTERED}",
-    uses=[in_mean.at(Z=f"norm({SIGNED})"), long.at(Delta="Delta", n="n")],
+    uses=[in_mean.at(Z=GAIN), monotone.at(Y=GAIN, Z=f"norm({SIGNED})"), long, short],
 )
 COUNT = "(Delta*(n - 1))^2 <= n*R^2"
+spread = step(
+    "lem2/spread",
+    f"E[norm({SIGNED})]^2 <= n*R^2",
+    f"{SIZE}, s[i] rademacher, x[i] vector, all(norm(x[i]) <= R, i, 1, n)",
+    uses=[orthogonal.at({"y[i]": CENTRED}), centring, in_the_ball],
+)
+both_ways = step("lem2/both_ways", COUNT, "Delta > 0, n >= 1, mean >= Delta*(n - 1), mean^2 <= n*R^2")
 counting = step(
     "lem2/counting",
     COUNT,
     f"{bound.where}, {SHATTERED}",
-    uses=[on_average, orthogonal.at({"y[i]": CENTRED}), centring, in_the_ball],
+    uses=[on_average, spread, both_ways.at(mean=f"E[norm({SIGNED})]")],
 )
-solved = step("lem2/solved", "n <= m + 1", f"Delta > 0, {SIZE}, m integer, {COUNT}, R^2 == m*Delta^2")
+below = step("lem2/below", "n < R^2/Delta^2 + 2", f"Delta > 0, n >= 1, {COUNT}")
+next_whole = step("lem2/next_whole", "n <= m + 1", "n integer, m integer, n < m + 2")
+solved = step("lem2/solved", "n <= m + 1", f"Delta > 0, {SIZE}, m integer, {COUNT}, R^2 == m*Delta^2", uses=[below, next_whole])
 is_whole = step("lem2/is_whole", f"{bound.formula} == m + 1", f"{bound.where}, m integer, R^2 == m*Delta^2")
 step("lem2/theorem", bound.statement("whole_ratio"), uses=[counting, solved.at(n="n"), is_whole])
 

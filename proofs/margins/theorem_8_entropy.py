@@ -120,11 +120,12 @@ any_rho = mended(
     f"{bound.where}, {SIZES}, rho >= 0, rho >= {UNION}",
     uses=[meaning.at(k="k", rho="rho"), product.at(rho="rho"), inside],
 )
+beyond = mended("thm8/beyond", f"{TAIL} >= {UNION}", f"{bound.where}, {SIZES}", uses=["thm8/whole_k"])
 any_k = mended(
     "thm8/any_k",
     f"sparse_entropy(ell, C, alpha) <= ell*{TAIL} + k*log(ell) + log(2)",
     f"{bound.where}, {SIZES}",
-    uses=[any_rho.at(k="k", rho=TAIL), "thm8/whole_k"],
+    uses=[beyond.at(k="k", C="C", alpha="alpha"), any_rho.at(k="k", rho=TAIL)],
 )
 K = "ceil(ell^(1/alpha))"
 mended("thm8/entropy_theorem", bound.repaired.statement(), uses=[any_k.at(k=K), bc.use("thm8/rounded_tail", k=K)])

@@ -149,11 +149,12 @@ def try_scalars(node: Node, hiding: Iterable[Term]) -> None:
 
 @tactic(0)
 def scalar_core(goal: Goal) -> Iterator[Move]:
-    for abstraction, general in itertools.islice(_cores(goal), 1):
-        yield Move(
-            0 if samples_of(general).points or goal.conclusion.gap.is_scalar else 0.008,
-            partial(abstraction.close, general=general),
-        )
+    cores = _cores(goal)
+    for first in itertools.islice(cores, 1):
+        is_sampled = bool(samples_of(first[1]).points)
+        # With no sample, nothing shows that fewer conditions will do.
+        abstraction, general = first if is_sampled else [first, *cores][-1]
+        yield Move(0 if is_sampled or goal.conclusion.gap.is_scalar else 0.008, partial(abstraction.close, general=general))
 
 
 @tactic(0.4)

@@ -26,8 +26,9 @@ exp, log, sqrt = map(function, ("exp", "log", "sqrt"))
 def solve(left: Term, right: Term, name: str) -> tuple[Term, ...]:
     """Terms for `name` that make the sides equal.
 
-    >>> x = var("x")
-    >>> solve(exp(2 * x), num(3), "x"), solve(x + 5 / x, 2 * sqrt(5), "x")[0].variables
+    >>> from boundcheck.terms import read_term
+    >>> x = read_term("x")
+    >>> solve(read_term("exp(2*x)"), num(3), "x"), solve(x + 5 / x, read_term("2*sqrt(5)"), "x")[0].variables
     ((log(3)/2,), frozenset())
     """
     if left.size + right.size > MAX_SIZE:

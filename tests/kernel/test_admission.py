@@ -6,9 +6,23 @@ from boundcheck.kernel.replay import opening_goals, replay
 from boundcheck.kernel.witnesses.examining import examine_instance
 from boundcheck.terms import CertificateError, InputError, num, read_claim
 
-from .proofs import EVIDENT, certificate, step
+from .proofs import EVIDENT, certificate, refusal, step
 
 SOME_CONVEX = "f[t] function, T integer, T >= 1, all(f[t] convex, t, 1, T)"
+DOUBLE = step("independence", term="s[1, a]*u[b]", outer="a", inner="b")
+REFUSED = [
+    refusal("infinitely many signs", "1 <= 0", "s[i] rademacher, every(E[s[i]] == 0, i)"),
+    refusal("gradient in the test", "x > 0", f"{SOME_CONVEX}, indicator(grad(f[0], x) >= 0 or x < 0) == 0"),
+    refusal("not shown to have a gradient", "grad(f[0], x)^2 >= 0", SOME_CONVEX),
+    refusal("a function in", "integral(grad(f[0], 1)*x, x, 0, 0) >= 0", SOME_CONVEX),
+    refusal("may depend on", "E[s[1]*u] == 0", "s[t] rademacher, u sign_dependent", DOUBLE),
+]
+
+
+@pytest.mark.parametrize(("proof", "message"), REFUSED)
+def test_the_refusal_says_why(proof, message):
+    with pytest.raises(CertificateError, match=message):
+        replay(proof)
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,8 @@ def test_replay_needs_only_the_kernel_and_no_history():
     loaded = [name.split(".") for name in run.stdout.split()]
     assert {name[1] for name in loaded if name[0] == "boundcheck" and name[1:]} == {"kernel", "terms"}
     assert not {"sympy", "mpmath", "numpy", "scipy", "lark"} & {name[0] for name in loaded}
+
+
+def test_a_condition_that_has_no_value_still_empties_the_domain():
+    released = {"format": 1, "kind": "proof", "status": "vacuous", "claim": "1 <= 0", "where": "1/0 == 1/0"}
+    assert replay(released | {"proof": [{"rule": "evident"}]}).status == "vacuous"

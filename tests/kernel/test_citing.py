@@ -45,6 +45,14 @@ REFUSED = [
     refused("not plainly an integer", "y > 0", assumed("floor(n) == n", "x[n] > 0"), _use("k", x="1", n="y")),
     refused("can only be renamed", "", assumed("indicator(x[1] >= 0 or x[1] < 0) == 1", ""), _use("k", x="1/0")),
     refused("speaks of (P|outcomes)", "", assumed("E[X^2] >= 0", "X random"), _use("k", X="1")),
+    refused("k stands for two indices", "", assumed("a[1, 2] >= 0", "a[i, j] real"), _use("kk", a="1")),
+    refused("cannot stand for", "v vector", ROOT, _use(x="v")),
+    refused("has no variable z", "", ROOT, _use(x="z^2")),
+    refused("functions f can only", "g[t] convex", assumed("f[1](0) >= 0", "f[t] convex"), _use("k", f="g[k + 1]")),
+    refused("range of", HISTORY, assumed("E[sum(s[i], i, 1, x/2)] == 0", "s[t] rademacher"), _use("kl", s="s[k, l]", x="2")),
+    refused("reads another outcome", HISTORY, PRODUCT, _use("k", X="X[k + 1]", Y="Y[k]")),
+    refusal("no list of objects", "1 <= 0", "", lemmas=3),
+    refused("listed twice", "", [ROOT, ROOT]),
     # Laws pass only to what has them.
     refused("is not shown", HISTORY, PRODUCT, _use("k", X="X[k]", Y="X[k]")),
     refused("is not shown", HISTORY, PRODUCT, _use("k", X="X[k]", Y="Z[k]")),
@@ -59,6 +67,8 @@ REFUSED = [
     refused("must say that something exists", "", ROOT, _obtain(x="1")),
     refused("c is not a new variable", "c < 0", ABOVE, _obtain(x="1")),
     refused("-1 >= 0 is not evident", "", ABOVE, _obtain(x="-1")),
+    refused("has no variable z", "", ABOVE, _obtain(x="z^2")),
+    refused("that is a quantity", "", [SOME_CONVEX, QUANTITY], _obtain()),
     refused("not among its own names", "", QUANTITY | {"exists": ["f"]}),
 ]
 # fmt: on

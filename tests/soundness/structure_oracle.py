@@ -329,7 +329,8 @@ class _Maker:
         # Values come from one pool for the whole name, so that conditions on all of its entries often hold.
         self.pool = rng.choice([SMALL, [x for x in SMALL if x > 0], [x for x in SMALL if 0 <= x <= 1], [rng.choice(SMALL)]])
         self.matrices = rng.choice(["any", "symmetric", "psd", "psd"])
-        by_outcome = self.count_name and (name in self.signs or name in self.members)
+        # In a goal, a name that was random is fixed, and its last index is the outcome.
+        by_outcome = self.count_name and (name in self.signs or name in self.members or (self.signs and kind.fixed))
         if not (kind.random or by_outcome):
             keys = itertools.product(range(-2, max(8, len(self.rows) + 1)), repeat=kind.rank)
             return {key: self.item(kind.sort) for key in keys} if kind.rank else self.item(kind.sort)

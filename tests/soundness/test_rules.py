@@ -15,6 +15,7 @@ from boundcheck.terms import OO, Relation, apply, num, read_term, var
 
 from . import drawing, oracle
 from .claims import is_provable
+from .test_sum_soundness import ARGUMENTS as ARGUMENTS_FOR_SUMS
 
 
 def _piece(rng, goal):
@@ -152,8 +153,13 @@ def _may_fail(goal, point):
     return possible and oracle.state(goal.conclusion, point) != "true"
 
 
+CASE_BY_CASE = ("quantifiers", "integration", "combination", "orthant", "array_rules", "citing", "obtaining")
+
+
 def test_every_rule_is_driven():
-    assert set(ARGUMENTS) == set(RULES)
+    """The rules of the first format here, and those for sums in their own file. The others are checked case by case."""
+    case_by_case = {name for name, rule in RULES.items() if rule.__module__.rpartition(".")[2] in CASE_BY_CASE}
+    assert set(ARGUMENTS) | set(ARGUMENTS_FOR_SUMS) | case_by_case == set(RULES)
 
 
 @pytest.mark.parametrize("rule", ARGUMENTS)

@@ -73,8 +73,8 @@ class Context:
         self.known: dict[Form, int] = {}
         self.facts: dict[Form, tuple[Polynomial, int]] = {}
         implied = (condition for part in self.defined for condition in _needed_by(part) if condition.variables)
-        # t == t says only that t is defined.
-        stated = (relation for relation in hypotheses if relation.op != "==" or relation.left is not relation.right)
+        # t == t says only that t is defined. Of a scalar t it is still read, since 1/0 == 1/0 empties the domain.
+        stated = (r for r in hypotheses if r.op != "==" or r.left is not r.right or r.left.is_scalar)
         relations = sorted(dict.fromkeys([*stated, *implied]), key=lambda relation: relation.gap.size)
         self._forget()
         for relation in relations:

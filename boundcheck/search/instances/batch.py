@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -12,15 +12,12 @@ from ...kernel.opening import WEIGHTS, is_random_family
 from ...terms import IDENTITY, OO, PI, RELATIONS, SIZE, ZERO, Declined, Relation, Sort, Term
 from . import float_operations as on
 from .float_integrals import integrate
+from .interfaces import Indices, Shaped
 from .outcome_spaces import Key
 from .sample_functions import SampleFunction
 from .tracked import Array, Tracked, floats, tracked
 
-if TYPE_CHECKING:
-    from .layouts import Layout
-
-#: The values of the bound names and of the sizes.
-Indices: TypeAlias = Mapping[str, Any]
+AnyLayout = TypeVar("AnyLayout", bound=Shaped)
 AXES = {Sort.REAL: 0, Sort.TRUTH: 0, Sort.VECTOR: 1, Sort.MATRIX: 2}
 LONGEST_RANGE, _SERIES_TERMS, _MOST_CASES, _MOST_STEPS = 5000, 200, 24, 100_000
 _JOIN: dict[str, Callable[[Array, Array], Array]] = {
@@ -44,10 +41,10 @@ def _is_of_the_space(name: Term) -> bool:
     return name.kind.fixed and not is_random_family(name)
 
 
-class Batch:
+class Batch(Generic[AnyLayout]):
     """`cells` has an array for each number, vector or matrix that was read. Others are drawn when they are first read."""
 
-    def __init__(self, layout: Layout, size: int, cells: dict[Key, Array], is_exact: bool = False) -> None:
+    def __init__(self, layout: AnyLayout, size: int, cells: dict[Key, Array], is_exact: bool = False) -> None:
         self.layout, self.size, self.cells, self.is_exact = layout, size, cells, is_exact
         #: The instances at which a float left its range, and the estimated error of integrals and series at each.
         self.doubtful, self.error = np.zeros(size, bool), np.zeros(size)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...terms import OO, Term
+from .interfaces import Evaluating, Indices
 from .tracked import Array, floats
-
-if TYPE_CHECKING:
-    from .batch import Batch, Indices
 
 _STEP = 1 / 12
 _GRID = np.arange(-36, 37) * _STEP
@@ -20,7 +16,7 @@ _ODDS, _STEPS = np.exp(np.pi * np.sinh(_GRID)), np.pi * np.cosh(_GRID) * _STEP
 _RIPPLE = np.exp(0.9j * np.pi * np.arange(len(_GRID)))
 
 
-def integrate(batch: Batch, term: Term, at: Indices) -> Array:
+def integrate(batch: Evaluating, term: Term, at: Indices) -> Array:
     if batch.is_exact:
         return batch.number(np.nan)
     odds, steps = (array.reshape(-1, *[1] * (2 + batch.nesting)) for array in (_ODDS, _STEPS))

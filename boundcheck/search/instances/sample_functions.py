@@ -6,16 +6,12 @@ affine functions of y. The last two parts have the value 0 and the gradient 0 at
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from . import float_operations as on
+from .interfaces import Evaluating
 from .outcome_spaces import Key
 from .tracked import Array, floats
-
-if TYPE_CHECKING:
-    from .batch import Batch
 
 _PIECES, _HINGES = 3, 2
 
@@ -27,7 +23,7 @@ def part_shapes(width: int) -> dict[str, tuple[int, ...]]:
 
 
 class SampleFunction:
-    def __init__(self, batch: Batch, key: Key) -> None:
+    def __init__(self, batch: Evaluating, key: Key) -> None:
         name, index = key
         self.level, self.centre, self.slope, bends, lengths, self.hinges, offsets = (
             batch.stored((f"{name}.{part}", index)) for part in part_shapes(0)
@@ -75,7 +71,7 @@ class SampleFunction:
         return on.add(self.level, value), self.scale[..., None] * on.add(gradient, self.turn[..., None] * direction)
 
 
-def _limits(batch: Batch, key: Key) -> tuple[Array, Array, Array, bool]:
+def _limits(batch: Evaluating, key: Key) -> tuple[Array, Array, Array, bool]:
     """The least and the greatest curvature, the greatest slope, and whether the function must rise."""
     low, high, steepest, rises = batch.number(-np.inf), batch.number(np.inf), batch.number(np.inf), False
     for stated in batch.layout.survey.classes.get(key[0], ()):

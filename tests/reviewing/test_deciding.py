@@ -29,6 +29,11 @@ SLIPS = [
     (r"Let $\eta > 0$. We know \[ \eta R \le D + \eta^2 G. \]", r"R \le \frac{D}{\eta} + ? G", r"\eta", r"\eta^2"),
     (r"Let $u, v \ge 0$.", r"u e^a + v e^b \le (u + v) e^{?\{a, b\}}", r"\max", r"\min"),
     (VECTORS + " Suppose that $f$ is convex.", r"f(x) - f(y) \le \langle \nabla f(x), ? \rangle", "x - y", "y - x"),
+    ("", r"\sum_{x \in \mathcal{X}} (c + 1) P_X(x) = c ? 1", "+", "-"),
+    ("", r"I(X; Z) ? I(X; Y \mid Z) = I(X; Y, Z)", "+", "-"),
+    (r"We have \[ \sup_{h} |R(h) - S(h)| \le \varepsilon. \]", r"R(g) \le S(g) ? \varepsilon", "+", "-"),
+    (r"Let $w = \operatorname{arg\,min}_{u} F(u)$.", r"F(w) + c ? F(v) + c", r"\le", r"\ge"),
+    (r"Let $B_r = \{z : \|z\| \le r\}$, and let $v \in B_{2s}$.", r"3 \|v\| \le ? s", "6", "3"),
 ]
 
 
@@ -68,6 +73,14 @@ def test_a_step_is_proved_and_its_slip_is_an_error_with_a_repair(last, words, st
         (r"We know that $u > 1$ and $u < 0$.", r"u^3 \le 7 u"),
         (r"We want to show that $u \le v$.", r"u \le v"),
         (r"Case 1: suppose $u \ge v$. Then we are done. Case 2: the rest.", r"u \ge v"),
+        (r"We know \[ H(X, W) = H(W) + c. \]", r"H(X, X) = H(X) + c"),
+        (r"\begin{lemma}\label{a} \[ D_{x \mapsto x}(p, q) = m(p). \] \end{lemma} By Lemma \ref{a},", r"D_f(p, q) = m(p)"),
+        (
+            r"\begin{lemma}\label{a} Let $k$ satisfy $k(0) = 1$. Then \[ D(k, p) = D(p). \] \end{lemma} By Lemma \ref{a},",
+            r"D(g, q) = D(q)",
+        ),
+        ("", r"\sum_{x \in A} P_X(x) = 1"),
+        ("", r"\sum_{y} P_{X \mid Y}(x \mid y) = 1"),
         (r"Note that $a_i = 0$.", r"\sum_{i=1}^n a_i = 0"),
     ],
 )

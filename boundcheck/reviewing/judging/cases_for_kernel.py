@@ -235,6 +235,8 @@ class Case:
             notes.append(f"The reading used that {'; '.join(self.laws)}.")
         if any(move.premise.source and move.premise.source.is_general for move in self.moves):
             notes.append("A statement was used without a check of its own conditions.")
+        if any(move.premise.source and move.premise.source.variables for move in self.moves):
+            notes.append("A point was taken to lie in the range of a supremum or a minimiser.")
         found = Finding(
             step.file, step.line, kind, self.setting.link.latex, claim.text, claim.where, tuple(self.conditions.values())
         )

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from ..notation.nodes import INFINITY, NOTHING, ONE, TWO, Node, added, multiplied, negated, node, terms_of
 from ..surroundings.resolving import is_array
-from .premises import FEWER_CONDITIONS, Link, Premise
+from . import laws_of_chance as chance
+from .laws_of_chance import Laws
+from .premises import Link, Premise
 
-_HALF = node("div", ONE, TWO)
-_PLAIN = node("over", NOTHING, NOTHING, NOTHING)
-_DENIED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "=", r"\in": r"\notin", r"\notin": r"\in"}
 _LINEAR = ("sum", "mean", "int")
 
 
@@ -19,9 +18,6 @@ def laws_of(part: Node) -> Iterator[Premise]:
     for finder in _FINDERS.get(part.text if part.op == "fn" else part.op, ()):
         for op, other, name in finder(part):
             yield Premise(Link(part, op, other), law=name)
-
-
-Laws = Iterator[tuple[str, Node, str]]
 
 
 def _size(of: Node, like: Node) -> Node:
@@ -98,27 +94,6 @@ def _norms(part: Node) -> Laws:
             yield "<=", node("mul", node("norm", inside.args[0], operator), rest), "an operator norm is submultiplicative"
 
 
-def _unit(part: Node) -> Laws:
-    yield "<=", ONE, "a probability or an indicator is at most 1"
-    event, tag = part.args
-    if event.op == "join" and event.text in (r"\cup", r"\vee", r"\text{ or }"):
-        yield "<=", added([node(part.op, one, tag) for one in event.args]), "the union bound"
-    if (
-        event.op == "join"
-        and event.text in (",", r"\cap", r"\wedge", r"\text{ and }")
-        and not event.has(lambda x: x.text in (r"\exists", r"\forall"))
-    ):
-        for at in range(len(event.args)):
-            rest = [*event.args[:at], *event.args[at + 1 :]]
-            yield (
-                "<=",
-                node(part.op, event.rebuilt(rest) if len(rest) > 1 else rest[0], tag),
-                FEWER_CONDITIONS,
-            )
-    if event.op == "big" and event.text == "bigcup":
-        yield "<=", node("sum", event.args[0], node(part.op, event.args[1], tag), text="sum"), "the union bound"
-
-
 def _rounded(part: Node) -> Laws:
     inside, is_floor = part.args[0], part.text == "floor"
     yield "<=" if is_floor else ">=", inside, "rounding"
@@ -139,6 +114,10 @@ def _extremum(part: Node) -> Laws:
         yield inward, body.rebuilt([body.args[0], part.rebuilt([binder, body.args[1]])]), "a supremum is subadditive"
 
 
+def _negated(part: Node) -> Laws:
+    yield "==", negated(node("sup", part.args[0], negated(part.args[1]), text="sup")), "inf f = -sup(-f)"
+
+
 def _dual_norm(part: Node) -> Laws:
     ball, body = part.args[0].args[0], part.args[1]
     *numbers, product = body.args if body.op == "mul" else (body,)
@@ -154,13 +133,6 @@ def _dual_norm(part: Node) -> Laws:
                 for factor in numbers
             ]
             yield "==", multiplied([*sizes, ball.args[1], node("norm", others[0], NOTHING)]), "the Euclidean norm is its own dual"
-
-
-def _jensen(part: Node) -> Laws:
-    inside = part.args[0]
-    shape = {"exp": "<=", "ln": ">="}.get(part.text) if part.op == "fn" else {TWO: "<=", _HALF: ">="}.get(part.args[1])
-    if shape and inside.op == "mean" and not is_array(inside):
-        yield shape, inside.rebuilt([inside.args[0], part.rebuilt([inside.args[1], *part.args[1:]])]), "Jensen's inequality"
 
 
 def _tangent(part: Node) -> Laws:
@@ -198,45 +170,23 @@ def _subset(part: Node) -> Laws:
         yield "<=", _size(one, part), "a subset has no more members"
 
 
-def _complement(part: Node) -> Laws:
-    event, tag = part.args
-    if event.op == "relation" and event.text in _DENIED:
-        denied = node(part.op, node("relation", *event.args, text=_DENIED[event.text]), tag)
-        yield "==", node("add", ONE, negated(denied)), "an event and its complement have weight 1"
-
-
-def _variance(part: Node) -> Laws:
-    if part.args[0].text in (r"\mathrm{Var}", r"\mathrm{var}") and part.args[1].op != "join" and not is_array(part.args[1]):
-        squares, mean = (node("mean", _PLAIN, body, text="mean") for body in (node("pow", part.args[1], TWO), part.args[1]))
-        yield "==", node("add", squares, negated(node("pow", mean, TWO))), "the definition of the variance"
-
-
-def _markov(part: Node) -> Laws:
-    event = part.args[0]
-    if (
-        event.op == "relation"
-        and event.text in (">=", ">")
-        and part.args[1] is NOTHING
-        and all(side.text == "exp" for side in event.args)
-    ):
-        yield "<=", node("div", node("mean", _PLAIN, event.args[0], text="mean"), event.args[1]), "Markov's inequality"
-
-
 _FINDERS = {
-    "apply": (_variance,),
+    "apply": (chance.variance, chance.information),
+    "mean": (chance.in_turn,),
+    "sum": (chance.whole_law,),
     "norm": (_triangle, _norms),
     "abs": (_triangle, _absolute, _count, _subset),
     "inner": (_cauchy_schwarz,),
     "mul": (_cauchy_schwarz,),
-    "prob": (_unit, _complement, _markov),
-    "indicator": (_unit, _complement),
+    "prob": (chance.of_an_event, chance.complement, chance.markov),
+    "indicator": (chance.of_an_event, chance.complement),
     "floor": (_rounded,),
     "ceil": (_rounded,),
     "max": (_chosen,),
     "min": (_chosen,),
     "sup": (_extremum, _dual_norm),
-    "inf": (_extremum,),
-    "exp": (_jensen, _tangent),
-    "ln": (_jensen, _tangent),
-    "pow": (_jensen, _squared_sum),
+    "inf": (_extremum, _negated),
+    "exp": (chance.jensen, _tangent),
+    "ln": (chance.jensen, _tangent),
+    "pow": (chance.jensen, _squared_sum),
 }

@@ -76,6 +76,14 @@ class _Inquiry:
         found = [(core, route) for core, search in self.searches if (route := search.found or search.conditional)]
         return sorted(found, key=lambda pair: len(assumed(pair[0].grounds | pair[1].grounds)))
 
+    def _inner_routes(self) -> list[tuple[Core, Route]]:
+        """Where a route to the whole step was too much for the kernel, one to the part in which the sides differ."""
+        core = core_of(self.signs, self.setting.link)
+        route = (
+            Search(self.setting, self.signs, core.link, self.expansions).found if core.under and len(self.searches) == 1 else None
+        )
+        return [(core, route)] if route else []
+
     def plausible(self) -> Iterator[tuple[Core, Route]]:
         """Routes that leave plain algebra which holds at typical points."""
         for core, search in reversed(self.searches):
@@ -86,10 +94,16 @@ class _Inquiry:
     def finding(self) -> Finding:
         unproved: Case | None = None
         for core, route in self.routes():
+            if _begs_the_question(self.setting, core, route):
+                continue
             case = Case(self.setting, self.signs, core, route.moves, route.grounds)
             if proof := self._proof(case):
                 return _proved(case, proof)
             unproved = unproved or case
+        for core, route in self._inner_routes() if unproved else ():
+            case = Case(self.setting, self.signs, core, route.moves, route.grounds)
+            if proof := self._proof(case):
+                return _proved(case, proof)
         for core, route in islice(self.plausible(), 0 if unproved else 1):
             case = unproved = Case(self.setting, self.signs, core, route.moves, route.grounds)
             case.add_signs()
@@ -118,10 +132,16 @@ class _Inquiry:
         for core, search in self.searches:
             yield from reversals(self.setting, self.signs, core)
             yield from plain_algebra(self.setting, self.signs, core, search)
-        if against_the_chain(self.step):
+        if self._is_the_odd_one(against_the_chain(self.step)):
             yield Suspicion(
                 self.searches[0][0], (), "It points the other way from the rest of its chain, which so concludes nothing."
             )
+
+    def _is_the_odd_one(self, others: list[int]) -> bool:
+        """Of just two, that is the one that does not follow, or else the later."""
+        if len(others) != 1 or others[0] < self.step.at:
+            return bool(others)
+        return bool(_Inquiry(Setting(replace(self.step, at=others[0])), self.deadline).routes())
 
     def _error(self) -> Finding | None:
         if self.step.is_excused or self.step.is_inline:
@@ -152,6 +172,15 @@ class _Inquiry:
         return Repair(
             suspicion.change, suspicion.repaired.link.latex, case.claim.text, case.claim.where, proof.certificate, proof.proof
         )
+
+
+def _begs_the_question(setting: Setting, core: Core, route: Route) -> bool:
+    """Whether the step says only that an unknown is positive, and that would be its condition."""
+    return (
+        not route.moves
+        and atoms_of(core.link.gap(setting.normaliser)) == set(assumed(route.grounds)) != set()
+        and len(route.gap) == 1
+    )
 
 
 def _proved(case: Case, proof: Attempt) -> Finding:

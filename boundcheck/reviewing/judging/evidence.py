@@ -181,9 +181,8 @@ def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) ->
         return
 
 
-def against_the_chain(step: Step) -> bool:
-    """Whether this inequality alone points the other way from the rest of its chain, which then concludes nothing."""
+def against_the_chain(step: Step) -> list[int]:
+    """The other inequalities of the chain, if they all point the other way. The chain then concludes nothing."""
     ways = [ORDERS.get(sign, "=")[0] for sign in step.signs]
-    own = ways[step.at]
-    others = [way for at, way in enumerate(ways) if at != step.at and way != "="]
-    return own != "=" and bool(others) and own not in others
+    others = [at for at, way in enumerate(ways) if at != step.at and way != "="]
+    return others if ways[step.at] != "=" and all(ways[at] != ways[step.at] for at in others) else []

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ..normalising.word_polynomials import UNIT, Monomial, Poly, Rational, minus, rank, ratio, scaled, value_of
 from ..notation.nodes import ONE, Node, head_of, negated, sym
+from ..surroundings.usage import letter
 from .premises import Premise, Setting
 
 Grounds = frozenset[Premise | Node]
 NONE: Grounds = frozenset()
 _NEVER_NEGATIVE = {"norm": "a norm", "prob": "a probability", "indicator": "an indicator", "abs": "an absolute value or a count"}
 _NEVER_NEGATIVE |= {"exp": "an exponential", "factorial": "a factorial", "binomial": "a binomial coefficient", "cosh": "cosh"}
-_INDICES = frozenset("ijkmnst")
+_INDICES = frozenset("ijkmnrst")
 _NEVER_NEGATIVE_NAMES = {rf"\mathrm{{{name}}}" for name in ("KL", "kl", "TV", "Var", "var")}
 
 
@@ -50,18 +51,23 @@ class Signs:
         }
         self.ends = {sym(key[0]) for key, symbol in setting.step.table.items() if symbol.range == "count" and not any(key[1:])}
         slots = [part.args[1] for side in sides for part in side.walk() if part.op == "sub"]
-        self.indices = {slot for slot in slots if slot.op == "sym" and slot.text in _INDICES}
+        slots += [part for slot in slots if slot.op == "join" for part in slot.args]
+        self.indices = {slot for slot in slots if slot.op == "sym" and letter(slot.text) in _INDICES and "math" not in slot.text}
         self.counts |= self.ends | self.indices
         self.measures = {
             key[0] for key, symbol in setting.step.table.items() if symbol.range == "measure"
         } | _NEVER_NEGATIVE_NAMES
-        #: What stands alone under a root or a logarithm.
+        #: What stands under a root or a logarithm, alone or divided by a count.
         self.rooted = {
             part.args[0]
             for side in sides
             for part in side.walk()
             if needs_positive(part) and part.args[0].op in ("sym", "sub", "apply")
         }
+        near = (side for premise in premises if premise.is_close for side in (premise.link.left, premise.link.right))
+        for part in (part for side in (*sides, *near) for part in side.walk() if needs_positive(part)):
+            if part.args[0].op == "div" and part.args[0].args[0].op == "sym" and part.args[0].args[1] in self.ends:
+                self.rooted.add(part.args[0].args[0])
         self._atoms: dict[Node, Sign] = {}
 
     def of_tree(self, tree: Node) -> Sign:
@@ -134,6 +140,11 @@ class Signs:
             self._atoms[atom] = self._of_atom(atom)
         return self._atoms[atom]
 
+    def _is_multiple_of(self, atom: Node, term: Poly) -> bool:
+        """Whether it is the atom times counts and a positive number."""
+        [((powers, word), weight)] = term.items()
+        return weight > 0 and not word and (atom, 1) in powers and all(base is atom or base in self.ends for base, _ in powers)
+
     def _of_atom(self, atom: Node) -> Sign:
         if why_never_negative(atom) or atom.op == "num" or atom in self.counts | self.rooted or atom.text.startswith("#"):
             return Sign(1)
@@ -151,6 +162,9 @@ class Signs:
                 )
                 if value > 0 and not assumed(grounds):
                     return Sign(1, grounds | {premise})
+        for premise, gap in self.gaps:
+            if len(gap) == 1 and self._is_multiple_of(atom, gap):
+                return Sign(1, frozenset([premise]))
         if atom.op == "add":
             return self._or_assumed(atom, self.of_poly(self.normaliser.poly(atom)))
         if atom.op in ("sum", "mean", "int", "sup", "inf", "prod"):

@@ -8,10 +8,12 @@ from functools import lru_cache
 
 from ..normalising.operators_on_terms import unknowns_in
 from ..notation.nodes import BIG, Node, bound_by, head_of, negated, node, sym
+from ..surroundings.usage import is_capital
 from .premises import Link, Premise
 
 Bindings = dict[Node, Node]
 MOST_INSTANCES = 8
+_FORMULAS = ("apply", "fn", "div", "relation")
 
 
 def _bare(tree: Node) -> Node:
@@ -32,7 +34,9 @@ def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
     """The symbols for which other terms may be put: the indices and the arguments that stand on both sides."""
     unknowns = unknowns_in(link.left) if defines else unknowns_in(link.left) | unknowns_in(link.right)
     slots = [slot for unknown in unknowns for slot in _slots(unknown)]
-    indices = {name for op, slot in slots if op != "apply" for name in slot.symbols if len(name) == 1 and name.islower()}
+    # In a script that is a formula, such as x f(1/x), a letter may be that formula's own variable.
+    scripts = [slot for op, slot in slots if op != "apply" and not slot.has(lambda part: part.op in _FORMULAS)]
+    indices = {name for script in scripts for name in script.symbols if len(name) == 1 and name.islower()}
     arguments = {name for op, slot in slots if op == "apply" for name in slot.symbols} if defines or is_general else set()
     both = link.left.symbols & link.right.symbols
     heads = {head_of(part).text for side in (link.left, link.right) for part in side.walk() if part.op in ("apply", "sub")}
@@ -42,6 +46,11 @@ def _variables(link: Link, defines: bool, is_general: bool) -> frozenset[str]:
     if is_general and not defines:
         return frozenset((indices | arguments) - heads - bound)
     return frozenset(((indices | arguments) & both) - heads - bound)
+
+
+def _has_plain_arguments(unknown: Node) -> bool:
+    arguments = [_bare(slot) for op, slot in _slots(unknown) if op == "apply"]
+    return bool(arguments) and all(argument.op == "sym" and not is_capital(argument) for argument in arguments)
 
 
 def match(pattern: Node, tree: Node, variables: frozenset[str], found: Bindings) -> bool:
@@ -80,8 +89,10 @@ def instances(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]:
     if source is None:
         return
     is_named = link.op == "==" and unknowns_in(link.left) == {_bare(link.left)}
-    variables = _variables(link, source.defines or (is_named and source.bearing != "far"), source.is_general)
-    if not variables or not (source.defines or source.is_general or is_named):
+    # What was shown of H(X, Y) or of f(x + y) is about just these. Only a formula for f(x) holds at other arguments.
+    is_formula = is_named and _has_plain_arguments(link.left) and (source.bearing != "far" or source.is_displayed)
+    variables = source.variables or _variables(link, source.defines or is_formula, source.is_general) - source.tied
+    if not variables or not (source.defines or source.is_general or is_named or source.variables):
         return
     patterns = unknowns_in(link.left) if source.defines else unknowns_in(link.left) | unknowns_in(link.right)
     wanted = sorted(
@@ -119,6 +130,7 @@ def restatements(premise: Premise, targets: Iterable[Node]) -> Iterator[Premise]
     sides = [side.replace(numbered) for side in sides]
     bound = frozenset().union(*[side.letters - side.symbols for side in sides])
     variables = frozenset(name for name in sides[0].symbols & sides[1].symbols - bound if not name.startswith(r"\mathrm"))
+    variables -= premise.source.tied
     for pattern in (side for side in sides if side.size >= 5 and side.op != "sym"):
         for target in targets:
             bindings: Bindings = {}

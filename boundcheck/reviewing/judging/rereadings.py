@@ -14,7 +14,8 @@ from .premises import Setting
 def rereadings(setting: Setting, is_of_index: bool) -> Iterator[tuple[Setting, str]]:
     """Each with what it supposes, in words. `is_of_index` says that the suspected slip is in an index or an argument."""
     step, symmetric = setting.step, setting.normaliser.symmetric
-    if setting.has_log:
+    given = (side for hypothesis in step.hypotheses for side in (hypothesis.left, hypothesis.right))
+    if setting.has_log or any(side.has(lambda part: part.op == "fn" and part.text == "log") for side in given):
         yield Setting(step, symmetric, not setting.bits), "log has another base"
     if any(part.op == "mat" for side in (setting.link.left, setting.link.right) for part in side.walk()) and not symmetric:
         yield Setting(step, True, setting.bits), "the matrices are symmetric"

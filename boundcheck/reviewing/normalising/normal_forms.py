@@ -9,6 +9,7 @@ from ..surroundings.resolving import is_array
 from ..surroundings.usage import is_capital
 from . import operators_on_terms as operators
 from .blocks import multiplied_out
+from .information import by_joint_entropies
 from .ring import Ring, is_row
 from .word_polynomials import (
     NO_POWERS,
@@ -70,7 +71,10 @@ class Normaliser(Ring):
     def _named(self, tree: Node) -> Node:
         """An unknown, with its indices and arguments in normal form."""
         if tree.op in ("sub", "label", "apply"):
-            return tree.rebuilt([self._named(tree.args[0]), self.canonical(tree.args[1])])
+            slot = tree.args[1]
+            # As a script, a function is the same with its arrow or without.
+            slot = slot.args[1] if tree.op == "sub" and slot.text == r"\mapsto" else slot
+            return tree.rebuilt([self._named(tree.args[0]), self.canonical(slot)])
         if tree.op in ("sym", "prob", "indicator", "fn", "inner", "big", *_FRAMES):
             return tree.rebuilt(map(self.canonical, tree.args))
         return self.canonical(tree)
@@ -114,6 +118,9 @@ class Normaliser(Ring):
                 return self._blocks(tree)
             case "fn":
                 return self._function(tree)
+            case "apply" if joint := by_joint_entropies(tree):
+                self.laws["entropies and mutual informations obey the chain rule"] = None
+                return self.poly(joint)
             case _ if op in BIG and op != "big":
                 return operators.normalised(self, tree)
         return atom(self._named(tree))

@@ -248,7 +248,8 @@ def _extremum(ring: Ring, op: str, binder: Node, body: Poly) -> Poly:
     if unknowns_in(tree_of(body)) <= ring.constants and not inside:
         return body
     if not inside or has_words(body):
-        return _closed(ring, op, binder, tree_of(body), has_words(body) and "mat")
+        kept = inside or body
+        return total([_closed(ring, op, binder, tree_of(kept), has_words(kept) and "mat"), minus(body, kept)])
     common = frozenset([power for power in common_powers(inside) if names.isdisjoint(power[0].symbols)])
     rest = ring.times(inside, {(inverted(common), ()): 1})
     # The lead must not depend on the variable's name, so the least weight serves.

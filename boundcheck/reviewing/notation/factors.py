@@ -159,7 +159,9 @@ class Factors(NamedOperators):
         if decoration in (r"\mathrm", r"\mathbf") and inside and inside[0].is_sign(r"\mathbb", r"\nabla"):
             self.lexemes[self.at : self.at] = inside
             return self.primary()
-        if decoration not in (r"\bar", r"\mathbf") and all(len(x.text) == 1 and x.kind != "fence" for x in inside):
+        if decoration not in (r"\bar", r"\mathbf") and all(
+            x.kind == "text" or (len(x.text) == 1 and x.kind != "fence") for x in inside
+        ):
             letters = flat(inside)
             if re.fullmatch(r"[A-Za-z0-9-]+", letters):
                 return self.named(f"{decoration}{{{letters}}}")

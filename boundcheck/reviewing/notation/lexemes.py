@@ -25,7 +25,7 @@ _CLOSERS |= {r"\lvert": [r"\rvert"], r"\lVert": [r"\rVert"], r"\llbracket": [r"\
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _TRANSPARENT = ("aligned", "split", "gathered", "alignedat", "multlined", "subarray")
 _SPACES = ("\\ ", "~", r"\;")
-_WORD = re.compile(r"arg(min|max)|(?=.{1,3}[aeiou])[A-Za-z][a-z]{4,}")
+_WORD = re.compile(r"(?=.{1,3}[aeiou])[A-Za-z][a-z]{4,}")
 DEEPEST = 60
 
 

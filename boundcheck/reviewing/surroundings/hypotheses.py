@@ -36,6 +36,10 @@ class Hypothesis:
     is_link: bool = False
     #: Whether it is the conclusion of one of the two displays before the step.
     is_latest: bool = False
+    #: The symbols for which any term may be put, where a supremum or a minimiser says so.
+    variables: frozenset[str] = frozenset()
+    #: The symbols that its statement ties by an equation. Nothing else may be put for them.
+    tied: frozenset[str] = frozenset()
 
     @property
     def symbols(self) -> frozenset[str]:

@@ -13,6 +13,7 @@ from ..notation.clauses import Clause
 from ..notation.nodes import ZERO, head_of
 from ..notation.vocabulary import CONNECTIVES, ORDERS
 from . import cues
+from .consequences import of_a_member, of_a_relation
 from .cues import Role
 from .function_properties import properties
 from .hypotheses import Hypothesis, is_called_positive, is_definite, is_unknown, relations
@@ -41,7 +42,16 @@ def put_forward(passage: Passage, clause: Clause, defines: bool = False) -> Iter
             token = tokens[min(clause.signs[at].place, len(tokens) - 1)]
             is_definition = (sign == ":=" or (defines and sign == "=" and left is clause.sides[0])) and is_unknown(left)
             found = Hypothesis(left, "=" if sign == ":=" else sign, right, token.file, token.line, passage.number, is_definition)
-            yield replace(found, is_displayed=passage.formula.is_display, is_link=at > 0 and left is not clause.sides[0])
+            found = replace(found, is_displayed=passage.formula.is_display, is_link=at > 0 and left is not clause.sides[0])
+            yield found
+            for each in () if found.is_link else of_a_relation(left, sign, right):
+                yield replace(found, defines=False, **each._asdict())
+    if [sign.text for sign in clause.signs] == [r"\in"]:
+        token = tokens[min(clause.signs[0].place, len(tokens) - 1)]
+        for member in (clause.sides[0], *clause.also):
+            for left, sign, right, _ in of_a_member(member, clause.sides[1], passage.sets):
+                if is_definite(left) and is_definite(right):
+                    yield Hypothesis(left, sign, right, token.file, token.line, passage.number)
 
 
 @dataclass
@@ -97,6 +107,12 @@ class InForce:
             is_premise &= passage.role != Role.PASSING or not re.search(r"\b(exists?|there is|satisfies)\b", passage.sentence)
             found += [h for h in self.stated(passage) if is_premise or h.defines or not passage.clauses[0].signs]
         return found
+
+    def _general(self, source: Passage) -> list[Hypothesis]:
+        """What a formula of a statement says for all values of its symbols."""
+        equations = [h for h in self._premises(source.blocks[-1]) if h.sign == "=" and h.number != source.number]
+        tied = frozenset().union(*[h.left.symbols - h.right.symbols for h in equations])
+        return [replace(h, is_general=True, tied=tied) for h in self.stated(source)]
 
     def enter(self, passage: Passage) -> None:
         shared = 1
@@ -185,7 +201,7 @@ class InForce:
             for source in target.passages if isinstance(target, Block) else [target] if target else []:
                 is_stated = source.block is not None and source.block.role == "statement"
                 if source.block not in own and (is_stated or source.number < passage.number):
-                    yield from (replace(h, is_general=is_stated) for h in self.stated(source))
+                    yield from self._general(source) if is_stated else self.stated(source)
 
     def bearing_on(
         self, passage: Passage, symbols: frozenset[str], beside: list[Hypothesis], keys: list[str]
@@ -241,9 +257,9 @@ class InForce:
         blocks = [block for block in self.statements[-8:][::-1] if block not in own and not _is_conditional(block)]
         sources = [source for block in blocks for source in block.passages if source.role in (Role.DEDUCED, Role.SHOWN)]
         stated = [
-            replace(h, is_general=True)
+            h
             for source in sources
-            for h in self.stated(source)
+            for h in self._general(source)
             if len(h.symbols & symbols) > 1 and (h.sign != "=" or h.right.symbols)
         ]
         return [*direct, *further][:MOST_FAR] + [h for h in self.assumptions[::-1] if h.symbols & symbols][:15] + stated[:10]

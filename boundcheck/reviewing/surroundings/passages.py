@@ -23,7 +23,9 @@ from ...tex.items import (
 )
 from ..notation.clauses import Clause, clauses
 from ..notation.lexemes import Unreadable
+from ..notation.nodes import head_of
 from . import cues
+from .consequences import SetOf, sets_defined
 
 #: Statements whose displays are worked out like those of the running text.
 _DISCURSIVE = ("remark", "example", "note", "exercise", "solution", "discussion", "comment")
@@ -61,6 +63,8 @@ class Passage:
     breaks: frozenset[str]
     #: The labels cited since the formula before it.
     cites: list[str]
+    #: The latest definition of each set by its conditions.
+    sets: dict[str, SetOf]
     after: str = ""
 
     @property
@@ -98,6 +102,7 @@ class Walk:
         self._before, self._sentence = "", ""
         self._breaks: set[str] = set()
         self._cites: list[str] = []
+        self._sets: dict[str, SetOf] = {}
         for at, item in enumerate(document.items):
             self._visit(at, item)
         self._close()
@@ -124,6 +129,7 @@ class Walk:
             case Heading():
                 self._break(*["paragraph", "item", "subsection", "section", "chapter"][: max(2, 5 - max(item.level, 0))])
                 self._say(_words(item.title) + ". ")
+                self._sets = {} if "chapter" in self._breaks else self._sets
             case Begin():
                 self._begin(item)
             case End() if self._open:
@@ -175,7 +181,14 @@ class Walk:
             self._sentence,
             frozenset(self._breaks),
             self._cites,
+            self._sets,
         )
+        for clause in found:
+            name = head_of(clause.sides[0]).text
+            if defined := next(sets_defined(clause), None):
+                self._sets = self._sets | {name: defined}
+            elif name in self._sets and clause.signs and clause.signs[0].text in ("=", ":="):
+                self._sets = {other: kept for other, kept in self._sets.items() if other != name}
         self.passages.append(passage)
         for block in passage.blocks[-1:]:
             block.passages.append(passage)

@@ -65,10 +65,15 @@ def _parsed(text: str | bytes) -> Any:
 
 def _replayed(text: str | bytes, asked: Claim | None = None) -> Verdict:
     """This runs in the worker."""
-    from ..kernel.replay import confirm
+    from ..kernel.caches import forget_all
     from ..kernel.replay import replay as kernel_replay
+    from ..kernel.replay import replay_about
+    from ..numerics.effort import has_searched_since_asked
 
-    found = kernel_replay(_parsed(text)) if asked is None else confirm(_parsed(text), asked)
+    # Stored proofs share lemmas, so what the kernel remembers of earlier replays is kept.
+    if has_searched_since_asked():
+        forget_all()
+    found = kernel_replay(_parsed(text)) if asked is None else replay_about(_parsed(text), asked)
     freedom = [f"the constant may depend on {', '.join(found.depends_on)}"] if found.depends_on else []
     return Verdict(
         Status(found.status),

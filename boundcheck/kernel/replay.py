@@ -127,6 +127,10 @@ def _steps_of(entry: Mapping[str, Any]) -> list[Any]:
 def confirm(certificate: object, asked: Claim) -> Replayed:
     """The last step before a verdict: replay with nothing remembered, and see that the claim is the one that was asked."""
     forget_all()
+    return replay_about(certificate, asked)
+
+
+def replay_about(certificate: object, asked: Claim) -> Replayed:
     replayed = replay(certificate)
     if replayed.claim is None or meaning(replayed.claim) != meaning(asked):
         raise CertificateError(f"the certificate is about {replayed.claim or replayed.subject}, and not about {asked}")

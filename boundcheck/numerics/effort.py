@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -53,9 +54,20 @@ class Effort:
 current: ContextVar[Effort] = ContextVar("effort")
 
 
+_has_searched = threading.Event()
+
+
+def has_searched_since_asked() -> bool:
+    """Whether any search has run in this process since the last call."""
+    answer = _has_searched.is_set()
+    _has_searched.clear()
+    return answer
+
+
 @contextmanager
 def allowing(steps: float, deadline: float, memory: dict[Any, Any]) -> Iterator[Effort]:
     """`spend` counts against these steps inside the block, which ends early if they or the time run out."""
+    _has_searched.set()
     outer, effort = current.get(None), Effort(steps, deadline, memory)
     token = current.set(effort)
     try:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from concurrent.futures import Executor
 from typing import Any
 
-from ..entries.runs.outcome import Assumption
+from ..entries.runs.outcome import Assumption, Result
 from ..entries.runs.task_list import Listener, Plan
+from ..results.rendering import lemma_text
 from ..targets.naming import plan_targets
 from ..terms import InputError
 from ..workers.capped import checked_budget
@@ -72,4 +73,12 @@ def run_plan(
         for result in results
         for statement in result.verdict.details.get("assumed", ())
     ]
-    return Report(tuple(results), (*plan.assumed, *rested_on), tuple(plan.unread), seed)
+    listed = {step.name for step in plan.assumed}
+    cited = {step.name: step for result in results for step in _cited_by(result) if step.name not in listed}
+    return Report(tuple(results), (*plan.assumed, *cited.values(), *rested_on), tuple(plan.unread), seed)
+
+
+def _cited_by(result: Result) -> list[Assumption]:
+    """The assumed lemmas of its certificate, which may come from a file that this run has not read."""
+    lemmas = (result.verdict.certificate or {}).get("lemmas", ()) if result.verdict.assumes else ()
+    return [Assumption(each["name"], lemma_text(each), f"beneath {result.name}") for each in lemmas if each.get("assumed")]

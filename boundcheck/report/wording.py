@@ -23,18 +23,25 @@ INFORMATIVE = "An instance is informative if the bound beats the trivial one the
 
 @dataclass(frozen=True)
 class Digest:
-    """Several results in one row: the gravest status, the weakest evidence for it, and the closest approach."""
+    """Several results in one row: the gravest status, the weakest evidence for it, and the closest approach.
+
+    A bound's theorem speaks for its tests.
+    """
 
     status: Status
     evidence: Evidence
     tightness: float | None
     informative: int | None
     cases: int | None
+    #: The assumed lemmas beneath its proofs.
+    assumes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Digest:
         verdicts = [result.verdict for result in results]
         status = min((verdict.status for verdict in verdicts), key=_GRAVEST_FIRST.index)
+        theorems = [result.verdict for result in results if result.declared.is_theorem and result.verdict.status == Status.PROVED]
+        status = Status.PROVED if theorems and status == Status.TESTED else status
         ratios = [verdict.tightness for verdict in verdicts if verdict.tightness is not None and verdict.status == Status.TESTED]
         counted = [verdict for verdict in verdicts if verdict.informative is not None and verdict.status not in FAILURES]
         return cls(
@@ -43,7 +50,12 @@ class Digest:
             min(ratios, key=lambda ratio: abs(math.log(ratio)) if ratio > 0 else math.inf, default=None),
             sum(verdict.informative or 0 for verdict in counted) if counted else None,
             sum(verdict.cases or 0 for verdict in counted) if counted else None,
+            tuple(dict.fromkeys(name for verdict in verdicts if verdict.status == status for name in verdict.assumes)),
         )
+
+    @property
+    def standing(self) -> str:
+        return f"{self.status}, given {len(self.assumes)} assumed" if self.assumes else str(self.status)
 
     @property
     def tightness_text(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import importlib
 import os
 import pickle
@@ -15,6 +16,8 @@ from typing import IO, Any
 #: A call that watches the clock has this many seconds past its budget to hand in its answer.
 GRACE = 0.25
 MEMORY_BYTES = 850 * 2**20
+#: Terms and their caches make few cycles, so collecting after Python's usual 700 new objects wastes time.
+YOUNG_OBJECTS = 50_000
 RECURSION_LIMIT = 6000
 #: The answers start after this. What comes before it was printed while Python started, by a sitecustomize for one.
 GREETING = b"\0boundcheck worker\0"
@@ -71,6 +74,7 @@ def serve(preload: str, lifeline: str) -> None:
         sys.setrecursionlimit(RECURSION_LIMIT)
         sys.set_int_max_str_digits(0)
         _limit_memory()
+        gc.set_threshold(YOUNG_OBJECTS)
         with contextlib.suppress(Exception):  # The first call meets the same error, and hands it to the caller.
             importlib.import_module(preload)
         with contextlib.suppress(EOFError, BrokenPipeError):

@@ -76,7 +76,7 @@ def _lines(lines: Sequence[str]) -> str:
 
 def _status(results: Sequence[Result]) -> str:
     digest = Digest.of(results)
-    return f'<span class="status {digest.status}">{digest.status}</span> <span class="faint">{digest.evidence}</span>'
+    return f'<span class="status {digest.status}">{digest.standing}</span> <span class="faint">{digest.evidence}</span>'
 
 
 def _where(domain: Domain) -> str:

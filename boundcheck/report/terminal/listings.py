@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
+from ...entries.theorem import Theorem
 from ...results import Status
-from .sheet import Cell, Sheet, styled, width_of
+from .foundations import foundations
+from .sheet import Cell, Sheet, formula, styled, width_of
 from .tables import field, statement
 
 if TYPE_CHECKING:
@@ -53,6 +55,10 @@ def bound_text(bound: Bound, width: int, colour: bool) -> str:
     fields.append(("tests", [f"{label}: {description}" for description, label in tests.items() if description]))
     for label, lines in fields:
         field(sheet, label, lines, indent=2)
+    for theorem in (each for each in bound.properties().values() if isinstance(each, Theorem)):
+        field(sheet, "theorem", [theorem.name, formula(theorem.claim.text, theorem.claim.where)], indent=2)
+        for number, line in enumerate(foundations(theorem)):
+            sheet.line(Text.assemble(styled(f"  {'' if number else 'rests on':<10}", "dim"), styled(line)))
     return str(sheet)
 
 

@@ -140,7 +140,7 @@ def _marked(name: str, result: Result) -> Text:
 
 
 def _verdict(digest: Digest) -> Text:
-    return Text.assemble(styled(digest.status, STATUS_COLOURS[digest.status]), styled(f" ({digest.evidence})", "dim"))
+    return Text.assemble(styled(digest.standing, STATUS_COLOURS[digest.status]), styled(f" ({digest.evidence})", "dim"))
 
 
 def statement(bound: BoundStatement, beside: BoundStatement | None = None) -> list[Cell]:

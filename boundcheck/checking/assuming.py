@@ -112,7 +112,9 @@ def with_witnesses(claim: Claim, model: Iterable[tuple[str, str]], exists: froze
 
 
 def _as_claims(condition: Term, domain: Domain) -> Iterator[Claim]:
-    if condition.op == "all":
+    if condition.op == "all" and condition.first is condition.last:
+        yield from _as_claims(condition.at(condition.first), domain)
+    elif condition.op == "all":
         index = var(fresh_name(condition.index.name, domain.variables | condition.variables))
         inside = Domain((condition.first <= index, index <= condition.last), frozenset({index.name}))
         yield from _as_claims(condition.at(index), domain & inside)

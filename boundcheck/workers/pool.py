@@ -30,13 +30,14 @@ def in_processes(
     function: Callable[[Any], Any], work: dict[int, Any], jobs: int, context: Any, attempts: int
 ) -> Iterator[tuple[int, Any]]:
     """Each key of `work` with `function` of its item, or with DIED, as they finish. The function's errors are raised here."""
-    waiting, deaths = deque(work), Counter[int]()
+    waiting, deaths = [deque(work)] if work else [], Counter[int]()
     idle: list[_PoolProcess] = []
     busy: dict[Any, tuple[_PoolProcess, int]] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                worker, index = idle.pop() if idle else _PoolProcess(context), waiting.popleft()
+                worker = idle.pop() if idle else _PoolProcess(context)
+                index = worker.take(waiting, [other.share for other, _ in busy.values()])
                 busy[worker.pipe] = worker, index
                 with suppress(OSError):  # a dead worker shows when its answer is read
                     worker.pipe.send((function, work[index]))
@@ -48,7 +49,7 @@ def in_processes(
                     busy.pop(pipe)[0].stop()
                     deaths[index] += 1
                     if deaths[index] < attempts:
-                        waiting.appendleft(index)
+                        waiting.append(deque([index]))
                     else:
                         yield index, DIED
                     continue
@@ -72,6 +73,18 @@ class _PoolProcess:
         with _deaf_to_ctrl_c():
             self.process.start()
         far_end.close()
+        self.share = deque[int]()
+
+    def take(self, shares: list[deque[int]], owned: list[deque[int]]) -> int:
+        """Neighbouring items use the same lemmas and libraries, so it keeps to one stretch. Then it takes half of the longest."""
+        if not self.share:
+            self.share = longest = max(shares, key=len)
+            if len(longest) > 1 and any(longest is share for share in owned):
+                self.share = deque(reversed([longest.pop() for _ in range(len(longest) // 2)]))
+                shares.append(self.share)
+        index = self.share.popleft()
+        shares[:] = filter(None, shares)
+        return index
 
     def stop(self) -> None:
         self.pipe.close()

@@ -159,7 +159,6 @@ meaning = step(
     exists="n, x, s, u, b",
     model={"vc(R, Delta, T, p)": 1, "n": 1, "x[i]": 0, "u": 0, "b": "s[1]*Delta"},
     source="What the dimension means: so many points of the ball are shattered",
-    budget=5,
 )
 whole_ratio = step(
     "lem2/whole_ratio",

@@ -27,3 +27,11 @@ step(
     note="Section 1.2 draws Theorems 1 and 2 from Theorem 5, which gives only the square root of their rate. Section 1.4 "
     "sketches another route, and theorem_3.py takes a third.",
 )
+
+# Why no instance comes near. Where N <= exp(H) classifiers count, Hoeffding's inequality bounds the tail by N*exp(-2*ell*eps^2).
+step(
+    "thm5/never_pressed",
+    "exp(H - 2*z) <= 16^(-63)*exp(H - z/32)",
+    "H >= log(2), 8*exp(H - z/32) <= 1",
+    source="docs/papers/margins.md",
+)

@@ -156,6 +156,45 @@ def lone_vertices(ell: int, directions: int, rarity: int, delta: Fraction) -> tu
     return missed_spikes(ell, directions, Fraction(1, rarity * ell), delta)
 
 
+def _unseen_spike(ell: int, mass: Fraction) -> dict[str, Any]:
+    """With twice this delta no sample is the one spike, and then the classifier errs on all its mass."""
+    return {"ell": ell, "Delta": _HALF, "delta": apply("exp", ell * apply("log", 1 - mass)) / 2}
+
+
+#: At so small a delta the entropy no longer counts, and the tightness nears log(3/2).
+_UNSEEN: dict[str, Any] = {
+    "ell": sample_sizes(12, 18),
+    "mass": st.integers(1, 30).map(lambda percent: Fraction(percent, 100)),
+    "extremal": [{"ell": 10**18, "mass": Fraction(1, 100)}],
+    "cases": 6,
+    "climb": 0,
+}
+
+
+@_hilbert.test(**_UNSEEN)
+def unseen_class(ell: int, mass: Fraction) -> tuple[Fraction, dict[str, Any]]:
+    """The risk when one class is a unit vector that no sample shows, at the confidence of that event."""
+    return mass, _unseen_spike(ell, mass) | {"r": apply("sqrt", mass)}
+
+
+@_banach.test(**_UNSEEN)
+def unseen_class_in_l_p(ell: int, mass: Fraction) -> tuple[Fraction, dict[str, Any]]:
+    """The same risk of an unseen class, in l_p with p = 3/2."""
+    return mass, _unseen_spike(ell, mass) | {"r": num(mass) ** Fraction(2, 3), "p": Fraction(3, 2), "T": 1}
+
+
+@_heavy_tail.test(**_UNSEEN)
+def unseen_feature(ell: int, mass: Fraction) -> tuple[Fraction, dict[str, Any]]:
+    """The risk when one class has the first feature set and no sample shows it, at the confidence of that event."""
+    return mass, _unseen_spike(ell, mass) | {"alpha": 2, "C": 1}
+
+
+@_spectral_summed.test(**_UNSEEN)
+def unseen_vertex(ell: int, mass: Fraction) -> tuple[Fraction, dict[str, Any]]:
+    """The risk when one class is a lone vertex beside a clique and no sample shows it, at the confidence of that event."""
+    return Fraction(1, round(1 / mass)), _unseen_spike(ell, Fraction(1, round(1 / mass)))
+
+
 @_spectral.test(extremal=[{"ell": 10**digits} for digits in (3, 4, 5, 6)])
 def mean_normalisation(ell: int) -> tuple[Fraction, dict[str, Any]]:
     """A risk that is certain on a regular graph of 4*ell vertices with balanced labels, at k = 0 and with mean of f(v)^2 = 1.

@@ -42,7 +42,7 @@ chernoff = Bound(
     ell=st.integers(360, 1500),
     share=st.integers(1, 4),
     eps=st.integers(25, 85).map(lambda percent: Fraction(percent, 100)),
-    extremal=[{"ell": 400, "share": 4, "eps": Fraction(49, 100)}, {"ell": 1000, "share": 4, "eps": Fraction(3, 10)}],
+    extremal=[{"ell": 400, "share": 4, "eps": Fraction(49, 100)}, {"ell": 1420, "share": 4, "eps": Fraction(1, 4)}],
     cases=30,
     climb=30,
 )

@@ -19,6 +19,7 @@ PRINTED = {
     "matrices_and_signs.py": ["tested (floating) lhs <= rhs for ideal", "the left is 1 and the right is 0", "the left is 65 and"],
     # Predicting 0 loses 16, and the best operator, ys/2, loses 4.
     "own_learner.py": ["regret 12.000, between the bounds 8 and 48"],
+    "three_classics.py": ["gradient descent: proved", "Hoeffding's lemma: proved", "Sauer's sum: proved", "binomial theorem"],
     "own_data.py": ["margin: 1.5", "ell = 6", "trivial"],
 }
 

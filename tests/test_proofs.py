@@ -2,15 +2,17 @@
 
 import re
 import runpy
+import sys
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import boundcheck as bc
-from boundcheck.papers import catalogue
+from boundcheck.papers import CATALOGUES, catalogue
 from boundcheck.targets.scripts import entries_in
 
 ROOT = Path(__file__).parent.parent
@@ -21,7 +23,8 @@ ERRATA = (ROOT / "docs" / "papers" / "errata.md").read_text(encoding="utf-8")
 
 def lemmas_of(file):
     """Read afresh, with the catalogue as it now is."""
-    return [entry for entry in entries_in(runpy.run_path(str(file)).values()) if isinstance(entry, bc.Lemma)]
+    with mock.patch.object(sys, "path", [*sys.path, str(file.parent)]):
+        return [entry for entry in entries_in(runpy.run_path(str(file)).values()) if isinstance(entry, bc.Lemma)]
 
 
 @cache
@@ -58,7 +61,8 @@ def test_names_are_unique_across_files():
 
 
 def test_the_steps_support_just_the_catalogue():
-    assert {name for lemma in all_lemmas() if lemma.claims for name in lemma.supports} == set(catalogue())
+    assert {name for lemma in all_lemmas() if lemma.claims for name in lemma.supports} <= set(catalogue(*CATALOGUES))
+    assert set(catalogue()) <= {name for lemma in all_lemmas() if lemma.claims for name in lemma.supports}
 
 
 def test_show_can_find_every_step():
@@ -81,7 +85,7 @@ def test_the_manual_names_only_what_exists():
     assert [target for target in targets if target not in catalogue() and not (ROOT / target.partition(":")[0]).is_file()] == []
 
 
-@pytest.mark.parametrize("file", ["operators/theorem_3_1.py", "operators/theorem_4_1.py", "margins/lemma_3.py"])
+@pytest.mark.parametrize("file", ["operators/theorem_4_1.py", "margins/theorem_5.py"])
 def test_a_file_verifies_rigorously(file):
     report = bc.verify(PROOFS / file, require="proved")
     assert report.exit_code == 0, report

@@ -29,7 +29,7 @@ SLIPS = [
     (r"Let $\eta > 0$. We know \[ \eta R \le D + \eta^2 G. \]", r"R \le \frac{D}{\eta} + ? G", r"\eta", r"\eta^2"),
     (r"Let $u, v \ge 0$.", r"u e^a + v e^b \le (u + v) e^{?\{a, b\}}", r"\max", r"\min"),
     (VECTORS + " Suppose that $f$ is convex.", r"f(x) - f(y) \le \langle \nabla f(x), ? \rangle", "x - y", "y - x"),
-    ("", r"\sum_{x \in \mathcal{X}} (c + 1) P_X(x) = c ? 1", "+", "-"),
+    ("", r"c \sum_{x \in \mathcal{X}} P_X(x) + 1 = c ? 1", "+", "-"),
     ("", r"I(X; Z) ? I(X; Y \mid Z) = I(X; Y, Z)", "+", "-"),
     (r"We have \[ \sup_{h} |R(h) - S(h)| \le \varepsilon. \]", r"R(g) \le S(g) ? \varepsilon", "+", "-"),
     (r"Let $w = \operatorname{arg\,min}_{u} F(u)$.", r"F(w) + c ? F(v) + c", r"\le", r"\ge"),

@@ -78,6 +78,7 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
                     table=shared.table,
                     is_annotated=bool(clause.trail) or passage.formula.rows[-1].tag != "",
                     is_excused=is_excused,
+                    words=f"{words} {clause.trail.lower()}",
                 )
             yield step
 

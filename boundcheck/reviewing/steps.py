@@ -29,6 +29,8 @@ class Step:
     is_annotated: bool = False
     #: Whether the words round it let it be false, as in a proof by contradiction, or let it define anew.
     is_excused: bool = False
+    #: The sentence round it and the words in its display, in lower case.
+    words: str = ""
     hypotheses: tuple[Hypothesis, ...] = ()
     #: What the next displays say, and the statement that is being proved. They are no hypotheses, but show what was meant.
     sequel: tuple[Hypothesis, ...] = ()

@@ -141,3 +141,10 @@ def test_a_step_is_decided_alike_after_a_trip_to_another_process():
 def test_a_huge_product_is_given_up(last):
     product = "".join(f"(a_{{{k}}} + b_{{{k}}})" for k in range(30))
     assert last("", f"{product} = 1").finding == "unread"
+
+
+def test_a_classic_that_the_text_names_is_shown_and_not_applied(findings):
+    tail = r"\[ \Pr(S_n \ge t) \le \exp(-2 t^2 / n). \]"
+    [named], [plain] = findings(f"So by Hoeffding's inequality {tail}"), findings(f"So {tail}")
+    assert named.finding == plain.finding == "unsupported"
+    assert "classics.hoeffding," in named.reason and "independent(X)" in named.reason and "classics" not in plain.reason

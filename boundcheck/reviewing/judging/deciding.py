@@ -14,6 +14,7 @@ from ..normalising.word_polynomials import OutOfWork, TooLong, atoms_of
 from ..notation.latex_out import relation_latex
 from ..steps import Step
 from .cases_for_kernel import Case
+from .cited_classics import cited_classic
 from .evidence import Suspicion, against_the_chain, near_misses, plain_algebra, reversals
 from .evident_signs import NONE, Signs, assumed
 from .monotone import Core, core_of
@@ -43,6 +44,8 @@ def decide(step: Step, budget: float = 10.0) -> Finding | None:
         outcome = replace(found, finding=Kind.OPEN, reason="The search for a proof reached its limit.")
     if outcome.finding in (Kind.PROVED, Kind.ERROR):
         return outcome
+    if outcome.finding == Kind.UNSUPPORTED and step.standing == "step" and not step.is_inline:
+        return replace(outcome, reason=outcome.reason + cited_classic(step.words))
     return None if step.is_inline else found if step.standing == "either" else outcome
 
 

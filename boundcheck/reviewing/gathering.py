@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..tex.items import Document
 from .notation.clauses import Clause
-from .notation.nodes import head_of
+from .notation.nodes import head_of, sym
 from .notation.vocabulary import CONNECTIVES, ORDERS
 from .steps import Step
 from .surroundings.cues import Role, first_sentence
@@ -18,6 +18,8 @@ from .surroundings.passages import Passage, Walk, asides
 from .surroundings.usage import Usage
 
 _EXCUSES = re.compile(r"contradict|absurd|impossible|wrong|incorrect|approximately|roughly|heuristic|up to (a )?(const|log)|abus")
+#: A display that lists events or alternatives deduces none of them from another.
+_LISTS = re.compile(r"\b(two|three|four|these|following|below) (events|cases|conditions)\b[^.§]*$|\bone of the following\b")
 _SETS = re.compile(r"\b(take|taking|with|substituting|plugging( in)?)\W*$")
 _QUALIFIER = re.compile(r"\b(for|where|with|since|because|as|by|using)\b|\\forall")
 
@@ -68,6 +70,7 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
             if standing in ("step", "either"):
                 shared = shared or _with_context(step, passage, place, in_force, usage)
                 is_excused = _EXCUSES.search(words) is not None or _may_define(passage, clause, at, standing)
+                is_excused |= _LISTS.search(passage.sentence) is not None or _has_a_generic_constant(step)
                 is_excused |= is_approximate or any(
                     said <= passage.number + 6 for block in passage.blocks for said in block.contradictions
                 )
@@ -129,6 +132,13 @@ def _may_define(passage: Passage, clause: Clause, at: int, standing: str) -> boo
         or is_naming
         or len(clause.signs) == 1
     )
+
+
+def _has_a_generic_constant(step: Step) -> bool:
+    """Whether the larger side is C times something, and the smaller has a C too, which may have grown on the way."""
+    order, constant = ORDERS.get(step.sign, "=")[0], sym("C")
+    small, large = (step.left, step.right) if order == "<" else (step.right, step.left)
+    return order != "=" and large.op == "mul" and large.args[0] is constant and constant.text in small.symbols
 
 
 def _is_qualifier(clause: Clause) -> bool:

@@ -96,6 +96,8 @@ def test_what_does_not_follow_is_not_proved(last, words, step):
         (r"We know \[ u \le C \delta. \]", r"u \le C"),
         (r"We know \[ u_t \le v_t + c_t. \]", r"u_{t-1} - v_{t-1} \le c_{t-1}"),
         (r"We argue by contradiction, with $u > 0$.", r"2u \le u"),
+        (r"Let $C, n > 0$.", r"3 C n + n \le C n"),
+        (r"Let $c > 0$. It is dropped if one of these two events occurs: \[ r + c < t, \] or in the two cases", r"r - c > t"),
         (MATRICES, r"I - A B = U U^\top - A B"),
         ("", r"\frac1n \sum_{i=1}^n a_i - c = \frac1n \sum_{i=1}^n (a_i - c) + 0"),
         ("", r"\sum_{i=1}^n a_i - c = \sum_{i=1}^n (a_i - c)"),

@@ -173,7 +173,9 @@ def plain_algebra(setting: Setting, signs: Signs, core: Core, search: Search) ->
             continue
         evidence = "What is left to show is plain algebra in the same unknowns on both sides, and it fails at every point tried."
         for edit, repaired, gap in _edited(setting, core, search, route) if not search.is_equality else ():
-            if not edit.is_hidden and is_closed(signs, gap) and failures(signs, gap, False, until=True) == 0:
+            # To make the smaller side negative repairs anything.
+            is_cheap = edit.is_hidden or repaired.link.rising.left.op == "neg" != core.link.rising.left.op
+            if not is_cheap and is_closed(signs, gap) and failures(signs, gap, False, until=True) == 0:
                 yield Suspicion(core, route.moves, evidence, repaired, route, edit.words)
                 break
         if not bounds and not (search.is_equality and setting.step.is_annotated):

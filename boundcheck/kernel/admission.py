@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..terms import MEANS, OO, WITH_GRADIENTS, CertificateError, Claim, Term, declared_property, subject_name
+from ..terms import MEANS, OO, WITH_GRADIENTS, CertificateError, Claim, Term, declared_property, fresh_name, subject_name, var
 from .goal import Goal
 from .records.folds import FOLDS
 
@@ -64,6 +64,26 @@ def require_gradients(goal: Goal, term: Term) -> None:
         require_gradients(goal, end)
     index, inside = goal.inside(term)
     require_gradients(inside, term.at(index))
+
+
+def require_gradients_in_conditions(assumed: Claim) -> None:
+    """A condition on a gradient also says that it exists, and an assumed lemma may rest on that. No goal would ask for it."""
+    goal = Goal.on(assumed.domain, assumed.links[0])
+    for condition in (*(relation.term for relation in goal.hypotheses), *goal.assumptions):
+        _require_gradients_under_quantifiers(goal, condition)
+
+
+def _require_gradients_under_quantifiers(goal: Goal, condition: Term) -> None:
+    if condition.op not in ("all", "every") or not _doubtful_gradients(goal.assumptions, condition):
+        require_gradients(goal, condition)
+    elif condition.op == "all":
+        for end in condition.ends:
+            require_gradients(goal, end)
+        index, inside = goal.inside(condition)
+        _require_gradients_under_quantifiers(inside, condition.at(index))
+    else:
+        name = fresh_name("j", goal.variables | condition.variables)
+        _require_gradients_under_quantifiers(goal.with_integer(name), condition.at(var(name)))
 
 
 def _doubtful_gradients(assumptions: Sequence[Term], term: Term) -> list[Term]:

@@ -23,7 +23,7 @@ from ..terms import (
     with_indices,
     without_e,
 )
-from .admission import require_admissible, require_gradients
+from .admission import require_admissible, require_gradients, require_gradients_in_conditions
 from .caches import forget_all
 from .certificate import NEWEST_FORMAT, RULES, read_step, read_value, trusted_by
 from .evident.context import context_of
@@ -105,14 +105,16 @@ def _established(listed: list[tuple[Cited, list[Any] | None]]) -> dict[str, Cite
     """A lemma's proof may use only those before it, so no proof goes in a circle."""
     lemmas: dict[str, Cited] = {}
     for lemma, steps in listed:
-        if steps is not None:
-            try:
+        try:
+            if steps is None:
+                require_gradients_in_conditions(lemma.statement)
+            else:
                 goals = [Goal.on(lemma.statement.domain, link) for link in lemma.statement.links]
                 for goal in goals:
                     require_gradients(goal, goal.conclusion.gap)
                 _run(goals, steps, lemmas)
-            except REFUSALS as error:
-                raise CertificateError(f"in the lemma {lemma.name!r:.60}: {error}") from None
+        except REFUSALS as error:
+            raise CertificateError(f"in the lemma {lemma.name!r:.60}: {error}") from None
         lemmas[lemma.name] = lemma
     return lemmas
 

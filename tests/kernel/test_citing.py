@@ -101,3 +101,20 @@ def test_a_bound_index_captures_no_variable_of_the_instance():
     lemma = assumed("sum(c*i, i, 1, 3) == 6*c", "")
     with pytest.raises(CertificateError, match="is not evident"):
         replay(certificate("6*i == 14", "", _use(c="i"), EVIDENT, lemmas=[lemma]))
+
+
+@pytest.mark.parametrize(
+    "condition", ["grad(f[2], 0)^2 >= 0", "all(grad(f[t], 0)^2 >= 0, t, 1, 2)", "every(grad(f[t], 0)^2 >= 0, t)"]
+)
+def test_an_assumed_lemma_may_not_rest_on_a_gradient_with_no_class(condition):
+    """The lemma holds by continuity. The claim fails if f[2] jumps at 0."""
+    where = "f[t] function, all(f[t] convex, t, 1, 1), every(f[2](1/(k^2 + 1)) >= 1, k)"
+    lemma = assumed("f[2](0) >= 1", f"{where}, {condition}")
+    with pytest.raises(CertificateError, match="not shown to have a gradient"):
+        replay(certificate("f[2](0) >= 1", where, _use("j", f="f[j]"), EVIDENT, EVIDENT, lemmas=[lemma]))
+
+
+def test_an_assumed_lemma_may_bound_gradients_in_the_range_of_their_class():
+    where = "f[t] function, T integer, all(f[t] convex, t, 1, T), all(grad(f[t], 0) == 0, t, 1, T)"
+    claim = "sum(f[t](0), t, 1, T) <= sum(f[t](1), t, 1, T)"
+    assert replay(certificate(claim, where, _use("j", f="f[j]", T="T"), EVIDENT, lemmas=[assumed(claim, where)])).assumes

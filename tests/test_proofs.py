@@ -1,5 +1,6 @@
 """proofs/ loads, covers the catalogue and depends on its formulas. CI checks every step, by `boundcheck verify proofs`."""
 
+import json
 import re
 import runpy
 import sys
@@ -12,6 +13,7 @@ from unittest import mock
 import pytest
 
 import boundcheck as bc
+from boundcheck.entries.theorem import CERTIFICATES
 from boundcheck.papers import CATALOGUES, catalogue
 from boundcheck.targets.scripts import entries_in
 
@@ -63,6 +65,18 @@ def test_names_are_unique_across_files():
 def test_the_steps_support_just_the_catalogue():
     assert {name for lemma in all_lemmas() if lemma.claims for name in lemma.supports} <= set(catalogue(*CATALOGUES))
     assert set(catalogue()) <= {name for lemma in all_lemmas() if lemma.claims for name in lemma.supports}
+
+
+def test_the_stored_theorems_assume_just_what_is_written_here():
+    """A stored certificate would outlive a change to an assumed lemma."""
+    written = [
+        {"name": lemma.name, **lemma.claim.to_dict(), "exists": sorted(lemma.exists)}
+        for lemma in all_lemmas()
+        if lemma.assumption and lemma.claim
+    ]
+    stored = [lemma for file in CERTIFICATES.glob("*.json") for lemma in json.loads(file.read_bytes()).get("lemmas", ())]
+    assumed = [{key: lemma.get(key, []) for key in written[0]} for lemma in stored if lemma.get("assumed")]
+    assert len(assumed) > 10 and [lemma for lemma in assumed if lemma not in written] == []
 
 
 def test_show_can_find_every_step():

@@ -147,7 +147,7 @@ def _refusals_in_the_source():
     found = set()
     for path in Path(kernel.__file__).parent.rglob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-        apart = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in ("_z3", "confirm")]
+        apart = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in ("_z3", "replay_about")]
         raises = {node for node in nodes if isinstance(node, ast.Raise) and "CertificateError" in ast.dump(node)}
         found |= {(path.name, node.lineno) for node in raises.difference(*map(ast.walk, apart)) if path.name != "separation.py"}
     return found

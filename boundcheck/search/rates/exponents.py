@@ -100,7 +100,7 @@ class ExponentProgramme:
                 continue
             term, count = (base.term, count) if isinstance(count, int) else (make(1, {base: count}).term, 1)
             value = value_at(term, self.points[where] if term.variables else {})
-            if not abs(value) < 1e100:
+            if not abs(value) < 1e100 or 0 < abs(value.mid()) < 1e-100:
                 raise CertificateError(f"the exponent {exponent} has no usable value")
             found *= fraction(value.mid()).limit_denominator(10**9) ** count
         return found

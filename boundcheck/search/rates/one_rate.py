@@ -28,6 +28,9 @@ from .rough_values import has_sums
 UNLIMITED = 1e9
 
 
+SMALL_CONSTANTS = ("1", "4")
+
+
 class RateRound(NamedTuple):
     strength: Strength
     #: How many promising paths are given a proof.
@@ -138,6 +141,13 @@ class Question:
             attempt = self._finish({"constant": str(constant)}, plan.constant_steps, deadline)
             if attempt.status:
                 return replace(attempt, proof=retold(lines, self.domain)) if attempt.status == "proved" else attempt
+        return None
+
+    def prove_as_it_stands(self, plan: RateRound, deadline: float) -> Attempt | None:
+        """An inequality such as Young's needs no comparison of orders: it holds with a small constant."""
+        for constant in () if self.rises else SMALL_CONSTANTS:
+            if (attempt := self._finish({"constant": constant}, plan.constant_steps, deadline)).status:
+                return attempt
         return None
 
     def _finish(self, fields: dict[str, Any], steps: int, deadline: float) -> Attempt:

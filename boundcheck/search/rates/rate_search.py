@@ -52,6 +52,7 @@ class RateSearch:
             plain = self._question(self.claim)
             plain.explore(plan.path_steps, plan.escapes, deadline)
             found = self._up_to_logs(plain, plan, deadline) if self.ignore_logs else plain.decide(plan, deadline)
+            found = found or (plain.prove_as_it_stands(plan, deadline) if level and not self.ignore_logs else None)
         out_of_time = any(question.out_of_time for question in self.questions.values())
         return found or Attempt(open=(plain.stuck,) if plain.stuck else (), out_of_time=out_of_time)
 

@@ -20,6 +20,7 @@ from .scalar import (
     sliding,
     special_functions,
     tidying,
+    triangle,
     turning,
 )
 from .sums import finite, induction, infinite
@@ -43,6 +44,7 @@ TACTICS = Repertoire(
         new_variables.sizes,
         means.weighted_means,
         power_sums.power_sums,
+        triangle.triangle,
         cases.kinks,
         tidying.punctures,
         both_sides.both_sides,

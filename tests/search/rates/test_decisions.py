@@ -34,6 +34,7 @@ TRUE = [
     ("log(binomial(n, k)) <~ k*log(n)", "n integer, k integer, 1 <= k <= n, n >= 2"),
     ("factorial(n) <~ sqrt(n)*(n/e)^n", "n integer, n >= 1"),
     ("1 <~ log(n) <~ sqrt(n) <= n", "n >= 2"),
+    ("x*y <~ x*log(1 + x) + exp(y) - 1", "x > 0, y > 0"),
 ]
 FALSE = [
     ("sqrt(d/n) + d/n <~ sqrt(d/n)", "n >= 1, d >= 1"),

@@ -13,6 +13,8 @@ MATRICES = r"Let $A, B \in \mathbb{R}^{d \times d}$ and $x, y \in \mathbb{R}^d$.
 
 #: The words before a step, the step with a gap, what makes it true, and a slip.
 SLIPS = [
+    ("", r"2 * 3 * u + u = ? u", "7", "6"),
+    (VECTORS, r"\langle x, y \rangle ? \|x\|_1 \|y\|_\infty", r"\le", r"\ge"),
     (VECTORS, r"\|x - \eta g\|^2 = \|x\|^2 - ? \langle g, x \rangle + \eta^2 \|g\|^2", r"2\eta", r"\eta"),
     (
         VECTORS + r" Let $z_{t+1} = z_t - \eta g$.",
@@ -150,3 +152,8 @@ def test_a_classic_that_the_text_names_is_shown_and_not_applied(findings):
     [named], [plain] = findings(f"So by Hoeffding's inequality {tail}"), findings(f"So {tail}")
     assert named.finding == plain.finding == "unsupported"
     assert "classics.hoeffding," in named.reason and "independent(X)" in named.reason and "classics" not in plain.reason
+
+
+def test_one_condition_may_bound_a_factor_of_two_terms(last):
+    step = r"(c - u) \|x\| - (c + u) \|y\| \ge \frac{c}{2} \|x\| - \frac{?c}{2} \|y\|"
+    assert [last(r"As long as $c \ge 2 u$,", step.replace("?", k)).finding == "proved" for k in "32"] == [True, False]

@@ -70,6 +70,10 @@ def _cauchy_schwarz(part: Node) -> Laws:
         bound = multiplied([*numbers, *(node("norm", side, NOTHING) for side in pair)])
         yield "<=", bound, "the Cauchy-Schwarz inequality"
         yield ">=", negated(bound), "the Cauchy-Schwarz inequality"
+        for tags in ((ONE, INFINITY), (INFINITY, ONE)):
+            bound = multiplied([node("norm", side, tag) for side, tag in zip(pair, tags, strict=True)])
+            yield "<=", bound, "Hoelder's inequality"
+            yield ">=", negated(bound), "Hoelder's inequality"
 
 
 def _norms(part: Node) -> Laws:

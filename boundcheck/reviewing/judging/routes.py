@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
@@ -216,7 +217,9 @@ class Search:
                                 yield Move(premise, multiple=change)
 
     def _multiples(self, route: Route) -> Iterator[Move]:
-        used = {move.premise for move in route.moves}
+        # A condition beside the step often bounds a factor that two of its terms share.
+        counts = Counter(move.premise for move in route.moves)
+        used = {premise for premise, times in counts.items() if times > 1 or not _is_a_condition(premise)}
         for monomial in sorted(route.gap, key=rank):
             powers, word = monomial
             for base in sorted({base for base, _ in (*powers, *word)}, key=lambda base: base.order):
@@ -250,6 +253,11 @@ class Search:
                 else None
             )
         return None
+
+
+def _is_a_condition(premise: Premise) -> bool:
+    source = premise.source
+    return source is not None and premise.link.op != "==" and not source.is_displayed and source.bearing != "far"
 
 
 def _is_under_operator(tree: Node, path: Path) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from .cursor import END, ROUND, marked, scripted
 from .lexemes import Lexeme, Unreadable, flat
@@ -25,12 +26,19 @@ class Factors(NamedOperators):
             elif self.peek().is_sign("/") and factors:
                 self.take()
                 factors = [node("div", multiplied(factors), multiplied(self.run()), text="/")]
+            elif self.peek().is_sign("*") and factors and self._is_arithmetic():
+                self.take()
             elif self.peek().is_sign(*OTHER_PRODUCTS) and factors:
                 sign = self.take().text
                 return node("join", multiplied(factors), self.product(), text=sign)
             else:
                 factors.append(self.factor())
         return node("join", *factors, text=r"\cdot") if DOTS in factors and len(factors) > 1 else multiplied(factors)
+
+    def _is_arithmetic(self) -> bool:
+        """A star is no convolution in a formula where one stands beside a digit."""
+        pairs = pairwise(self.lexemes)
+        return any(star.is_sign("*") and other.text.isdigit() for pair in pairs for star, other in (pair, pair[::-1]))
 
     def run(self) -> list[Node]:
         """A factor and the plain ones that are stuck to it, as in 1/2L and \\log 2n."""

@@ -114,9 +114,7 @@ class _Inquiry:
             if proof := self._proof(case):
                 return _proved(case, proof)
         if unproved:
-            # What holds only under a condition that the text lacks may yet be a slip.
-            error = self._error() if unproved.conditions_in_words() else None
-            return error or unproved.finding(Kind.OPEN, "It seems to hold, but no proof was found.")
+            return unproved.finding(Kind.OPEN, "It seems to hold, but no proof was found.")
         return self._error() or self._unsupported("It does not follow from what was read. It may rest on a citation or on prose.")
 
     def _proof(self, case: Case) -> Attempt | None:

@@ -3,7 +3,7 @@
 python benchmarks/claims.py [FILE] [--budget 5] [--tools boundcheck z3 sympy hypothesis] [--show]
 
 FILE has one JSON object a line: "claim" and "where" in the plain language, and "truth": "true", "false", "undefined" or
-"vacuous". Rates are left out, since no peer reads them.
+"vacuous". Rates are left out, since no peer reads them. Nor is a peer asked about sequences, vectors or random variables.
 """
 
 from __future__ import annotations
@@ -85,7 +85,7 @@ def run(tool: str, rows: list[dict], budget: float, show: bool) -> None:
             seconds = time.perf_counter() - start
             certificates += [certificate] if certificate else []
         else:
-            outcome, seconds = peer.ask(claim, budget)
+            outcome, seconds = peer.ask(claim, budget) if claim.is_scalar else ("open", 0)
         outcome = outcome if outcome in ("open", EXPECTED[row["truth"]]) else "wrong"
         count[outcome] += 1
         times += [seconds] if outcome in ("proved", "refuted") else []

@@ -41,7 +41,7 @@ def show(name: str, brief: bool, jobs: int, seed: int, as_json: bool) -> None:
     NAME is from `boundcheck list`, or FILE.py:NAME for a bound of your own.
     """
     from ..report.terminal.listings import bound_text, support_dict
-    from ..report.terminal.tables import report_text
+    from ..report.terminal.report_tables import report_text
     from ..report.verify import run_plan
     from ..targets.naming import find_bound, plan_support
 

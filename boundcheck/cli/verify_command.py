@@ -47,7 +47,7 @@ def verify(
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     from ..papers import CATALOGUES
-    from ..report.terminal.tables import report_text
+    from ..report.terminal.report_tables import report_text
     from ..report.verify import plan_for, run_plan
     from ..report.whole_files import check_page
 

@@ -21,6 +21,6 @@ class Report(Tally):
         return html
 
     def __repr__(self) -> str:
-        from .terminal.tables import report_text
+        from .terminal.report_tables import report_text
 
         return report_text(self, width=120, colour=False)

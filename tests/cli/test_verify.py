@@ -114,7 +114,7 @@ def test_one_lemma_of_a_file(cli, write):
 
 
 def test_a_large_folder_gets_a_row_a_file(cli, write, monkeypatch):
-    monkeypatch.setattr("boundcheck.report.terminal.tables.MOST_CLAIM_ROWS", 3)
+    monkeypatch.setattr("boundcheck.report.terminal.report_tables.MOST_CLAIM_ROWS", 3)
     write("paper/a.py", lemmas())
     write("paper/b.py", 'bc.Lemma("wrong", "2 < 1")')
     rows = [line.split() for line in cli("verify", "paper").out.splitlines()[:3]]

@@ -7,7 +7,7 @@ import pytest
 
 import boundcheck as bc
 from boundcheck.report.html.mathml import formula
-from boundcheck.report.terminal.tables import report_text
+from boundcheck.report.terminal.report_tables import report_text
 from boundcheck.terms import read_term
 
 MARKUP = '<b id="theirs">[bold]a[i] & $x$</b>'

@@ -6,7 +6,7 @@ from ...terms import DIM, IDENTITY, Term
 from ..opening import are_equal
 from ..records.opaques import is_pd, is_psd, is_symmetric
 from .operations import coordinate, det, exp, expm, inner, inv, log, logm, outer, trace, transpose
-from .theorem import Statement, Theorem, listed, ranging
+from .theorem_form import Statement, Theorem, listed, ranging
 
 DETERMINANT_THEOREMS: dict[str, Theorem] = {}
 theorem = listed(DETERMINANT_THEOREMS)

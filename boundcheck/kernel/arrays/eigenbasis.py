@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from ...terms import DIM, IDENTITY, ONE, OO, CertificateError, Sort, Term, apply
-from .theorem import ranging
+from .theorem_form import ranging
 
 #: What each operation does to the diagonal entries of matrices, and to the coordinates of vectors.
 _ENTRYWISE = {

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...terms import ZERO, Relation, Sort, Term, apply
-from .theorem import Statement, Theorem
+from .theorem_form import Statement, Theorem
 
 REAL, VECTOR, FUNCTION = Sort.REAL, Sort.VECTOR, Sort.FUNCTION
 

@@ -10,7 +10,7 @@ from ..opening import are_equal
 from ..records.atoms import is_integer
 from ..records.opaques import is_pd, is_psd, is_symmetric
 from .operations import det, eigmax, eigmin, exp, expm, inner, inv, logm, norm, outer, schatten, sqrt, sqrtm, trace, transpose
-from .theorem import Statement, Theorem, listed, over
+from .theorem_form import Statement, Theorem, listed, over
 
 LOEWNER_THEOREMS: dict[str, Theorem] = {}
 theorem = listed(LOEWNER_THEOREMS)

@@ -6,7 +6,7 @@ from ...terms import DIM, IDENTITY, OO, ZERO, Relation, Term, apply
 from ..opening import are_equal
 from ..records.atoms import is_integer
 from .operations import coordinate, det, norm, outer, rank, schatten, sqrtm, trace, transpose
-from .theorem import Statement, Theorem, listed, over, ranging
+from .theorem_form import Statement, Theorem, listed, over, ranging
 
 SCHATTEN_THEOREMS: dict[str, Theorem] = {}
 theorem = listed(SCHATTEN_THEOREMS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...terms import Term
 from ..records.opaques import is_pd, is_psd, is_symmetric
 from .operations import exp, expm, inv, logm, schatten, sqrtm, trace
-from .theorem import Statement, Theorem, listed
+from .theorem_form import Statement, Theorem, listed
 
 TRACE_THEOREMS: dict[str, Theorem] = {}
 theorem = listed(TRACE_THEOREMS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...terms import DIM, OO, Kind, Sort, Term, apply
 from ..opening import are_equal
 from ..records.atoms import is_integer
-from .theorem import Statement, Theorem, ranging, require_total
+from .theorem_form import Statement, Theorem, ranging, require_total
 
 REAL, VECTOR, MATRIX = Sort.REAL, Sort.VECTOR, Sort.MATRIX
 

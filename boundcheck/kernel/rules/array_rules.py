@@ -9,7 +9,7 @@ from ..arrays.expansion import expansion_in
 from ..arrays.function_classes import FUNCTION_THEOREMS
 from ..arrays.loewner_theorems import LOEWNER_THEOREMS
 from ..arrays.schatten_theorems import SCHATTEN_THEOREMS
-from ..arrays.theorem import Theorem
+from ..arrays.theorem_form import Theorem
 from ..arrays.trace_theorems import TRACE_THEOREMS
 from ..arrays.vector_theorems import VECTOR_THEOREMS
 from ..goal import AnyTerm, Goal, Goals

@@ -13,9 +13,9 @@ from ..formulas.names import Context
 from ..formulas.written import Item, Piece, arguments_of, number_of
 from ..scanning.tokens import Source, Token
 from .connectives import flattened, with_alternatives
+from .for_all import with_quantifiers
 from .name_lists import RISING, is_closed, is_name, not_a_condition, unshared
-from .properties import described
-from .quantifiers import with_quantifiers
+from .property_words import described
 from .sets import in_set, listed, of_kind
 
 #: The relations of the Loewner order. Each starts with what the difference is.

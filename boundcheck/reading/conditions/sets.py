@@ -9,7 +9,7 @@ from ..formulas.function_names import INTERVAL_CALLS
 from ..formulas.names import Context
 from ..formulas.written import Piece, arguments_of, not_a_number, number_of
 from ..scanning.tokens import Source, Token
-from .properties import in_space
+from .property_words import in_space
 
 NATURALS = "the natural numbers start at 1"
 #: Each named set, in the words that describe its members.

@@ -17,8 +17,8 @@ from .binders import Head
 from .ellipses import without_dots
 from .grammar import parse
 from .names import Context
-from .norms import subscripted
 from .products import product, unseen_braces
+from .subscripts import subscripted
 from .written import CLOSED, OPEN_MEAN, Item, Piece, arguments_of, check_length, number_of
 
 Script = tuple[Token, Piece]

@@ -10,7 +10,7 @@ from ..conditions.domains import LOEWNER, gap
 from ..drafts import ZERO, Draft, conjuncts, draft, parts_of, var
 from ..formulas.names import Context
 from .chance import Chance
-from .definitions import Definitions
+from .defined_names import Definitions
 from .foreign_sums import with_sympys_meaning
 from .guesses import inferred_shapes
 from .hints import with_hints

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 from ...terms import PROPERTIES, RELATIONS
-from ..conditions.quantifiers import FIRM, JUST_FOR
+from ..conditions.for_all import FIRM, JUST_FOR
 from ..drafts import ONE, ZERO, Draft, conjuncts, draft, free_in, negated, parts_of, shifted, together, var, with_offset
 from ..formulas.names import Context
-from .definitions import Definitions
+from .defined_names import Definitions
 from .extents import Bounds, Ends, Extent, bounds, extents, hull, indexed_by, links, short_text
 from .shapes import DECLARATIONS, DIM, Shapes
 from .unsaid_ends import is_coordinate

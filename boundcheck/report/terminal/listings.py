@@ -10,8 +10,8 @@ from rich.text import Text
 from ...entries.theorem import Theorem
 from ...results import Status
 from .foundations import foundations
+from .report_tables import field, statement
 from .sheet import Cell, Sheet, formula, styled, width_of
-from .tables import field, statement
 
 if TYPE_CHECKING:
     from ...entries.bound import Bound

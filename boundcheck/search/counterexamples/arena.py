@@ -10,8 +10,8 @@ import numpy as np
 
 from ...kernel.evident.normal import summands
 from ...terms import RATES, ZERO, Claim, Relation
-from ..instances.batch import Batch
 from ..instances.float_operations import add, subtract
+from ..instances.instance_batch import Batch
 from ..instances.mending import Recipe
 from ..instances.outcome_spaces import Key
 from ..instances.tracked import Array

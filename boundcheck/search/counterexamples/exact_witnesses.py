@@ -8,7 +8,7 @@ import numpy as np
 
 from ...numerics.simplest import neatest
 from ...terms import WITH_GRADIENTS, Declined, Term, num
-from ..instances.batch import Batch
+from ..instances.instance_batch import Batch
 from ..instances.outcome_spaces import Key
 from ..instances.tracked import Array, Tracked, floats, tracked
 from .arena import Arena

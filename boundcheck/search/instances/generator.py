@@ -10,10 +10,10 @@ from itertools import product
 import numpy as np
 
 from ...terms import Declined, Domain, Term
-from .batch import Batch
+from .cell_changes import shortfall
+from .instance_batch import Batch
 from .layouts import Demand, Layout, Shape
 from .mending import Handle, Recipe, handles
-from .moves import shortfall
 from .survey import Survey
 from .tracked import Array
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...terms import MATRIX_CLASSES, PREDICTABLE, RELATIONS, Declined, Sort, Term, apply, symbol
-from .batch import AXES, LONGEST_RANGE, Batch
+from .instance_batch import AXES, LONGEST_RANGE, Batch
 from .interfaces import Indices
 from .outcome_spaces import Key, Space, product_space
 from .patterns import patterned, probabilities

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...terms import MATRIX_CLASSES, RELATIONS, ZERO, Term
-from . import moves
-from .batch import AXES, Batch
+from . import cell_changes
+from .instance_batch import AXES, Batch
 from .layouts import Demand, Layout
 from .outcome_spaces import Key
 from .tracked import Array
@@ -68,14 +68,18 @@ class Recipe:
     def __init__(self, layout: Layout, chosen: Mapping[Term, Handle]) -> None:
         self.layout, self._probe = layout, Batch(layout, 1, {})
         self._bounds: dict[Key, list[tuple[str, Term, Demand]]] = {}
-        mends = [Mend((key,), (), _plainly(moves.normalise, key)) for key in layout.keys if layout.is_weights(key)]
+        mends = [Mend((key,), (), _plainly(cell_changes.normalise, key)) for key in layout.keys if layout.is_weights(key)]
         for demand in layout.demands:
             handle = chosen.get(demand.condition) or handles(layout, demand)[0]
             if mend := self._mend(demand, *handle):
                 mends.append(mend)
         self.defined = {key for mend in mends if mend.defines for key in mend.writes}
         confining = [
-            Mend((key,), tuple(read for *_, demand in bounds for read in demand.reads), _inwardly(moves.confine, key, bounds))
+            Mend(
+                (key,),
+                tuple(read for *_, demand in bounds for read in demand.reads),
+                _inwardly(cell_changes.confine, key, bounds),
+            )
             for key, bounds in self._bounds.items()
         ]
         mends = [mend for mend in confining + mends if mend.defines or not self.defined.issuperset(mend.writes)]
@@ -86,7 +90,7 @@ class Recipe:
         keys = sorted(key for key in reads if key[0] == name)
         if way == "anchor":
             centres = tuple(key for key in reads if key[0].endswith((".centre", ".slope")))
-            return Mend(centres, reads, _plainly(moves.anchor, condition.args[0], demand), True)
+            return Mend(centres, reads, _plainly(cell_changes.anchor, condition.args[0], demand), True)
         if not keys:
             return None
         if way in ("left", "right"):
@@ -95,20 +99,20 @@ class Recipe:
             if key is None:
                 return None
             if condition.op in ("==", "equal"):
-                return Mend((key,), reads, _plainly(moves.define, key, other, demand), True)
+                return Mend((key,), reads, _plainly(cell_changes.define, key, other, demand), True)
             op = condition.op if way == "left" else condition.op.translate(_MIRRORED)
             self._bounds.setdefault(key, []).append((op, other, demand))
             return None
         last = keys[-1]
         if condition.op == "integer":
-            return Mend((last,), reads, _plainly(moves.round_off, last))
+            return Mend((last,), reads, _plainly(cell_changes.round_off, last))
         if condition.op == "or":
             targets = [s.args[1] for s in condition.args if s.op == "==" and self._probe.key_of(s.args[0], demand.at) == last]
-            return Mend((last,), reads, _plainly(moves.snap, last, targets, demand)) if targets else None
+            return Mend((last,), reads, _plainly(cell_changes.snap, last, targets, demand)) if targets else None
         if condition.op not in RELATIONS:
-            return Mend((last,), reads, _inwardly(moves.solve_array, last, demand))
+            return Mend((last,), reads, _inwardly(cell_changes.solve_array, last, demand))
         moved = (last,) if way == "last" else tuple(keys)
-        return Mend(moved, reads, _inwardly(moves.slide, moved, way, demand))
+        return Mend(moved, reads, _inwardly(cell_changes.slide, moved, way, demand))
 
     def apply(self, batch: Batch, inward: Array) -> Array:
         """Mend the batch. The result is 0 for each instance that meets every condition, and positive for the others."""
@@ -124,7 +128,7 @@ class Recipe:
 
     def shortfall(self, batch: Batch) -> Array:
         layout = self.layout
-        missed = sum((moves.shortfall(batch, demand) for demand in layout.demands), np.zeros(batch.size))
+        missed = sum((cell_changes.shortfall(batch, demand) for demand in layout.demands), np.zeros(batch.size))
         for name, index in layout.keys:
             if name.endswith(".level"):
                 missed = missed + batch.function((name.partition(".")[0], index)).is_empty[:, 0]

@@ -19,10 +19,10 @@ from ...kernel.goal import Goal
 from ...numerics import effort
 from ...terms import ARRAYS, ONE, ZERO, Relation, Term
 from ..proving.plan import DEAD_ENDS, Node
-from ..structures.abstraction import atoms_of, try_scalars
+from ..structures.assumption_instances import instantiated
 from ..structures.driver import routine, shows
-from ..structures.instances import instantiated
 from ..structures.probes import is_false, probe_of
+from ..structures.scalar_closing import atoms_of, try_scalars
 from ..vectors.eliminating import vanishing_array
 from ..vectors.linearising import has_structure
 from .decomposing import has_matrices

@@ -15,8 +15,8 @@ from ...kernel.rules.array_rules import THEOREMS
 from ...numerics import effort
 from ...terms import DIM, IDENTITY, ONE, OO, ZERO, CertificateError, Declined, Relation, Sort, Term, apply, relations_of
 from ..proving.plan import Node
+from ..structures.assumption_instances import instantiated
 from ..structures.driver import shows
-from ..structures.instances import instantiated
 from ..vectors.eliminating import vanishing_array
 from .decomposing import Decomposer, difference, factors_of, has_matrices, product_of
 

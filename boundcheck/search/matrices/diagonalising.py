@@ -14,8 +14,8 @@ from ...kernel.records.opaques import is_pd, is_psd, is_symmetric
 from ...numerics import effort
 from ...terms import DIM, IDENTITY, ZERO, CertificateError, Kind, Relation, Sort, Term, apply, fresh_name, symbol, var
 from ..proving.plan import Node
-from ..structures.abstraction import atoms_of
 from ..structures.probes import draw_for
+from ..structures.scalar_closing import atoms_of
 from ..vectors.eliminating import vanishing_array
 from ..vectors.linearising import has_structure
 from .decomposing import has_matrices

@@ -10,7 +10,7 @@ from ...kernel.goal import Goal
 from ...kernel.opening import are_equal
 from ...terms import ONE, Sort, Term, apply, fresh_name, relations_of, var
 from ..proving.plan import Move, Node, tactic
-from ..structures.instances import granted, index_context, instance_at
+from ..structures.assumption_instances import granted, index_context, instance_at
 from ..vectors.eliminating import Eliminations, vanishing_array
 from .decomposing import has_matrices, sum_of, summands_of
 from .definiteness import defined, symmetric_matrix

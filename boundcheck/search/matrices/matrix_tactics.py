@@ -10,8 +10,8 @@ from ...kernel.records.opaques import domain_of
 from ...numerics import effort
 from ...terms import Relation
 from ..proving.plan import Move, Node, tactic
-from ..structures.abstraction import atoms_of
 from ..structures.probes import probe_of
+from ..structures.scalar_closing import atoms_of
 from .chains_of_bounds import Chain, Ending, Planner, follow
 from .decomposing import has_matrices
 from .definiteness import establish, knowing, prover_of, signed

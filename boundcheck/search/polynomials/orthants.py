@@ -14,9 +14,9 @@ from ...kernel.rules.orthant import Cone, cone_goal
 from ...numerics.effort import remembered, spend
 from ...terms import ONE, ZERO, CertificateError, Term, var
 from ..proving.plan import Node, is_evident
-from .charts import Chart, charts, with_ratios
 from .cones import Subdivision, is_negative_at_a_corner
 from .identities import Identity, identity
+from .orthant_charts import Chart, charts, with_ratios
 from .systems import System, product, system_of
 
 #: For each level of effort: rounds of differences, and the level at which open cones are tried as identities, if any.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..matrices import matrix_definitions, matrix_tactics
 from ..vectors import class_constants, contracting, uncorrelated, vector_tactics
-from . import abstraction, atom_facts, branching, driver, instances, probes
+from . import assumption_instances, atom_facts, branching, driver, probes, scalar_closing
 from .driver import Methods
 from .integrating import evaluating, squeezing
 from .summing import (
@@ -15,7 +15,7 @@ from .summing import (
     known_bounds,
     linearity,
     normalising,
-    products,
+    positive_products,
     sign_averages,
     sum_signs,
     tail_bounds,
@@ -25,7 +25,7 @@ from .summing import (
 METHODS = Methods(
     preparing=(
         matrix_definitions.growing_sums,
-        instances.instances,
+        assumption_instances.instances,
         evaluating.leaving_integrals,
         sum_signs.forgetting,
         driver.early_evidence,
@@ -42,7 +42,7 @@ METHODS = Methods(
     # Among tactics of one least cost, the earlier is asked first.
     general=(
         vector_tactics.expanding,
-        abstraction.scalar_core,
+        scalar_closing.scalar_core,
         vector_tactics.cancelling,
         uncorrelated.uncorrelated_vectors,
         uncorrelated.independent_sums,
@@ -75,7 +75,7 @@ METHODS = Methods(
         extremes.members_of_sums,
         known_bounds.opposing,
         term_by_term.under_a_function,
-        products.logarithms_of_products,
+        positive_products.logarithms_of_products,
         tail_bounds.unions,
         tail_bounds.chernoff,
         factorising.independent_products,
@@ -93,7 +93,7 @@ METHODS = Methods(
         inducting.inductions,
         term_by_term.merging,
         known_bounds.conditions_added_up,
-        abstraction.scalar_core_with_more,
+        scalar_closing.scalar_core_with_more,
     ),
     is_plausible=probes.is_plausible,
 )  # fmt: skip

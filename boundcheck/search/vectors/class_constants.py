@@ -10,7 +10,7 @@ from ...kernel.evident.context import context_of
 from ...kernel.goal import Goal
 from ...terms import DIM, ONE, ZERO, Kind, Relation, Sort, Term, apply, fresh_name, names_in, relations_of, symbol
 from ..proving.plan import Move, Node, is_evident, tactic
-from ..structures.instances import Instance, granted, index_context, instance_at
+from ..structures.assumption_instances import Instance, granted, index_context, instance_at
 from .gram import Gram
 from .linearising import has_structure
 from .setting import Setting

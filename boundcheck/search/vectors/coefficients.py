@@ -17,7 +17,7 @@ from ...kernel.evident.forms import Form
 from ...kernel.goal import Goal
 from ...terms import ONE, SIZE, Declined, Domain, Relation, Term, var, variables_of
 from ..proving.samples import Samples, inner_points
-from ..structures.abstraction import atoms_of
+from ..structures.scalar_closing import atoms_of
 
 SAMPLES = 32
 #: A sum this much smaller than all that went into it is taken for 0. The kernel checks the result exactly.

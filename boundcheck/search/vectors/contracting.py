@@ -8,7 +8,7 @@ from functools import partial
 from ...kernel.goal import Goal
 from ...terms import Relation, Term, apply, fresh_name, var
 from ..proving.plan import Move, Node, tactic
-from ..structures.instances import instantiated
+from ..structures.assumption_instances import instantiated
 from ..structures.summing.inducting import by_induction, is_in_an_induction
 from .linearising import has_structure
 from .potentials import recurrences

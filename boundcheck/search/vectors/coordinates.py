@@ -9,7 +9,7 @@ from functools import partial
 from ...kernel.arrays.expansion import expansion_in, is_euclidean
 from ...terms import ONE, OO, Relation, Term, apply
 from ..proving.plan import Node
-from ..structures.abstraction import atoms_of
+from ..structures.scalar_closing import atoms_of
 from . import power_norms
 from .power_norms import Norm, lightened
 from .programme import Row, Source

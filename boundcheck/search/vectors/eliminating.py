@@ -12,7 +12,7 @@ from ...kernel.opening import WEIGHTS, are_equal
 from ...terms import ARRAYS, ONE, ZERO, Relation, Term, fresh_name, var
 from ..proving.isolating import solve
 from ..proving.plan import Node, is_evident
-from ..structures.abstraction import atoms_of, by_scalars
+from ..structures.scalar_closing import atoms_of, by_scalars
 from .linearising import has_structure
 
 

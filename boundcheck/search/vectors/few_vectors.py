@@ -14,12 +14,12 @@ import numpy as np
 from ...kernel.arrays.expansion import is_euclidean
 from ...terms import ZERO, Declined, Relation, Term, apply
 from ..proving.plan import Node
-from ..structures.abstraction import atoms_of, by_scalars
-from .blocks import vector_basis
+from ..structures.scalar_closing import atoms_of, by_scalars
 from .coefficients import constant
 from .linearising import Linearisation, Poly, add_into
 from .setting import Setting
 from .sizes import cauchy_schwarz
+from .square_blocks import vector_basis
 
 MOST_VECTORS = 4
 

@@ -10,7 +10,6 @@ from typing import TypeAlias
 from ...terms import ONE, Declined, Relation, Term, apply
 from ..proving.plan import Node
 from . import sizes
-from .blocks import gram_block, projections, scalar_block, vector_basis
 from .coefficients import UNIT, Coefficient
 from .completing import doubtful_divisors
 from .coordinates import NORM_COST, norm_rows
@@ -18,6 +17,7 @@ from .fitting import Fitting, Identity
 from .linearising import Monomial, Poly
 from .programme import Block, Programme, Row
 from .setting import REMAINDER, Setting, sign_of
+from .square_blocks import gram_block, projections, scalar_block, vector_basis
 from .two_points import class_rows
 from .writing import Parts, strict_multiplier, write
 

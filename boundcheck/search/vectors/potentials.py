@@ -9,7 +9,7 @@ from ...kernel.evident.forms import make
 from ...kernel.goal import Goal
 from ...terms import ONE, OO, Sort, Term, apply
 from ..proving.plan import Node
-from ..structures.instances import Instance, granted, index_context, instance_at, instantiated, wanted_instances
+from ..structures.assumption_instances import Instance, granted, index_context, instance_at, instantiated, wanted_instances
 from .linearising import has_structure
 
 

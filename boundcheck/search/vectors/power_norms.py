@@ -10,8 +10,8 @@ from ...numerics import effort
 from ...terms import DIM, ONE, OO, Relation, Term, apply, fresh_name, num, var
 from ..prove import ALLOWANCES
 from ..proving.plan import Node
-from ..structures.abstraction import by_scalars
 from ..structures.driver import Driver
+from ..structures.scalar_closing import by_scalars
 from .linearising import has_structure
 
 TWO = num(2)

@@ -11,7 +11,7 @@ from functools import partial
 from ...kernel.goal import Goal
 from ...terms import ONE, Declined, Relation, Sort, Term, apply, names_in, var
 from ..proving.plan import Node, is_evident
-from ..structures.abstraction import by_scalars
+from ..structures.scalar_closing import by_scalars
 from .coefficients import UNIT, Parameters
 from .eliminating import Eliminations, orthogonal, vanishing_array
 from .linearising import Linearisation, Monomial, Poly, has_structure

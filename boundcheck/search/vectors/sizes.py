@@ -11,7 +11,7 @@ import numpy as np
 from ...kernel.goal import Goal
 from ...terms import ONE, Domain, Relation, Term, apply, num, var
 from ..proving.plan import Node
-from ..structures.abstraction import by_scalars
+from ..structures.scalar_closing import by_scalars
 from .coefficients import NIL, UNIT, Coefficient
 from .linearising import Vector, has_plain_coefficients, has_structure
 from .programme import Row, Source

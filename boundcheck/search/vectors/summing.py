@@ -16,12 +16,12 @@ from ...kernel.goal import Goal
 from ...terms import ONE, ZERO, Sort, Term, apply
 from ..proving.plan import Node
 from . import potentials
-from .blocks import gram_block, scalar_block, vector_basis
 from .coefficients import MINUS, UNIT, Coefficient
 from .gram import Attempt, Gram, Means
 from .linearising import Monomial, Poly, add_into, has_structure
 from .programme import Block, Row, Source
 from .setting import Setting
+from .square_blocks import gram_block, scalar_block, vector_basis
 from .telescoping import by_steps
 from .two_points import class_rows
 from .writing import Parts, summand, with_signs, write

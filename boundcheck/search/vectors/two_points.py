@@ -11,8 +11,8 @@ from ...kernel.goal import Goal
 from ...kernel.rules.array_rules import THEOREMS
 from ...terms import FUNCTION_CLASSES, WITH_GRADIENTS, Relation, Sort, Term, apply
 from ..proving.plan import Node, is_evident
-from ..structures.abstraction import by_scalars
 from ..structures.driver import is_provable
+from ..structures.scalar_closing import by_scalars
 from .linearising import has_structure
 from .programme import Row, Source
 from .setting import Setting

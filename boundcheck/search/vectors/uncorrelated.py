@@ -11,7 +11,7 @@ from ...kernel.goal import Goal
 from ...kernel.opening import is_random_family, weight
 from ...terms import ONE, ZERO, Declined, Relation, Sort, Term, apply, fresh_name, relations_of, var
 from ..proving.plan import Move, Node, tactic
-from ..structures.instances import instantiated
+from ..structures.assumption_instances import instantiated
 from ..structures.summing.factorising import are_independent
 from ..structures.summing.inducting import by_induction, is_in_an_induction
 from ..structures.summing.views import is_mean

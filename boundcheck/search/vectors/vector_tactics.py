@@ -12,8 +12,8 @@ from ...kernel.goal import Goal
 from ...kernel.replay import CONTRADICTION
 from ...terms import DIM, OO, ZERO, Declined, Relation, Term, apply
 from ..proving.plan import Move, Node, applying, is_evident, tactic
-from ..structures.abstraction import atoms_of, by_scalars
 from ..structures.driver import routine
+from ..structures.scalar_closing import atoms_of, by_scalars
 from ..structures.summing.inducting import is_in_an_induction
 from .coefficients import NoParameters
 from .contracting import decays

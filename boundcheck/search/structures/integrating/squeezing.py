@@ -19,9 +19,9 @@ from ....numerics.simplest import simplest_between
 from ....terms import ONE, ZERO, Declined, Relation, Term, apply, chain_of, num, var
 from ...proving.gaps import is_strict, mentions, select
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of, try_scalars
 from ..driver import routine, shows
 from ..probes import probe_of
+from ..scalar_closing import atoms_of, try_scalars
 from ..summing.sum_steps import combination, needed_side, substituting
 from ..summing.term_by_term import isolated, linear_readings
 from ..summing.views import inverted, view_of, with_atom

@@ -8,8 +8,8 @@ from functools import partial
 from ....kernel.goal import Goal
 from ....terms import ONE, Relation, Term, fresh_name, var
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
-from ..instances import index_context, reads_of
+from ..assumption_instances import index_context, reads_of
+from ..scalar_closing import atoms_of
 from .sum_signs import holds_termwise
 from .sum_steps import adding_up, bounding, defining, needed_side, suffices
 from .views import folds_in, inside_of, is_pointwise, is_weight, outer_sums, sums_like, view_of, with_atom

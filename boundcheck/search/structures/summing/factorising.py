@@ -13,8 +13,8 @@ from ....kernel.records.atoms import exp
 from ....kernel.rules.independent import independence
 from ....terms import ONE, CertificateError, Term, apply, fresh_name, var
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
-from ..instances import index_context
+from ..assumption_instances import index_context
+from ..scalar_closing import atoms_of
 from .inducting import by_induction, is_in_an_induction, peeling
 from .sum_steps import adding_up, defining, substituting
 from .views import Inside, folds_in, inside_of, is_fold, is_mean, is_weight

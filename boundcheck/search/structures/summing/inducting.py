@@ -14,10 +14,10 @@ from ....kernel.rules.rearranging import joined, singled_out
 from ....terms import OO, ZERO, Relation, Term, apply, fresh_name, num, relations_of, var
 from ...proving.plan import Move, Node, applying, tactic
 from ...proving.samples import explicit_bounds
-from ..abstraction import atoms_of
+from ..assumption_instances import granted, index_context, instance_at, instantiated
 from ..driver import routine
-from ..instances import granted, index_context, instance_at, instantiated
 from ..probes import probe_of
+from ..scalar_closing import atoms_of
 from .sum_steps import defining, substituting
 from .term_by_term import isolated
 from .views import View, folds_in, free_parts, is_fold, outer_sums, view_of, with_atom

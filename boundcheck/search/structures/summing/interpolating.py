@@ -19,12 +19,12 @@ from ....kernel.goal import Goal
 from ....numerics.effort import spend
 from ....terms import Declined, Relation, Term, num, var
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import try_scalars
-from ..instances import instantiated
+from ..assumption_instances import instantiated
 from ..probes import NOISE
-from .charts import Chart, T, charts_for
+from ..scalar_closing import try_scalars
 from .sum_steps import adding_up, bounding, combination, defining, needed_side
 from .views import open_sums, view_of
+from .weighted_terms import Chart, T, charts_for
 
 FEWEST_ROWS, MOST_MOVES = 12, 3
 

@@ -9,9 +9,9 @@ from ....kernel.goal import Goal
 from ....kernel.replay import CONTRADICTION
 from ....terms import ONE, ZERO, Relation, Term, apply, relations_of
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
 from ..driver import shows
 from ..probes import draw_for
+from ..scalar_closing import atoms_of
 from .linearity import normalised
 from .sum_steps import adding_up, bounding, needed_side, suffices
 from .views import Inside, folds_in, inside_of, is_weight, open_sums, view_of

@@ -12,8 +12,8 @@ from ....kernel.opening import weight
 from ....numerics.effort import remembered
 from ....terms import ONE, Term, apply, fresh_name, var
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
-from ..instances import index_context
+from ..assumption_instances import index_context
+from ..scalar_closing import atoms_of
 from .factorising import diagonal_apart, factorised, has_independence
 from .inducting import is_in_an_induction
 from .sum_steps import adding_up, combination, defining, substituting

@@ -11,8 +11,8 @@ from ....kernel.goal import Goal
 from ....kernel.records.atoms import absolute
 from ....terms import ONE, Domain, Term, apply, num, var
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import try_scalars
-from ..instances import instantiated
+from ..assumption_instances import instantiated
+from ..scalar_closing import try_scalars
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices
 from .views import inside_of, open_sums, sums_like, view_of
 

@@ -13,8 +13,8 @@ from ....kernel.opening import weight
 from ....kernel.rules.independent import signs_of
 from ....terms import ONE, PREDICTABLE, ZERO, Relation, Term, apply, fresh_name, relations_of, var, variables_of
 from ...proving.plan import Move, Node, tactic
+from ..assumption_instances import index_context, instantiated
 from ..driver import routine
-from ..instances import index_context, instantiated
 from ..probes import probe_of
 from .factorising import are_independent
 from .inducting import by_induction, hypotheses_of_steps, is_in_an_induction, with_term_apart, writing_apart

@@ -9,10 +9,10 @@ from ....kernel.goal import Goal
 from ....numerics import effort
 from ....terms import ONE, ZERO, Relation, Term, apply
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of, by_scalars
+from ..assumption_instances import index_context
 from ..atom_facts import AtomFact, adding_facts
 from ..driver import is_provable, shows
-from ..instances import index_context
+from ..scalar_closing import atoms_of, by_scalars
 from .sum_steps import adding_up, used_bounds, without_weight
 from .views import folds_in, inside_of, is_fold, is_index, is_mean, sums_like, view_of
 

@@ -10,10 +10,10 @@ from ....kernel.records.opaques import domain_of
 from ....numerics.effort import remembered
 from ....terms import ONE, ZERO, CertificateError, Relation, Term, num
 from ...proving.plan import Node
-from ..abstraction import try_scalars
+from ..assumption_instances import instantiated
 from ..driver import is_provable, routine, shows
-from ..instances import instantiated
 from ..probes import probe_of
+from ..scalar_closing import try_scalars
 from .views import is_fold, is_weight, view_of, with_atom
 
 #: What the search may spend on a condition, before the case in which it fails is treated apart.

@@ -14,8 +14,8 @@ from ....kernel.records.atoms import exp, log
 from ....terms import ZERO, Declined, Relation, Term, apply, fresh_name, relations_of, var
 from ...proving.isolating import solve
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
 from ..probes import draw_for
+from ..scalar_closing import atoms_of
 from .linearity import swapped
 from .sum_steps import adding_up, assuming, bounding, defining, needed_side, suffices, without_weight
 from .term_by_term import isolated

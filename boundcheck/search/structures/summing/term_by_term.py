@@ -17,9 +17,9 @@ from ....kernel.rules.adding_up import summand
 from ....numerics.effort import remembered
 from ....terms import ONE, ZERO, Declined, Relation, Term
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
 from ..driver import routine
 from ..probes import is_false
+from ..scalar_closing import atoms_of
 from .sum_steps import adding_up, combination, defining, needed_side
 from .views import View, distinct, folds_in, inside_of, inverted, open_sums, outer_sums, sums_like, view_of
 

@@ -13,9 +13,9 @@ from ....kernel.records.folds import FOLDS
 from ....numerics.effort import remembered, spend
 from ....terms import ONE, OO, Relation, Term, apply, fresh_name, relations_of, var
 from ...proving.plan import Node
-from ..abstraction import atoms_of
-from ..instances import index_context, instantiated
+from ..assumption_instances import index_context, instantiated
 from ..probes import Probe, probe_of
+from ..scalar_closing import atoms_of
 
 LONGEST_PREMISE, LONGEST_SIGN = 24, 9
 

@@ -16,7 +16,7 @@ from ..scalar.new_variables import new_variable
 from ..scalar.replacing import fits, polarity, replace
 from .comparing import term_by_term
 from .induction import folds, index_along, unfold
-from .tails import Tail, part_within, tilts
+from .tilting import Tail, part_within, tilts
 
 MOST_LACKING = 3
 

@@ -20,7 +20,7 @@ from .binomials import binomial_sums
 from .comparing import crossovers, heads, split_at, term_by_term
 from .induction import bound_by_induction, folds, index_along
 from .peaks import peak_test
-from .tails import poisson_tails
+from .tilting import poisson_tails
 
 SHIFTS = (0, 1, Fraction(1, 2))
 

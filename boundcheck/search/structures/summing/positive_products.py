@@ -9,7 +9,7 @@ from ....kernel.goal import Goal
 from ....kernel.records.atoms import exp, log
 from ....terms import Term, apply
 from ...proving.plan import Move, Node, tactic
-from ..abstraction import atoms_of
+from ..scalar_closing import atoms_of
 from .inducting import is_in_an_induction
 from .sum_signs import holds_termwise
 from .sum_steps import substituting

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...terms import MATRIX_CLASSES, ZERO, Term
 from . import float_operations as on
-from .batch import AXES, Batch, widened
+from .instance_batch import AXES, Batch, widened
 from .layouts import Demand
 from .outcome_spaces import Key
 from .tracked import Array, floats, like

@@ -59,7 +59,7 @@ def main() -> None:
         ('`check "log(1+x) <= x" --where "x > -1"`', [*BOUNDCHECK, "check", "log(1+x) <= x", "--where", "x > -1"]),
     ):
         row(work, wall(arguments, 9), f"an empty Python process, {python:.3g} s", python)
-    for target in ([], ["proofs"]):
+    for target in ([], ["classics"]):
         one, two = (wall([*BOUNDCHECK, "verify", *target, "--jobs", jobs], 1) for jobs in "12")
         row(f"`{' '.join(['verify', *target])} --jobs 1`", one, f"`--jobs 2`, {two:.3g} s", two)
     reading(100, 0)

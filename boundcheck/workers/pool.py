@@ -6,6 +6,7 @@ known cause and costs nothing else, and leaving stops every worker.
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -19,7 +20,7 @@ from multiprocessing import parent_process, resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from .child import die_with_parent, fill_closed_streams
+from .child import YOUNG_OBJECTS, die_with_parent, fill_closed_streams
 
 #: The outcome of an item whose worker died on every attempt.
 DIED: Any = object()
@@ -112,6 +113,7 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
     _end_with_parent()
+    gc.set_threshold(YOUNG_OBJECTS)
     sys.stdout = sys.stderr  # what users' code prints must not land in the parent's JSON
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while True:

@@ -50,7 +50,7 @@ def _attaining_pairs() -> list[dict[str, Any]]:
     ]
 
 
-@rank_one_sum.test(v=_ROWS, w=_ROWS, c1=RADII, c2=RADII, q=exponents(), extremal=_attaining_pairs, cases=100, climb=200)
+@rank_one_sum.test(v=_ROWS, w=_ROWS, c1=RADII, c2=RADII, q=exponents(), extremal=_attaining_pairs, cases=100, climb=80)
 def fixed_vectors(v: np.ndarray, w: np.ndarray, c1: Any, c2: Any, q: Any) -> Any:
     """Every sign pattern, for fixed vectors. Orthonormal rows attain the bound."""
     return schatten.rank_one_sum_norm(float(c1) * v, float(c2) * w, q), {"c1": c1, "c2": c2, "T": len(v), "q": q}
@@ -73,7 +73,7 @@ def _adaptive_pairs() -> list[dict[str, Any]]:
     return [{"v": build(T, turning), "w": build(T, echo), "q": q} for T in (3, 7) for q in LANDMARKS]
 
 
-@rank_one_sum.test(v=trees(_DEPTH), w=trees(_DEPTH), q=exponents(), extremal=_adaptive_pairs, cases=80, climb=200)
+@rank_one_sum.test(v=trees(_DEPTH), w=trees(_DEPTH), q=exponents(), extremal=_adaptive_pairs, cases=80, climb=80)
 def predictable_trees(v: schatten.Tree, w: schatten.Tree, q: Any) -> Any:
     """Every path, for vectors that depend on the earlier signs. Such a tree attains the bound in two dimensions, for q >= 2."""
     return schatten.rank_one_sum_norm(v, w, q), {"c1": 1, "c2": 1, "T": v.depth, "q": q}

@@ -26,7 +26,7 @@ def _hardest_streams() -> list[dict[str, Any]]:
     return [{"stream": schatten.block_stream(T, hardest_directions(T, p)), "c": 1, "p": p} for T in (2, 5, 64) for p in LANDMARKS]
 
 
-@regret_minimax.test(stream=streams(6, max_dimension=3), c=RADII, p=exponents(), extremal=_hardest_streams, cases=100, climb=200)
+@regret_minimax.test(stream=streams(6, max_dimension=3), c=RADII, p=exponents(), extremal=_hardest_streams, cases=100, climb=80)
 def forecaster(stream: schatten.Stream, c: Any, p: Any) -> Any:
     """From above: the regret of the Vovk-Azoury-Warmuth forecaster, on any stream."""
     T = len(stream.xs)

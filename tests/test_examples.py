@@ -50,7 +50,7 @@ def test_the_readme_shows_what_the_review_finds(monkeypatch):
     (error,) = result.errors
     assert r"+ D\sqrt{T}" in (EXAMPLES / "slip.tex").read_text().split("\n")[error.line - 1] and error.repair
     lines = repr(result).split("\n")
-    assert all(line in Path("README.md").read_text(encoding="utf-8") for line in (lines[0], lines[-1]))
+    assert all(line in Path("README.md").read_text(encoding="utf-8") for line in lines)
 
 
 def test_the_papers_file_passes_under_pytest(tmp_path, monkeypatch):

@@ -124,7 +124,10 @@ def _edited(setting: Setting, core: Core, search: Search, route: Route) -> Itera
             for edit in edits(term, spare) if kinds else ():
                 if kinds is KINDS or (edit.kind in WEIGHING and not edit.is_hidden):
                     found.append((edit, side, added([*terms[:at], edit.tree, *terms[at + 1 :]])))
-    for edit, side, tree in sorted(found, key=lambda entry: entry[0].cost)[:MOST_EDITS]:
+    found = sorted(found, key=lambda entry: entry[0].cost)[:MOST_EDITS]
+    # Further down a chain, the left side is what the step before it reached.
+    inherited = int(core.link.op[0] == ">") if setting.step.at else None
+    for edit, side, tree in sorted(found, key=lambda entry: entry[1] == inherited):
         small, large = (start[0], tree) if side else (tree, start[1])
         with suppress(TooLong):
             if small is not large and (after := _replayed(route, node("pair", small, large))):

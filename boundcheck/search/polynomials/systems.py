@@ -17,11 +17,14 @@ from ...kernel.records.interval import fraction
 from ...kernel.records.signs import ALLOWED, ANY, NEGATIVE, NONPOSITIVE, NONZERO, NOUGHT, POSITIVE
 from ...numerics.effort import remembered, spend
 from ...numerics.simplest import simplest_between
-from ...terms import ONE, Relation, Term
+from ...terms import ONE, Declined, Relation, Term
+from ..proving.gaps import is_whole_power, signed_summands
 
 #: The sign of a longer factor is not worth asking the context for.
 SHORT_FACTOR = 10
 HIGHEST_ROOT = 12
+#: No identity is found among polynomials this long, and no count of steps would interrupt their arithmetic.
+MOST_MONOMIALS = 5000
 
 
 class Signed(NamedTuple):
@@ -49,6 +52,14 @@ def product(*factors: Term) -> Term:
     return math.prod(rest, start=first)
 
 
+def _monomials(part: Term) -> int:
+    """About how many a whole power of a sum has."""
+    if not is_whole_power(part):
+        return 1
+    count = min(len(signed_summands(part.args[0])), len(part.variables) + 1)
+    return math.comb(abs(int(part.args[1].value)) + count - 1, count - 1)
+
+
 class System:
     """`denial` is what would hold if the conclusion failed; it is None unless that is an inequality."""
 
@@ -56,6 +67,8 @@ class System:
         self.goal, self.context = goal, goal.context
         gap = goal.conclusion.gap
         stated = [(premise.gap, ALLOWED[premise.op]) for premise in _connected(goal)]
+        if any(_monomials(part) > MOST_MONOMIALS for term in (gap, *(term for term, _ in stated)) for part in term.subterms()):
+            raise Declined("a power is too long to multiply out")
         self.quotients, evident = self._with_unknowns([gap, *(term for term, _ in stated)])
         self.unknowns = [unknown.term for unknown in self.quotients.unknowns]
         self.signs = [self.context.signs(unknown) for unknown in self.unknowns]

@@ -77,7 +77,6 @@ def _steps_of(passage: Passage, in_force: InForce, usage: Usage, wanted: Callabl
                 step = replace(
                     step,
                     hypotheses=shared.hypotheses,
-                    sequel=shared.sequel,
                     table=shared.table,
                     is_annotated=bool(clause.trail) or passage.formula.rows[-1].tag != "",
                     is_excused=is_excused,
@@ -160,7 +159,6 @@ def _with_context(step: Step, passage: Passage, place: int, in_force: InForce, u
     beside += [Hypothesis(left, sign.strip(":"), right, step.file, step.line, passage.number) for left, sign, right in braces]
     symbols = frozenset().union(*(side.symbols for side in step.sides))
     hypotheses = in_force.bearing_on(passage, symbols, beside, keys)
-    sequel = in_force.sequel_of(passage)
-    trees = [*step.sides, *(side for h in (*hypotheses, *sequel) for side in (h.left, h.right))]
+    trees = [*step.sides, *(side for h in hypotheses for side in (h.left, h.right))]
     names = {part.text for tree in trees for part in tree.walk() if part.op == "sym"}
-    return replace(step, hypotheses=tuple(hypotheses), sequel=tuple(sequel), table=usage.table(passage.number, names))
+    return replace(step, hypotheses=tuple(hypotheses), table=usage.table(passage.number, names))

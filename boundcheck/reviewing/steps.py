@@ -32,8 +32,6 @@ class Step:
     #: The sentence round it and the words in its display, in lower case.
     words: str = ""
     hypotheses: tuple[Hypothesis, ...] = ()
-    #: What the next displays say, and the statement that is being proved. They are no hypotheses, but show what was meant.
-    sequel: tuple[Hypothesis, ...] = ()
     table: dict[Key, Symbol] = field(default_factory=dict)
 
     @property

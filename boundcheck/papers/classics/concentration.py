@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from ...entries.bound import Bound
 from ...terms import apply
-
-Measured = tuple[Any, dict[str, Any]]
+from .rows import Measured
 
 _TAIL = "n integer, n >= 1, t > 0, a < b"
 _IN_A_RANGE = "X[i] random, independent(X), all(a <= X[i] <= b, i, 1, n)"

@@ -5,15 +5,13 @@ from __future__ import annotations
 import itertools
 from fractions import Fraction
 from math import comb
-from operator import mul
 from typing import Any
 
 from hypothesis import strategies as st
 
 from ...entries.bound import Bound
 from ...terms import apply, num
-
-Measured = tuple[Any, dict[str, Any]]
+from .rows import Measured, dot, tables
 
 massart = Bound(
     "classics.massart",
@@ -52,21 +50,19 @@ def _signs(n: int) -> list[tuple[int, ...]]:
 
 
 def _norm(row: list[int]) -> Any:
-    return apply("sqrt", sum(map(mul, row, row)))
+    return apply("sqrt", dot(row, row))
 
 
 @massart.test(
-    rows=st.integers(1, 6).flatmap(
-        lambda n: st.lists(st.lists(st.integers(-3, 3), min_size=n, max_size=n), min_size=2, max_size=12)
-    ),
+    rows=tables(st.integers(-3, 3), 6, 12, shortest=2),
     extremal=[{"rows": list(map(list, _signs(n)))} for n in (1, 3)],
     cases=30,
     climb=30,
 )
 def every_sign(rows: list[list[int]]) -> Measured | None:
     """The exact mean of the largest product with a few whole vectors."""
-    longest, signs = max(rows, key=lambda row: sum(map(mul, row, row))), _signs(len(rows[0]))
-    total = sum(max(sum(map(mul, each, row)) for row in rows) for each in signs)
+    longest, signs = max(rows, key=lambda row: dot(row, row)), _signs(len(rows[0]))
+    total = sum(max(dot(each, row) for row in rows) for each in signs)
     return (Fraction(total, len(signs)), {"N": len(rows), "r": _norm(longest)}) if any(longest) else None
 
 
@@ -86,7 +82,7 @@ def orthogonal_blocks(n: int, size: int) -> Measured:
 )
 def exact_moments(row: list[int], p: int) -> Measured:
     """The exact moment, over all signs."""
-    moment = Fraction(sum(abs(sum(map(mul, each, row))) ** p for each in _signs(len(row))), 2 ** len(row))
+    moment = Fraction(sum(abs(dot(each, row)) ** p for each in _signs(len(row))), 2 ** len(row))
     return num(moment) ** Fraction(1, p), {"p": p, "r": _norm(row)}
 
 

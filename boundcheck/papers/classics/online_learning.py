@@ -5,16 +5,13 @@ from __future__ import annotations
 import itertools
 import math
 from fractions import Fraction
-from operator import mul
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 from ...entries.bound import Bound
 from ...terms import apply
-
-Measured = tuple[Any, dict[str, Any]]
+from .rows import Measured, dot, tables
 
 perceptron = Bound(
     "classics.perceptron",
@@ -87,36 +84,26 @@ sgd.theorem(
 )
 
 
-def _rows(entries: Any, widest: int, longest: int) -> Any:
-    return st.integers(1, widest).flatmap(
-        lambda n: st.lists(st.lists(entries, min_size=n, max_size=n), min_size=1, max_size=longest)
-    )
-
-
-def _dot(one: Any, other: Any) -> Any:
-    return sum(map(mul, one, other))
-
-
 def _basis(d: int) -> list[list[int]]:
     return [[2 * (i == k) for i in range(d)] for k in range(d)]
 
 
-@perceptron.test(points=_rows(st.integers(-4, 4), 5, 12), extremal=[{"points": _basis(4)}], cases=40, climb=40)
+@perceptron.test(points=tables(st.integers(-4, 4), 5, 12), extremal=[{"points": _basis(4)}], cases=40, climb=40)
 def until_separated(points: list[list[int]]) -> Measured | None:
     """The mistakes in as many passes as it takes, with the labels that the vector of ones gives. A basis attains the bound."""
     labelled = [(x, 1 if sum(x) > 0 else -1) for x in points if sum(x)]
     if not labelled:
         return None
     weights, mistakes = [0] * len(points[0]), 0
-    while wrong := [(x, y) for x, y in labelled if y * _dot(weights, x) <= 0]:
+    while wrong := [(x, y) for x, y in labelled if y * dot(weights, x) <= 0]:
         x, y = wrong[0]
         weights, mistakes = [old + y * entry for old, entry in zip(weights, x, strict=True)], mistakes + 1
     margin = min(abs(sum(x)) for x, _ in labelled) / apply("sqrt", len(weights))
-    return mistakes, {"R": apply("sqrt", max(_dot(x, x) for x, _ in labelled)), "gamma": margin}
+    return mistakes, {"R": apply("sqrt", max(dot(x, x) for x, _ in labelled)), "gamma": margin}
 
 
 @online_gradient_descent.test(
-    slopes=_rows(st.integers(-3, 3), 3, 30),
+    slopes=tables(st.integers(-3, 3), 3, 30),
     steps=st.integers(1, 24),
     extremal=[{"slopes": [[2]] * 4, "steps": 8}, {"slopes": [[2], [-2]] * 10, "steps": 2}],
     cases=40,
@@ -126,15 +113,15 @@ def linear_losses(slopes: list[list[int]], steps: int) -> Measured:
     """The exact regret on linear losses in the cube [-1, 1]^d, from its centre, against its best corner."""
     eta, at, loss = Fraction(1, steps), [Fraction(0)] * len(slopes[0]), Fraction(0)
     for slope in slopes:
-        loss += _dot(slope, at)
+        loss += dot(slope, at)
         at = [max(Fraction(-1), min(Fraction(1), old - eta * entry)) for old, entry in zip(at, slope, strict=True)]
     regret = loss + sum(abs(sum(column)) for column in zip(*slopes, strict=True))
-    steepest = max(_dot(slope, slope) for slope in slopes)
+    steepest = max(dot(slope, slope) for slope in slopes)
     return regret, {"T": len(slopes), "eta": eta, "D": apply("sqrt", len(at)), "G": apply("sqrt", steepest)}
 
 
 @hedge.test(
-    losses=_rows(st.integers(0, 4), 6, 30),
+    losses=tables(st.integers(0, 4), 6, 30),
     tenths=st.integers(1, 30),
     extremal=[{"losses": [[0, 4, 4, 4]] * 60, "tenths": 1}, {"losses": [[4, 0], [0, 4]] * 200, "tenths": 5}],
     cases=40,
@@ -149,7 +136,7 @@ def exponential_weights(losses: list[list[int]], tenths: int) -> Measured:
 
 
 @elliptical_potential.test(
-    points=_rows(st.integers(-3, 3), 3, 10),
+    points=tables(st.integers(-3, 3), 3, 10),
     passes=st.integers(1, 20),
     ridge=st.integers(1, 12),
     extremal=[{"points": _basis(3), "passes": 6, "ridge": 4}, {"points": [[2**k] for k in range(3)], "passes": 9, "ridge": 9}],
@@ -161,7 +148,7 @@ def ridge_leverages(points: list[list[int]], passes: int, ridge: int) -> Measure
     stream, d = np.array(points * passes, float), len(points[0])
     outers = stream[:, :, None] * stream[:, None, :]
     solved = np.linalg.solve(ridge * np.eye(d) + outers.cumsum(0) - outers, stream[:, :, None])[:, :, 0]
-    longest = apply("sqrt", max(_dot(x, x) for x in points))
+    longest = apply("sqrt", max(dot(x, x) for x in points))
     return math.fsum(np.minimum(1, (solved * stream).sum(1))), {"T": len(stream), "d": d, "L": longest, "lambda": ridge}
 
 
@@ -181,4 +168,4 @@ def noisy_parabola(T: int, mu: int, noise: int, start: int) -> Measured:
         moves = [(w, mu * w + sign * noise) for w, sign in itertools.product(places, (-1, 1))]
         largest = max(largest, Fraction(sum(slope**2 for _, slope in moves), len(moves)))
         places = [w - slope / (mu * t) for w, slope in moves]
-    return Fraction(_dot(places, places), len(places)), {"T": T, "mu": mu, "G": apply("sqrt", largest)}
+    return Fraction(dot(places, places), len(places)), {"T": T, "mu": mu, "G": apply("sqrt", largest)}

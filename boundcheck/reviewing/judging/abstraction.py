@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
+from ...kernel.evident.forms import magnitude
 from ...terms import FUNCTIONS, ZERO, Relation, Term, apply, fresh_name, num, var
 from ..normalising.normal_forms import Normaliser
-from ..normalising.word_polynomials import NO_POWERS, Poly, has_words, in_order, magnitude, monomial_tree, rank, value_of
+from ..normalising.word_polynomials import NO_POWERS, Poly, has_words, in_order, monomial_tree, rank, value_of
 from ..notation.latex_out import latex
 from ..notation.nodes import Node
 from .premises import Link

@@ -79,13 +79,14 @@ class _Inquiry:
         found = [(core, route) for core, search in self.searches if (route := search.found or search.conditional)]
         return sorted(found, key=lambda pair: len(assumed(pair[0].grounds | pair[1].grounds)))
 
-    def _inner_routes(self) -> list[tuple[Core, Route]]:
-        """Where a route to the whole step was too much for the kernel, one to the part in which the sides differ."""
-        core = core_of(self.signs, self.setting.link)
-        route = (
-            Search(self.setting, self.signs, core.link, self.expansions).found if core.under and len(self.searches) == 1 else None
-        )
-        return [(core, route)] if route else []
+    def _routes_to_prove(self) -> Iterator[tuple[Core, Route]]:
+        """Last, where a route to the whole step was too much for the kernel, one to the part in which the sides differ."""
+        routes = [(core, route) for core, route in self.routes() if not _begs_the_question(self.setting, core, route)]
+        yield from routes
+        if routes and len(self.searches) == 1:
+            core = core_of(self.signs, self.setting.link)
+            if core.under and (route := Search(self.setting, self.signs, core.link, self.expansions).found):
+                yield core, route
 
     def plausible(self) -> Iterator[tuple[Core, Route]]:
         """Routes that leave plain algebra which holds at typical points."""
@@ -96,17 +97,11 @@ class _Inquiry:
 
     def finding(self) -> Finding:
         unproved: Case | None = None
-        for core, route in self.routes():
-            if _begs_the_question(self.setting, core, route):
-                continue
+        for core, route in self._routes_to_prove():
             case = Case(self.setting, self.signs, core, route.moves, route.grounds)
             if proof := self._proof(case):
                 return _proved(case, proof)
             unproved = unproved or case
-        for core, route in self._inner_routes() if unproved else ():
-            case = Case(self.setting, self.signs, core, route.moves, route.grounds)
-            if proof := self._proof(case):
-                return _proved(case, proof)
         for core, route in islice(self.plausible(), 0 if unproved else 1):
             case = unproved = Case(self.setting, self.signs, core, route.moves, route.grounds)
             case.add_signs()

@@ -79,7 +79,7 @@ def _parts(tree: Node, path: Path, role: str, is_hidden: bool) -> Iterator[tuple
         )
 
 
-def is_plain(factor: Node) -> bool:
+def _is_plain(factor: Node) -> bool:
     """Whether a factor is easily lost or doubled. The value of a function is not, and may well be 1."""
     return factor.size <= 5 and not factor.has(
         lambda part: part.op in ("apply", "norm", "fn", "prob", "indicator", "vec", "mat", *BIG)
@@ -104,7 +104,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
     if part.text in _OPPOSITE:
         yield "choice", node(_OPPOSITE[op] if op in BIG else op, *args, text=_OPPOSITE[part.text])
     if op == "mul":
-        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)) if is_plain(args[at]))
+        yield from (("factor", multiplied([*args[:at], *args[at + 1 :]])) for at in range(len(args)) if _is_plain(args[at]))
     if op == "add" and role != "index":
         yield from (("term", added([*args[:at], *args[at + 1 :]])) for at, term in enumerate(args) if not term.symbols)
     if role == "name" or op in ("relation", "join", "word", "row", "fence") or part is INFINITY:
@@ -139,7 +139,7 @@ def _changes(part: Node, role: str, spare: Sequence[Node]) -> Iterator[tuple[str
         yield "exponent", args[0]
     elif op == "div":
         yield "exponent", args[1] if args[0] is ONE else node("div", args[1], args[0])
-        yield from [("factor", args[0])] if is_plain(args[1]) else ()
+        yield from [("factor", args[0])] if _is_plain(args[1]) else ()
     elif op not in ("mul", "neg", "vec", "transpose"):
         yield from (("exponent", node("pow", part, exponent)) for exponent in (TWO, _HALF, negated(ONE)))
     if op == "transpose" and args[0].op == "mat":

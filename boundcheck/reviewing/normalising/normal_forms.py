@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from ...kernel.evident.forms import magnitude
 from ..notation.nodes import BIG, NOTHING, ONE, TWO, Node, head_of, multiplied, node
 from ..surroundings.resolving import is_array
 from ..surroundings.usage import is_capital
@@ -21,7 +22,6 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
-    magnitude,
     merged,
     monomial_tree,
     rank,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
+from ...kernel.evident.forms import magnitude
 from ..notation.nodes import BIG, INFINITY, NOTHING, ONE, Node, bound_by, head_of, node, number, sym
 from ..surroundings.usage import letter as plain_letter
 from .ring import Ring, is_row
@@ -22,7 +23,6 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
-    magnitude,
     minus,
     monomial_tree,
     ratio,

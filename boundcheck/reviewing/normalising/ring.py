@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import fmpz
 
+from ...kernel.evident.forms import magnitude
 from ..notation.nodes import NOTHING, Node, head_of, node, number
 from .word_polynomials import (
     MOST_TERMS,
@@ -26,7 +27,6 @@ from .word_polynomials import (
     has_words,
     inverted,
     letter,
-    magnitude,
     merged,
     monomial_tree,
     rank,

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
+from ...kernel.evident.forms import magnitude
 from ..notation.nodes import ONE, TWO, Node, added, multiplied, node, number
 
 Rational: TypeAlias = int | Fraction
@@ -31,10 +32,6 @@ class OutOfWork(Exception):
 def ratio(above: Rational, below: Rational) -> Rational:
     value = Fraction(above, below)
     return value.numerator if value.denominator == 1 else value
-
-
-def magnitude(value: Rational) -> Rational:
-    return -value if value < 0 else value
 
 
 def constant(value: Rational) -> Poly:

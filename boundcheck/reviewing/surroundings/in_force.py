@@ -235,16 +235,6 @@ class InForce:
             distinct.setdefault((hypothesis.left, hypothesis.sign, hypothesis.right), hypothesis)
         return list(distinct.values())
 
-    def sequel_of(self, passage: Passage) -> list[Hypothesis]:
-        """What the next two displays say, and the statement in whose proof the passage stands. That is marked as general."""
-        ahead = self.walk.passages[passage.number + 1 : passage.number + 25]
-        displays = [other for other in ahead if other.formula.is_display and other.blocks == passage.blocks][:2]
-        statement = self.walk.statement_of(passage.block) if passage.block and passage.block.role == "proof" else None
-        claims = [source for source in statement.passages if source.role in (Role.DEDUCED, Role.SHOWN)] if statement else []
-        return [h for other in displays for h in self.stated(other)][:MOST_FAR] + [
-            replace(h, is_general=True) for source in claims for h in self.stated(source)
-        ][:MOST_FAR]
-
     def _from_afar(self, passage: Passage, symbols: frozenset[str]) -> list[Hypothesis]:
         """Definitions and bounds of the step's symbols, standing assumptions, and recent statements that need no hypothesis."""
 

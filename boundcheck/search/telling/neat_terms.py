@@ -12,6 +12,7 @@ from functools import lru_cache, reduce
 from typing import TypeAlias
 
 from ...terms import ONE, OO, ZERO, E, Sort, Term, apply, num
+from ..proving.gaps import is_whole_power
 
 #: Each base with its whole exponent. At most one base is a vector or a matrix.
 Factors: TypeAlias = tuple[tuple[Term, int], ...]
@@ -71,7 +72,7 @@ def _product(term: Term) -> Summand:
     if term.op in _EXPONENTS:
         return _multiplied(zip(map(_product, term.args), _EXPONENTS[term.op], strict=True)) or (Fraction(1), ((term, 1),))
     inner = _inside(term)
-    if inner.op == "pow" and inner.args[1].op == "num" and inner.args[1].value.denominator == 1:
+    if is_whole_power(inner):
         return _raised(inner.args[0], int(inner.args[1].value)) or (Fraction(1), ((inner, 1),))
     return (Fraction(1), ((inner, 1),)) if inner.op not in ("num", *_SIGNS, *_EXPONENTS) else _product(inner)
 

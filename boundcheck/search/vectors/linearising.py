@@ -14,6 +14,7 @@ from ...kernel.arrays.words import Word
 from ...kernel.evident.context import Context
 from ...kernel.evident.forms import UNITY, expand
 from ...terms import ONE, ZERO, Sort, Term, apply, num
+from ..proving.gaps import is_whole_power
 from .coefficients import MINUS, NIL, UNIT, Coefficient, Parameters, constant
 
 #: Pairs of an atom's number and its exponent, in order.
@@ -170,7 +171,7 @@ class Linearisation:
     def _reciprocal(self, term: Term) -> Poly:
         if term.op == "mul":
             return self.product(*map(self._reciprocal, term.args))
-        if term.op == "pow" and term.args[1].op == "num" and term.args[1].value.denominator == 1:
+        if is_whole_power(term):
             return self.poly(term.args[0] ** num(-term.args[1].value))
         poly = self.poly(term)
         if len(poly) != 1:

@@ -12,6 +12,7 @@ from ....kernel.goal import Goal
 from ....kernel.opening import weight
 from ....kernel.rules.independent import signs_of
 from ....terms import ONE, PREDICTABLE, ZERO, Relation, Term, apply, fresh_name, relations_of, var, variables_of
+from ...proving.gaps import is_whole_power
 from ...proving.plan import Move, Node, tactic
 from ..assumption_instances import index_context, instantiated
 from ..driver import routine
@@ -36,8 +37,8 @@ def _bare_signs(goal: Goal, mean: Term) -> list[Term]:
 
 def _is_polynomial(term: Term) -> bool:
     """Linearity computes such a mean, and needs no averaging."""
-    is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].value.denominator == 1
-    return term.is_scalar or not term.args or ((is_power or term.op in _POLYNOMIAL) and all(map(_is_polynomial, term.args)))
+    is_arithmetic = is_whole_power(term) or term.op in _POLYNOMIAL
+    return term.is_scalar or not term.args or (is_arithmetic and all(map(_is_polynomial, term.args)))
 
 
 def _holder(goal: Goal, mean: Term, sign: Term) -> Term | None:
